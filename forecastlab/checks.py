@@ -1,0 +1,89 @@
+"""Validation at the edge of the library, so that the formulas behind it can stay bare."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+
+class InputError(ValueError):
+    """Input that breaks a rule. The message gives the rule and the value, and is fit to show to a user."""
+
+
+def numbers(values: ArrayLike, name: str) -> Floats:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be numbers: {error}.") from None
+
+
+def require(holds: NDArray[np.bool_], values: Floats, rule: str) -> None:
+    """Refuse the first value for which the rule does not hold."""
+    if not holds.all():
+        place = np.argwhere(~holds)[0] if values.ndim else ()
+        where = f" at position {', '.join(map(str, place))}" if values.ndim else ""
+        raise InputError(f"{rule}; got {values[tuple(place)]:.15g}{where}.")
+
+
+def probabilities(values: ArrayLike, name: str = "Forecasts", *, allow_missing: bool = False) -> Floats:
+    array = numbers(values, name)
+    lowest, highest = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
+    # Two reductions settle the usual case; the masks are built only to name the culprit.
+    if not (lowest.reduce(array, None, initial=0) >= 0 and highest.reduce(array, None, initial=1) <= 1):
+        holds = ((array >= 0) & (array <= 1)) | (np.isnan(array) & allow_missing)
+        require(holds, array, f"{name} must be probabilities from 0 to 1")
+    return array
+
+
+def outcomes(values: ArrayLike) -> Floats:
+    array = numbers(values, "Outcomes")
+    require((array == 0) | (array == 1), array, "Outcomes must be 0 or 1 (forecasts come first, outcomes second)")
+    return array
+
+
+def matching(first: Floats, second: Floats, names: str) -> None:
+    """Two arrays pair up when they have one shape, or when one is a single number."""
+    if first.ndim and second.ndim and first.shape != second.shape:
+        raise InputError(f"{names} must have the same shape; got {first.shape} and {second.shape}.")
+
+
+def track_record(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """A non-empty list of forecasts and the outcome of each."""
+    forecasts, happened = np.atleast_1d(probabilities(p)), np.atleast_1d(outcomes(y))
+    matching(forecasts, happened, "Forecasts and outcomes")
+    if forecasts.ndim > 1 or not forecasts.size:
+        raise InputError(f"Forecasts must be a flat list of at least one; got shape {forecasts.shape}.")
+    return forecasts, happened
+
+
+def number(value: float, name: str, low: float = -math.inf, high: float = math.inf) -> float:
+    if not (isinstance(value, Real) and math.isfinite(value) and low <= value <= high):
+        raise InputError(f"{name} must be a finite number{_bounds(low, high)}; got {value!r}.")
+    return float(value)
+
+
+def count(value: int, name: str, low: int = 1, high: float = math.inf) -> int:
+    if isinstance(value, bool) or not (isinstance(value, Integral) and low <= value <= high):
+        raise InputError(f"{name} must be a whole number{_bounds(low, high)}; got {value!r}.")
+    return int(value)
+
+
+def one_of(value: str, name: str, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}; got {value!r}.")
+    return value
+
+
+def generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(count(seed, "seed", low=0))
+
+
+def _bounds(low: float, high: float) -> str:
+    if math.isfinite(high):
+        return f" from {low:,} to {high:,}"
+    return f" of at least {low:,}" if math.isfinite(low) else ""

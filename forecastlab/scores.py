@@ -1,0 +1,130 @@
+"""Scoring rules. Lower is better, and nothing is clipped: a wrong certainty has an infinite log score."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+
+from forecastlab import checks
+from forecastlab.checks import Floats
+
+NEAR_CERTAIN = 0.001
+"""How far from 0 and 1 a forecast is held, by the methods that say they hold it."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A proper scoring rule, as bare formulas over arrays that are already checked."""
+
+    label: str
+    actual: Callable[[Floats, Floats], Floats]
+    expected: Callable[[Floats, Floats], Floats]
+    """The mean score of a forecast, given the true probability."""
+
+    def subjective(self, p: Floats) -> Floats:
+        return self.expected(p, p)
+
+    @property
+    def coin_flip(self) -> float:
+        """The score of always saying 50%."""
+        return float(self.subjective(np.array(0.5)))
+
+
+def _brier(p: Floats, y: Floats) -> Floats:
+    return (p - y) ** 2
+
+
+def _expected_brier(p: Floats, t: Floats) -> Floats:
+    return t * (1 - t) + (p - t) ** 2
+
+
+def _log(p: Floats, y: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return 0.0 - np.log(np.abs(1 - y - p))
+
+
+def _expected_log(p: Floats, t: Floats) -> Floats:
+    # An outcome that cannot happen costs nothing: adding the mask turns its 0 × ln 0 into 0 × ln 1.
+    with np.errstate(divide="ignore"):
+        return 0.0 - t * np.log(p + (t == 0)) - (1 - t) * np.log(1 - p + (t == 1))
+
+
+RULES = {
+    "brier": Rule("Brier", _brier, _expected_brier),
+    "log": Rule("Log", _log, _expected_log),
+}
+
+
+def scoring_rule(name: str) -> Rule:
+    return RULES[checks.one_of(name, "rule", RULES)]
+
+
+def brier_score(p: ArrayLike, y: ArrayLike) -> Floats:
+    """(p − y)² for each forecast, from 0 to 1 (Brier 1950).
+
+    >>> brier_score([0.9, 0.8], [1, 0]).round(2).tolist()
+    [0.01, 0.64]
+    """
+    return _brier(*_with_outcomes(p, y))
+
+
+def log_score(p: ArrayLike, y: ArrayLike) -> Floats:
+    """−ln of the probability given to what happened, for each forecast (Good 1952).
+
+    >>> log_score([1, 0.5, 0], [1, 1, 1]).round(3).tolist()
+    [0.0, 0.693, inf]
+    """
+    return _log(*_with_outcomes(p, y))
+
+
+def expected_brier(p: ArrayLike, true_p: ArrayLike) -> Floats:
+    """t(1 − p)² + (1 − t)p²: the mean Brier score of forecast p when the true probability is t."""
+    return _expected_brier(*_with_truth(p, true_p))
+
+
+def expected_log(p: ArrayLike, true_p: ArrayLike) -> Floats:
+    """−t ln p − (1 − t) ln(1 − p): the mean log score of forecast p when the true probability is t."""
+    return _expected_log(*_with_truth(p, true_p))
+
+
+def subjective_brier(p: ArrayLike) -> Floats:
+    """p − p²: the Brier score a forecaster expects, taking the forecast as the truth.
+
+    >>> subjective_brier([0.5, 0.9]).round(2).tolist()
+    [0.25, 0.09]
+    """
+    return RULES["brier"].subjective(checks.probabilities(p))
+
+
+def subjective_log(p: ArrayLike) -> Floats:
+    """The entropy of p: the log score a forecaster expects, taking the forecast as the truth."""
+    return RULES["log"].subjective(checks.probabilities(p))
+
+
+def implied_probability(score: float, rule: str = "brier") -> float:
+    """How likely the favourite must be, on every question, for an ideal forecaster to average this score.
+
+    >>> round(implied_probability(0.085), 3)
+    0.906
+    """
+    scoring = scoring_rule(rule)
+    score = checks.number(score, f"An ideal forecaster's {scoring.label} score", 0, scoring.coin_flip)
+    return float(brentq(lambda t: scoring.subjective(np.array(t)) - score, 0.5, 1))
+
+
+def held_from_certainty(p: Floats) -> Floats:
+    return np.clip(p, NEAR_CERTAIN, 1 - NEAR_CERTAIN)
+
+
+def _with_outcomes(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    pair = checks.probabilities(p), checks.outcomes(y)
+    checks.matching(*pair, "Forecasts and outcomes")
+    return pair
+
+
+def _with_truth(p: ArrayLike, true_p: ArrayLike) -> tuple[Floats, Floats]:
+    pair = checks.probabilities(p), checks.probabilities(true_p, "True probabilities")
+    checks.matching(*pair, "Forecasts and true probabilities")
+    return pair

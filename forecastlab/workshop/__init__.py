@@ -1,0 +1,1 @@
+"""Lessons, question packs, rooms and their store."""
