@@ -1,0 +1,56 @@
+"""A forecast table as the arrays that the ranking core takes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from forecastlab import checks, ranking
+from forecastlab.answers import Answers, Mask
+from forecastlab.checks import InputError
+from forecastlab.records.table import ForecastTable
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Everyone in a table, coded and ranked."""
+
+    names: pd.Index
+    answers: Answers
+    benchmark: Mask
+    standings: ranking.Standings
+
+    @classmethod
+    def of(cls, table: ForecastTable, min_questions: int | None = None) -> Self:
+        if min_questions is not None:
+            checks.count(min_questions, "min_questions")
+        answers = coded_answers(table)
+        names = table.forecasts["forecaster"].cat.categories
+        benchmark = names.isin(table.benchmarks)
+        if benchmark.all():  # with nobody else to measure, they are the field
+            benchmark = ~benchmark
+        return cls(names, answers, benchmark, ranking.standings(answers, benchmark, min_questions))
+
+    def draws(self, asked: int | None, name: str) -> int:
+        """How many random draws to make: by default 1,000, falling to 200 as the table grows."""
+        if asked is not None:
+            return checks.count(asked, name)
+        return int(np.clip(30_000_000 // self.answers.question.size // 100 * 100, 200, 1000))
+
+
+def coded_answers(table: ForecastTable) -> Answers:
+    if not isinstance(table, ForecastTable):
+        raise InputError(f"The table must come from read_forecasts; got a {type(table).__name__}.")
+    forecasts = table.forecasts
+    if forecasts.empty:
+        raise InputError("Scoring needs at least one question with an outcome; this table has none.")
+    forecaster, question = forecasts["forecaster"].cat, forecasts["question"].cat
+    return Answers(
+        forecaster.codes.to_numpy(np.intp),
+        question.codes.to_numpy(np.intp),
+        forecasts["probability"].to_numpy(),
+        forecasts["outcome"].to_numpy(),
+        len(forecaster.categories),
+        len(question.categories),
+    )

@@ -1,0 +1,60 @@
+"""The leaderboard: every forecaster's scores, rank and range of ranks."""
+
+import numpy as np
+import pandas as pd
+
+from forecastlab import checks, ranking
+from forecastlab.analysis.field import Field
+from forecastlab.records.table import ForecastTable
+from forecastlab.scores import RULES
+
+RANKED, TOO_FEW, BENCHMARK = "ranked", "too few answers", "benchmark"
+
+
+def leaderboard(
+    table: ForecastTable, min_questions: int | None = None, resamples: int | None = None, seed: int = 0
+) -> pd.DataFrame:
+    """One row a forecaster, best first, ranked by Brier score adjusted for the difficulty of the questions answered.
+
+    Forecasters with no chain of shared questions between them are in different `group`s, and ranked apart.
+    `rank` is missing for benchmarks, and below `min_questions` answers (by default, half as many as the author of the
+    group's median forecast); `status` says which. `rank_low` to `rank_high` holds the middle 90% of ranks, and
+    `first_share` is the share of first places, over `resamples` redraws of the questions. They measure how much the
+    order owes to these questions, not ability.
+
+    >>> table = ForecastTable.from_columns(["A", "A", "B"], ["q1", "q2", "q1"], [0.95, 0.6, 0.9], [1, 1, 1])
+    >>> leaderboard(table)[["forecaster", "rank", "coverage", "adjusted_brier", "brier"]]
+      forecaster  rank  coverage  adjusted_brier    brier
+    0          A     1       1.0          0.0025  0.08125
+    1          B     2       0.5          0.0100  0.01000
+    """
+    return field_leaderboard(Field.of(table, min_questions), resamples, seed)
+
+
+def field_leaderboard(field: Field, resamples: int | None = None, seed: int = 0) -> pd.DataFrame:
+    answers, standings = field.answers, field.standings
+    low, high, first = ranking.redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
+    baseline, peer = ranking.metaculus_scores(answers, field.benchmark)
+    on_offer = np.bincount(standings.question_group)[standings.group]
+    board = pd.DataFrame(
+        {
+            "forecaster": field.names,
+            "rank": pd.array(standings.rank, "Int64"),
+            "questions": answers.answered,
+            "coverage": np.minimum(answers.answered / on_offer, 1),
+            "adjusted_brier": standings.adjusted,
+            "brier": answers.forecaster_means(answers.brier),
+            "subjective_brier": answers.forecaster_means(RULES["brier"].subjective(answers.probability)),
+            "log": answers.forecaster_means(RULES["log"].actual(answers.probability, answers.outcome)),
+            "baseline": baseline,
+            "peer": peer,
+            "rank_low": pd.array(low, "Int64"),
+            "rank_high": pd.array(high, "Int64"),
+            "first_share": first,
+            "group": standings.group + 1,
+            "status": np.select([field.benchmark, standings.ranked], [BENCHMARK, RANKED], TOO_FEW),
+        }
+    )
+    within_group = np.where(standings.ranked, board["rank"].to_numpy(float), standings.adjusted)
+    order = np.lexsort((field.names.argsort().argsort(), within_group, ~standings.ranked, standings.group))
+    return board.take(order).reset_index(drop=True)
