@@ -1,0 +1,43 @@
+"""CSV downloads in which users' text stays text when a spreadsheet opens it."""
+
+import pandas as pd
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# What a spreadsheet would run or rewrite: formulas, numbers such as 007 and 1e5, dates, times and truth values.
+_FRAGILE = rf"(?is)'*(?:[=+\-@\t\r].*|[$(.]?\d[\d.,:/%e+\-) ]*|{_MONTH}[ \-]?\d+|\d+[ \-]?{_MONTH}|true|false)"
+_PLAIN_INTEGER = r"0|[1-9]\d{0,10}"
+
+TEMPLATE = b"""forecaster,question,probability,outcome
+Forecaster A,Will it rain on Monday?,0.8,yes
+Forecaster B,Will it rain on Monday?,0.6,yes
+Forecaster A,Will the home team win?,0.3,no
+Forecaster B,Will the home team win?,0.55,no
+Forecaster A,Will the project ship on time?,0.4,
+Forecaster B,Will the project ship on time?,0.25,
+"""
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """The frame without its index. Text that a spreadsheet would run or rewrite gets a leading apostrophe."""
+    safe = frame.copy()
+    for name in frame.select_dtypes(["object", "string", "category"]):
+        safe[name] = _protect(frame[name].astype("str"))
+    header = _protect(pd.Series(frame.columns, dtype="str")).tolist()
+    text = safe.to_csv(index=False, header=header, lineterminator="\r\n")
+    # Without a byte order mark, Excel misreads accents.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def unprotect(text: pd.Series) -> pd.Series:
+    """Take off the apostrophes that `to_csv` adds."""
+    marked = text[text.str.startswith("'")]
+    bare = marked.str[1:]
+    return text if marked.empty else text.mask(text.index.isin(bare.index[_is_fragile(bare)]), bare)
+
+
+def _protect(text: pd.Series) -> pd.Series:
+    return text.mask(_is_fragile(text), "'" + text)
+
+
+def _is_fragile(text: pd.Series) -> pd.Series:
+    return text.str.fullmatch(_FRAGILE) & ~text.str.fullmatch(_PLAIN_INTEGER)
