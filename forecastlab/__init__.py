@@ -1,6 +1,19 @@
 """Understand probability forecasts. Forecasts come first, outcomes second."""
 
+from forecastlab.aggregation import (
+    AGGREGATORS,
+    aggregate,
+    geo_mean,
+    geo_mean_of_odds,
+    hd_trimmed_mean,
+    neyman,
+    neyman_factor,
+    softened_mean,
+    trimmed_mean,
+)
+from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.certainties import replace_certainties
 from forecastlab.checks import InputError
 from forecastlab.records.corrections import AmbiguityError, Corrections
 from forecastlab.records.reading import read_forecasts
@@ -16,17 +29,29 @@ from forecastlab.scores import (
 )
 
 __all__ = [
+    "AGGREGATORS",
     "AmbiguityError",
     "Corrections",
     "ForecastTable",
     "InputError",
+    "aggregate",
     "brier_score",
+    "crowd_forecasts",
     "expected_brier",
     "expected_log",
+    "geo_mean",
+    "geo_mean_of_odds",
+    "hd_trimmed_mean",
     "implied_probability",
     "leaderboard",
     "log_score",
+    "neyman",
+    "neyman_factor",
     "read_forecasts",
+    "replace_certainties",
+    "score_aggregators",
+    "softened_mean",
     "subjective_brier",
     "subjective_log",
+    "trimmed_mean",
 ]

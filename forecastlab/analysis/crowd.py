@@ -1,0 +1,35 @@
+"""The crowd of a forecast table. Benchmarks are themselves aggregates, so they stay out of it."""
+
+import pandas as pd
+
+from forecastlab import checks
+from forecastlab.aggregation import TRIM
+from forecastlab.crowds import Comparison, aggregate_by_question, compare_aggregators
+from forecastlab.records.table import ForecastTable
+
+
+def crowd_members(table: ForecastTable, *, resolved: bool = True) -> pd.DataFrame:
+    """The table's scored forecasts, or its open ones, without the benchmarks'."""
+    forecasts = table.forecasts if resolved else table.open_forecasts
+    return forecasts[~forecasts["forecaster"].isin(table.benchmarks)] if table.benchmarks else forecasts
+
+
+def crowd_forecasts(table: ForecastTable, *, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
+    """A row a question, open ones last: `question`, `outcome` (NaN if open), `forecasts`, and a column a method."""
+    parts = []
+    for members in (crowd_members(table), crowd_members(table, resolved=False)):
+        aggregates = aggregate_by_question(members["question"], members["probability"], p=p, q=q)
+        facts = members.groupby("question")[members.columns.intersection(["question_text", "outcome"])].first()
+        parts.append(pd.concat([facts.reset_index(), aggregates.reset_index(drop=True)], axis=1))
+    return pd.concat([part.astype({"question": "str"}) for part in parts], ignore_index=True)
+
+
+def score_aggregators(
+    table: ForecastTable, *, rule: str = "brier", p: float = TRIM, q: float | None = None, seed: int = 0
+) -> Comparison:
+    """`compare_aggregators` on the table's resolved questions."""
+    members = crowd_members(table)
+    if members.empty:
+        raise checks.InputError("Scoring the methods needs a resolved question that someone forecast; got none.")
+    columns = (members[name] for name in ("probability", "outcome", "question", "forecaster"))
+    return compare_aggregators(*columns, rule=rule, p=p, q=q, seed=seed)

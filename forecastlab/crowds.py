@@ -1,0 +1,168 @@
+"""Aggregate many questions' crowds from long data (one entry a forecast), and score the methods against each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit, stdtrit
+
+from forecastlab import checks
+from forecastlab.aggregation import AGGREGATORS, MOST_TRIM, TIE, TRIM, checked_trim
+from forecastlab.certainties import checked_quantile
+from forecastlab.checks import Floats, Ints
+from forecastlab.crowd_layout import Crowds
+from forecastlab.scores import Rule, scoring_rule
+
+TRIMS = np.linspace(0, MOST_TRIM, 11).round(2)
+FACTORS = np.linspace(0.5, 3, 26).round(1)
+FOLDS = 10
+"""Tuning holds out each of this many parts of the questions in turn, so it needs at least as many questions."""
+
+LABELS = {name: method.label for name, method in AGGREGATORS.items()} | {
+    "tuned_trim": "Tuned trim",
+    "tuned_extremizing": "Tuned extremizing",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    methods: pd.DataFrame
+    """Indexed by method: the columns of `score_table`, and `beats`, the share of individuals whom the method
+    outscores on the questions they answered."""
+    tuned: dict[str, float]
+    """The trim and the factor that score best on all the questions, for use on new ones. Empty with too few."""
+    questions: int
+    forecasters: int
+    individual_score: float
+    """The score of a member picked at random for each question."""
+
+
+def aggregate_by_question(
+    question: ArrayLike, probability: ArrayLike, *, p: float = TRIM, q: float | None = None
+) -> pd.DataFrame:
+    """A row for each question present (codes or labels), in order: its number of `forecasts`, and a column a method.
+
+    >>> aggregate_by_question([7, 3, 7], [0.2, 0.9, 0.6])["mean"].to_dict()
+    {3: 0.9, 7: 0.4}
+    """
+    forecasts = checks.probabilities(probability)
+    codes, labels = _codes(question, forecasts, "question")
+    crowds = Crowds.from_long(codes, forecasts)
+    columns = {"forecasts": crowds.sizes, **_aggregates(crowds, p, q)}
+    return pd.DataFrame(columns, index=pd.Index(labels, name="question"))
+
+
+def compare_aggregators(
+    probability: ArrayLike,
+    outcome: ArrayLike,
+    question: ArrayLike,
+    forecaster: ArrayLike,
+    *,
+    rule: str = "brier",
+    p: float = TRIM,
+    q: float | None = None,
+    seed: int = 0,
+) -> Comparison:
+    """Score every method on one entry a forecast. Each question counts once, however many answered it.
+
+    With enough questions a tuned trim and a tuned extremizing factor join in. Each question is then forecast with the
+    setting that did best on other questions; `seed` deals the questions into their parts.
+    """
+    forecasts, happened = checks.track_record(probability, outcome)
+    scoring, generator = scoring_rule(rule), checks.generator(seed)
+    asked, labels = _codes(question, forecasts, "question")
+    member, members = _codes(forecaster, forecasts, "forecaster")
+    y = _outcome_of_each(asked, happened, labels)
+    crowds = Crowds.from_long(asked, forecasts)
+    aggregates = _aggregates(crowds, p, q)
+    scores = {name: scoring.actual(values, y) for name, values in aggregates.items()}
+
+    tuned = {}
+    if len(y) >= FOLDS:
+        fold = generator.permutation(len(y)) % FOLDS
+        log_odds = logit(aggregates["geo_mean_of_odds"])
+        candidates: dict[str, tuple[Floats, Callable[[float], Floats]]] = {
+            "tuned_trim": (TRIMS, lambda trim: AGGREGATORS["trimmed_mean"].of(crowds, trim)),
+            "tuned_extremizing": (FACTORS, lambda factor: expit(factor * log_odds)),
+        }
+        for name, (settings, forecast_with) in candidates.items():
+            scores[name], tuned[name] = _held_out_scores(settings, forecast_with, y, fold, scoring)
+
+    own_scores = scoring.actual(forecasts, happened)
+    own_totals = np.bincount(member, own_scores)
+    beats = [np.mean(np.bincount(member, score[asked]) < own_totals * (1 - TIE) - TIE) for score in scores.values()]
+    individual = float(np.mean(np.bincount(asked, own_scores) / crowds.sizes))
+    return Comparison(score_table(scores).assign(beats=beats), tuned, len(y), len(members), individual)
+
+
+def score_table(scores: dict[str, Floats]) -> pd.DataFrame:
+    """From each method's score on every question, a row a method.
+
+    `score`, `low`, `high` are the mean and its 95% t interval over questions; `difference`, `difference_low`,
+    `difference_high` the same for the score minus the plain mean's, question by question. `verdict` is "better" or
+    "worse" than the mean, or "unclear", and allows for the number of methods tried (Bonferroni).
+    An interval is NaN where there is one question, or an infinite score.
+    """
+    each = np.array(list(scores.values()))
+    freedom = each.shape[1] - 1
+    with np.errstate(invalid="ignore", divide="ignore"):
+        score, error = _mean_and_error(each)
+        difference, difference_error = _mean_and_error(each - scores["mean"])
+    reach, strict_reach = stdtrit(freedom, [0.975, 1 - 0.025 / (len(scores) - 1)])
+    clear = np.abs(difference) > strict_reach * difference_error + TIE
+    columns = {
+        "label": [LABELS[name] for name in scores],
+        "score": score,
+        "low": np.maximum(score - reach * error, 0),
+        "high": score + reach * error,
+        "difference": difference,
+        "difference_low": difference - reach * difference_error,
+        "difference_high": difference + reach * difference_error,
+        "verdict": np.where(clear, np.where(difference < 0, "better", "worse"), "unclear"),
+    }
+    return pd.DataFrame(columns, index=pd.Index(list(scores), name="method"))
+
+
+def _mean_and_error(rows: Floats) -> tuple[Floats, Floats]:
+    n, mean = rows.shape[1], rows.mean(axis=1)
+    deviations = rows - mean[:, None]
+    return mean, np.sqrt(np.vecdot(deviations, deviations) / (n * (n - 1)))
+
+
+def _held_out_scores(
+    settings: Floats, forecast_with: Callable[[float], Floats], y: Floats, fold: Ints, scoring: Rule
+) -> tuple[Floats, float]:
+    """Each question's score under the setting that did best outside its fold, and the best setting overall."""
+    totals = np.array([np.bincount(fold, scoring.actual(forecast_with(setting), y)) for setting in settings.tolist()])
+    # Summed afresh, since an infinite total cannot be subtracted.
+    choices = np.array([np.delete(totals, part, axis=1).sum(axis=1).argmin() for part in range(FOLDS)])
+    held_out = np.empty(len(y))
+    for choice in np.unique(choices):
+        np.copyto(held_out, forecast_with(float(settings[choice])), where=choices[fold] == choice)
+    return scoring.actual(held_out, y), float(settings[totals.sum(axis=1).argmin()])
+
+
+def _aggregates(crowds: Crowds, p: float, q: float | None) -> dict[str, Floats]:
+    p, q = checked_trim(p), checked_quantile(q)
+    return {name: method.of(crowds, p, q) for name, method in AGGREGATORS.items()}
+
+
+def _codes(labels: Any, forecasts: Floats, name: str) -> tuple[Ints, pd.Index]:
+    if forecasts.ndim != 1 or np.shape(labels) != forecasts.shape:
+        raise checks.InputError(f"Give one {name} a forecast; got shapes {np.shape(labels)} and {forecasts.shape}.")
+    codes, distinct = pd.Series(labels).factorize(sort=True)
+    if (codes < 0).any():
+        raise checks.InputError(f"Every forecast needs a {name}; got none at position {codes.argmin()}.")
+    return codes, distinct
+
+
+def _outcome_of_each(asked: Ints, happened: Floats, labels: pd.Index) -> Floats:
+    y = np.empty(len(labels))
+    y[asked] = happened
+    clashes = y[asked] != happened
+    if clashes.any():
+        raise checks.InputError(f"A question has one outcome; got 0 and 1 for {labels[asked[clashes.argmax()]]}.")
+    return y
