@@ -1,0 +1,19 @@
+"""Simulated participants, to practise with or to compete against."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from forecastlab.checks import Floats
+
+NOISE = (0.3, 1.1)
+"""The range of the participants' errors, as standard deviations in log odds."""
+CONFIDENCE = (0.75, 1.3)
+
+
+def simulated_answers(truths: Sequence[float | None], people: int, rng: np.random.Generator) -> Floats:
+    """Whole percents, a row a person. Where no true probability is known, one is made up for all of them to aim at."""
+    aim = logit([rng.uniform(0.1, 0.9) if truth is None else truth for truth in truths])
+    noise, confidence = (rng.uniform(*limits, (people, 1)) for limits in (NOISE, CONFIDENCE))
+    return expit(confidence * (aim + noise * rng.standard_normal((people, len(truths))))).round(2).clip(0.01, 0.99)
