@@ -152,7 +152,7 @@ def _share_of(n: int, p: float) -> float:
 
 
 def _mean(crowd: Floats) -> Working:
-    return Working(_average(crowd), crowd)
+    return _mean_of_run(crowd, 0, crowd.shape[-1])
 
 
 def _median(crowd: Floats) -> Working:

@@ -1,0 +1,61 @@
+"""What the methods do with one crowd: their working, and how they answer a change to it."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from forecastlab import checks
+from forecastlab.aggregation import AGGREGATORS, TRIM, aggregate, checked_trim
+from forecastlab.certainties import AGGUTILS_QUANTILE, checked_quantile
+from forecastlab.checks import Floats
+
+SWEEP = np.linspace(0, 1, 101)
+CONSISTENT = 1e-9
+
+
+def show_working(x: ArrayLike, method: str, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
+    """A row a forecast, lowest first: the `forecast`, the value `used` for it, and whether it is `kept`.
+
+    >>> show_working([0.9, 0.1, 0.5], "trimmed_mean", p=0.3)["kept"].tolist()
+    [False, True, False]
+    """
+    crowd = np.sort(_one_crowd(x))
+    working = AGGREGATORS[checks.one_of(method, "method", AGGREGATORS)].work(
+        crowd, checked_trim(p), checked_quantile(q)
+    )
+    return pd.DataFrame({"forecast": crowd, "used": working.used, "kept": working.kept})
+
+
+def sweep_member(x: ArrayLike, member: int, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
+    """Every aggregate as one member (counted from 0) says 0, 0.01, …, 1 and the others stay put."""
+    crowd = _one_crowd(x)
+    crowds = np.tile(crowd, (len(SWEEP), 1))
+    crowds[:, checks.count(member, "member", 0, len(crowd) - 1)] = SWEEP
+    return pd.DataFrame(aggregate(crowds, p, q), index=pd.Index(SWEEP, name="forecast"))
+
+
+def swap_yes_and_no(x: ArrayLike, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
+    """A row a method: its chance of `yes`, its chance of `no` from the same views, and whether their `total` is 1.
+
+    >>> swap_yes_and_no([0.1, 0.9]).query("not consistent")["total"].round(2).to_dict()
+    {'geo_mean': 0.6}
+    """
+    crowd = _one_crowd(x)
+    sides = pd.DataFrame({"yes": aggregate(crowd, p, q), "no": aggregate(1 - crowd, p, q)})
+    total = sides["yes"] + sides["no"]
+    return sides.assign(total=total, consistent=(total - 1).abs() < CONSISTENT)
+
+
+def compare_certainty_rules(x: ArrayLike, q: float = AGGUTILS_QUANTILE) -> pd.DataFrame:
+    """A row for each method that replaces 0s and 1s: its value by the `default` rule, and by `aggutils`'."""
+    crowd = _one_crowd(x)
+    both = pd.DataFrame({"default": aggregate(crowd), "aggutils": aggregate(crowd, q=q)})
+    return both.loc[[name for name, method in AGGREGATORS.items() if method.setting == "q"]]
+
+
+def _one_crowd(x: ArrayLike) -> Floats:
+    forecasts = checks.probabilities(x, allow_missing=True)
+    crowd = forecasts[~np.isnan(forecasts)]
+    if forecasts.ndim > 1 or not crowd.size:
+        raise checks.InputError(f"A crowd is a flat list with at least one forecast; got shape {forecasts.shape}.")
+    return crowd
