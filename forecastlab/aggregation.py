@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from forecastlab import checks
 from forecastlab.certainties import checked_quantile, replace_certainties, without_certainties
-from forecastlab.checks import Floats
+from forecastlab.checks import Floats, Ints
 from forecastlab.crowd_layout import Crowds, checked_crowds
 
 TRIM = 0.1
@@ -33,9 +33,9 @@ class Working(NamedTuple):
     value: Floats
     used: Floats
     """The forecasts after any replacement of 0s and 1s."""
-    kept: NDArray[np.bool_] | bool = True
-    factor: float = 1.0
-    """What the mean log odds were multiplied by."""
+    start: Any = 0
+    stop: Any = None
+    """The run of forecasts that is kept: two whole numbers, or a pair for each crowd."""
 
 
 def mean(x: ArrayLike) -> Aggregate:
@@ -140,11 +140,15 @@ def _average(values: Floats) -> Floats:
     return np.add.reduce(values, -1) / values.shape[-1]
 
 
-def _mean_of_run(crowd: Floats, start: Any, stop: Any) -> Working:
-    """The mean from start to stop: two whole numbers, or a pair for each crowd."""
+def _mean_of_middle(crowd: Floats, dropped: int) -> Working:
+    stop = crowd.shape[-1] - dropped
+    return Working(_average(crowd[..., dropped:stop]), crowd, dropped, stop)
+
+
+def _mean_of_own_run(crowd: Floats, start: Ints, stop: Ints) -> Working:
     place = np.arange(crowd.shape[-1])
-    kept = (place >= np.asarray(start)[..., None]) & (place < np.asarray(stop)[..., None])
-    return Working(np.vecdot(crowd, kept) / (stop - start), crowd, kept)
+    kept = (place >= start[..., None]) & (place < stop[..., None])
+    return Working(np.vecdot(crowd, kept) / (stop - start), crowd, start, stop)
 
 
 def _share_of(n: int, p: float) -> float:
@@ -152,18 +156,16 @@ def _share_of(n: int, p: float) -> float:
 
 
 def _mean(crowd: Floats) -> Working:
-    return _mean_of_run(crowd, 0, crowd.shape[-1])
+    return _mean_of_middle(crowd, 0)
 
 
 def _median(crowd: Floats) -> Working:
-    n = crowd.shape[-1]
-    return _mean_of_run(crowd, (n - 1) // 2, n // 2 + 1)
+    return _mean_of_middle(crowd, (crowd.shape[-1] - 1) // 2)
 
 
 def _trimmed_mean(crowd: Floats, p: float) -> Working:
     n = crowd.shape[-1]
-    dropped = min(round(_share_of(n, p)), (n - 1) // 2)
-    return _mean_of_run(crowd, dropped, n - dropped)
+    return _mean_of_middle(crowd, min(round(_share_of(n, p)), (n - 1) // 2))
 
 
 def _hd_trimmed_mean(crowd: Floats, p: float) -> Working:
@@ -171,14 +173,14 @@ def _hd_trimmed_mean(crowd: Floats, p: float) -> Working:
     length = max(n - math.floor(_share_of(n, p)), 1)
     widths = crowd[..., length - 1 :] - crowd[..., : n - length + 1]
     start = (widths <= widths.min(-1, keepdims=True) + TIE).argmax(-1)
-    return _mean_of_run(crowd, start, start + length)
+    return _mean_of_own_run(crowd, start, start + length)
 
 
 def _softened_mean(crowd: Floats, p: float) -> Working:
     n = crowd.shape[-1]
     dropped = n - max(math.floor(_share_of(n, 1 - p)), 1)
     lean = _average(crowd) - 0.5
-    return _mean_of_run(crowd, dropped * (lean < -TIE), n - dropped * (lean > TIE))
+    return _mean_of_own_run(crowd, np.where(lean < -TIE, dropped, 0), np.where(lean > TIE, n - dropped, n))
 
 
 def _geo_mean(crowd: Floats, q: float | None) -> Working:
@@ -188,7 +190,7 @@ def _geo_mean(crowd: Floats, q: float | None) -> Working:
 
 def _geo_mean_of_odds(crowd: Floats, q: float | None, factor: float = 1.0) -> Working:
     used = without_certainties(crowd, q)
-    return Working(expit(factor * _average(np.log(used / (1 - used)))), used, factor=factor)
+    return Working(expit(factor * _average(np.log(used / (1 - used)))), used)
 
 
 def _neyman(crowd: Floats, q: float | None) -> Working:
@@ -268,6 +270,6 @@ def aggregate(x: ArrayLike, p: float = TRIM, q: float | None = None) -> dict[str
         crowds = Crowds.from_rows(forecasts)
         return {name: method.of(crowds, p, q) for name, method in AGGREGATORS.items()}
     crowd = _sorted_crowd(forecasts)
-    return {
-        name: float(method.work(crowd, p, q).value) if crowd.size else math.nan for name, method in AGGREGATORS.items()
-    }
+    if not crowd.size:
+        return dict.fromkeys(AGGREGATORS, math.nan)
+    return {name: float(method.work(crowd, p, q).value) for name, method in AGGREGATORS.items()}

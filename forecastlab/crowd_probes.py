@@ -23,7 +23,9 @@ def show_working(x: ArrayLike, method: str, p: float = TRIM, q: float | None = N
     working = AGGREGATORS[checks.one_of(method, "method", AGGREGATORS)].work(
         crowd, checked_trim(p), checked_quantile(q)
     )
-    return pd.DataFrame({"forecast": crowd, "used": working.used, "kept": working.kept})
+    kept = np.zeros(len(crowd), dtype=bool)
+    kept[working.start : working.stop] = True
+    return pd.DataFrame({"forecast": crowd, "used": working.used, "kept": kept})
 
 
 def sweep_member(x: ArrayLike, member: int, p: float = TRIM, q: float | None = None) -> pd.DataFrame:

@@ -106,11 +106,12 @@ def score_table(scores: dict[str, Floats]) -> pd.DataFrame:
     "worse" than the mean, or "unclear", and allows for the number of methods tried (Bonferroni).
     An interval is NaN where there is one question, or an infinite score.
     """
-    each = np.array(list(scores.values()))
-    freedom = each.shape[1] - 1
+    freedom = len(scores["mean"]) - 1
     with np.errstate(invalid="ignore", divide="ignore"):
-        score, error = _mean_and_error(each)
-        difference, difference_error = _mean_and_error(each - scores["mean"])
+        score, error = np.transpose([_mean_and_error(each) for each in scores.values()])
+        difference, difference_error = np.transpose(
+            [_mean_and_error(each - scores["mean"]) for each in scores.values()]
+        )
     reach, strict_reach = stdtrit(freedom, [0.975, 1 - 0.025 / (len(scores) - 1)])
     clear = np.abs(difference) > strict_reach * difference_error + TIE
     columns = {
@@ -126,10 +127,10 @@ def score_table(scores: dict[str, Floats]) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(list(scores), name="method"))
 
 
-def _mean_and_error(rows: Floats) -> tuple[Floats, Floats]:
-    n, mean = rows.shape[1], rows.mean(axis=1)
-    deviations = rows - mean[:, None]
-    return mean, np.sqrt(np.vecdot(deviations, deviations) / (n * (n - 1)))
+def _mean_and_error(values: Floats) -> tuple[float, float]:
+    n, mean = len(values), values.mean()
+    deviations = values - mean
+    return mean, np.sqrt(deviations @ deviations / (n * (n - 1)))
 
 
 def _held_out_scores(
