@@ -13,8 +13,18 @@ from forecastlab.aggregation import (
 )
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.calibration import (
+    calibration_curve,
+    calibration_test,
+    calibration_tests,
+    confidence_factor,
+    decompose,
+    gap_test,
+    isotonic_curve,
+)
 from forecastlab.certainties import replace_certainties
 from forecastlab.checks import InputError
+from forecastlab.forecaster import Forecaster, simulate_forecaster
 from forecastlab.records.corrections import AmbiguityError, Corrections
 from forecastlab.records.reading import read_forecasts
 from forecastlab.records.table import ForecastTable
@@ -33,16 +43,24 @@ __all__ = [
     "AmbiguityError",
     "Corrections",
     "ForecastTable",
+    "Forecaster",
     "InputError",
     "aggregate",
     "brier_score",
+    "calibration_curve",
+    "calibration_test",
+    "calibration_tests",
+    "confidence_factor",
     "crowd_forecasts",
+    "decompose",
     "expected_brier",
     "expected_log",
+    "gap_test",
     "geo_mean",
     "geo_mean_of_odds",
     "hd_trimmed_mean",
     "implied_probability",
+    "isotonic_curve",
     "leaderboard",
     "log_score",
     "neyman",
@@ -50,6 +68,7 @@ __all__ = [
     "read_forecasts",
     "replace_certainties",
     "score_aggregators",
+    "simulate_forecaster",
     "softened_mean",
     "subjective_brier",
     "subjective_log",

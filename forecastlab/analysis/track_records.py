@@ -1,0 +1,88 @@
+"""Each forecaster's track record, taken from a table, and what it says about them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecastlab import calibration, wording
+from forecastlab.calibration.confidence import ConfidenceFactor
+from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, CalibrationTest
+from forecastlab.checks import Floats, Ints
+from forecastlab.records.table import ForecastTable
+from forecastlab.scores import scoring_rule
+
+MEANINGS = {
+    "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),
+    "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
+    "leans yes": ("leans yes", "Things happen less often than forecast."),
+    "leans no": ("leans no", "Things happen more often than forecast."),
+    "otherwise miscalibrated": (
+        "is miscalibrated",
+        "The curve strays from the diagonal by more than luck, but not through plain confidence or a lean.",
+    ),
+    NO_EVIDENCE: (
+        "shows no evidence of miscalibration",
+        "Luck can explain how far the curve strays from the diagonal.",
+    ),
+}
+
+
+class TrackRecord(NamedTuple):
+    p: Floats
+    y: Floats
+    question: Ints | None = None
+    """Given when several forecasters are pooled."""
+
+
+def rows_of(table: ForecastTable, forecaster: str | None, group: str | None = None) -> pd.DataFrame:
+    """One forecaster's rows or, for None, everyone's but the benchmarks'."""
+    rows = table.forecasts
+    wanted = ~rows["forecaster"].isin(table.benchmarks) if forecaster is None else rows["forecaster"] == forecaster
+    return rows[wanted if group is None else wanted & (rows["group"] == group)]
+
+
+def track_record(rows: pd.DataFrame) -> TrackRecord:
+    pooled = rows["forecaster"].nunique() > 1
+    question = rows["question"].cat.codes.to_numpy() if pooled else None
+    return TrackRecord(rows["probability"].to_numpy(), rows["outcome"].to_numpy(), question)
+
+
+def by_activity(table: ForecastTable, group: str | None = None) -> list[str]:
+    """The forecasters, those with most forecasts first."""
+    rows = table.forecasts if group is None else table.forecasts[table.forecasts["group"] == group]
+    counts = rows["forecaster"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return counts.index[counts > 0].tolist()
+
+
+def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
+    """The decomposed and the subjective score of the `most` active forecasters."""
+    subjective = scoring_rule(rule).subjective
+    return pd.DataFrame(
+        {"forecaster": name, "forecasts": p.size, **calibration.decompose(p, y, rule)._asdict()}
+        | {"subjective": subjective(p).mean()}
+        for name, p, y in _each(table, by_activity(table)[:most])
+    )
+
+
+def verdict_sentences(name: str, test: CalibrationTest, factor: ConfidenceFactor | None) -> tuple[str, str]:
+    """The verdict, and what it means."""
+    forecasts = wording.counted(test.forecasts, "forecast")
+    verdict, meaning = MEANINGS[test.verdict]
+    if test.too_few:
+        verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
+        meaning = f"With under {ENOUGH_FORECASTS}, even a marked fault usually goes unseen."
+    size = "There is no telling the confidence factor from these forecasts."
+    if factor:
+        size = (
+            f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
+            "where 1 is just right, more is too extreme and less is too timid."
+        )
+    return f"{name} {verdict}.", f"Tested on {forecasts}. {meaning} {size}"
+
+
+def _each(table: ForecastTable, names: list[str]) -> Iterator[tuple[str, Floats, Floats]]:
+    rows = table.forecasts.groupby("forecaster").indices
+    p, y = table.forecasts["probability"].to_numpy(), table.forecasts["outcome"].to_numpy()
+    return ((name, np.take(p, rows[name]), np.take(y, rows[name])) for name in names)

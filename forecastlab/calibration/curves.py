@@ -1,0 +1,116 @@
+"""Calibration curves: how often things happened, against the forecast."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array
+
+from forecastlab import checks
+from forecastlab.calibration.pooling import Pools, independent, question_codes
+from forecastlab.checks import Floats, Ints
+
+STRATEGIES = ("uniform", "quantile")
+MOST_BINS = 1_000_000
+BAND_CELLS = 2000
+Z_95 = 1.959963984540054
+
+
+def calibration_curve(
+    p: ArrayLike, y: ArrayLike, bins: int = 10, strategy: str = "uniform", *, question: ArrayLike | None = None
+) -> pd.DataFrame:
+    """Each non-empty bin's mean `forecast`, `observed` frequency, `count`, and 95% Wilson interval (`low`, `high`).
+
+    Bins have equal width ("uniform") or near-equal counts ("quantile"); equal forecasts always share one.
+    Give `question` when pooling forecasters, so that the intervals count questions rather than forecasts.
+
+    >>> calibration_curve([0, 0.92, 1], [1, 1, 0])["count"].tolist()
+    [1, 2]
+    """
+    p, y = checks.track_record(p, y)
+    filled = _bins(p, y, bins, strategy)
+    observed = filled.yeses / filled.size
+    observations = filled.size.astype(float)
+    if question is not None:
+        observations = _effective_sizes(bin_numbers(p, bins, strategy), question_codes(question, p, y), y, observed)
+    low, high = wilson_interval(observed, observations)
+    columns = {"forecast": filled.forecast, "observed": observed, "count": filled.size, "low": low, "high": high}
+    return pd.DataFrame(columns, copy=False)
+
+
+def bin_numbers(p: ArrayLike, bins: int = 10, strategy: str = "uniform") -> Ints:
+    """For each forecast, its row in `calibration_curve`."""
+    p = checks.probabilities(p)
+    if _is_equal_width(bins, strategy):
+        slots = _equal_width_slots(p, bins)
+        return (np.cumsum(np.bincount(slots) > 0) - 1)[slots]
+    pools = Pools.of_equal(p, np.zeros_like(p))
+    return np.searchsorted(pools.forecast[pools.equal_count_starts(bins)], p, side="right") - 1
+
+
+def forecast_shares(p: ArrayLike, bins: int = 20) -> Floats:
+    """The share of the forecasts in each equal-width bin, empty ones included."""
+    slots = _equal_width_slots(checks.probabilities(p), checks.count(bins, "bins", high=MOST_BINS))
+    return np.bincount(slots, minlength=bins) / slots.size
+
+
+def isotonic_curve(
+    p: ArrayLike, y: ArrayLike, resamples: int = 200, seed: int = 0, *, question: ArrayLike | None = None
+) -> pd.DataFrame:
+    """The best rising curve (`observed`) at each distinct `forecast` (Dimitriadis, Gneiting and Jordan 2021).
+
+    `low` and `high` are the consistency band: at each point, a calibrated forecaster's curve is inside it 90% of
+    the time. Give `question` when pooling forecasters.
+
+    >>> isotonic_curve([0.2, 0.4, 0.6, 0.8], [0, 1, 0, 1])["observed"].tolist()
+    [0.0, 0.5, 0.5, 1.0]
+    """
+    p, y = checks.track_record(p, y)
+    pools = Pools.of_equal(p, y)
+    cells = (pools if question is None else Pools.of_equal(*independent(p, y, question, seed))).at_most(BAND_CELLS)
+    redrawn = cells.redrawn_yeses(checks.count(resamples, "resamples"), seed)
+    refits = np.array([cells._replace(yeses=yeses).isotonic_fit().x for yeses in redrawn])
+    low, high = (np.interp(pools.forecast, cells.forecast, edge) for edge in np.quantile(refits, [0.05, 0.95], axis=0))
+    columns = {"forecast": pools.forecast, "observed": pools.isotonic_fit().x, "low": low, "high": high}
+    return pd.DataFrame(columns, copy=False)
+
+
+def wilson_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:
+    pull = Z_95**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def _is_equal_width(bins: int, strategy: str) -> bool:
+    checks.count(bins, "bins", high=MOST_BINS)
+    return checks.one_of(strategy, "strategy", STRATEGIES) == "uniform"
+
+
+def _equal_width_slots(p: Floats, bins: int) -> Ints:
+    # The nudge puts 0.29 in the bin that it opens, although 0.29 × 100 is 28.999… as a float.
+    slots = (p * (bins * (1 + 1e-12))).astype(np.intp)
+    return np.minimum(slots, bins - 1, out=slots)
+
+
+def _bins(p: Floats, y: Floats, bins: int, strategy: str) -> Pools:
+    if not _is_equal_width(bins, strategy):
+        pools = Pools.of_equal(p, y)
+        return pools.merged(pools.equal_count_starts(bins))
+    slots = _equal_width_slots(p, bins)
+    size = np.bincount(slots)
+    filled = size > 0
+    return Pools(np.bincount(slots, p)[filled] / size[filled], size[filled], np.bincount(slots, y)[filled])
+
+
+def _effective_sizes(rows: Ints, questions: Ints, y: Floats, observed: Floats) -> Floats:
+    """How many independent forecasts each bin is worth.
+
+    Resampling questions gives the variance below, in the limit. On its own that is zero for a bin of all yeses,
+    so the worth is capped at what the bin's sharing of questions allows (Kish's effective size).
+    """
+    shared = coo_array((np.ones(y.size), (rows, questions))).tocsr()
+    size, squared = shared.sum(axis=1), shared.power(2)
+    happened = (np.bincount(questions, y) > 0).astype(float)
+    variance = ((squared @ happened) * (1 - observed) ** 2 + (squared @ (1 - happened)) * observed**2) / size**2
+    with np.errstate(invalid="ignore"):
+        return np.fmin(size**2 / squared.sum(axis=1), observed * (1 - observed) / variance)

@@ -1,0 +1,41 @@
+"""How numbers and lists read in a sentence, the same on every page and in every report."""
+
+import math
+from collections.abc import Sequence
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """A share as a percentage that never rounds a possibility to 0% or a doubt to 100%.
+
+    >>> percent(0.906), percent(0.004), percent(0.99999), percent(1)
+    ('91%', '0.4%', 'over 99.9%', '100%')
+    """
+    for places in range(decimals, max(decimals, 1) + 1):
+        if share in (0, 1) or round(100 * share, places) not in (0, 100):
+            return f"{share:.{places}%}"
+    return "under 0.1%" if share < 0.001 else "over 99.9%" if share > 0.999 else f"{share:.1%}"
+
+
+def score(value: float, decimals: int = 3) -> str:
+    """
+    >>> score(0.16667), score(-0.00001), score(math.inf)
+    ('0.167', '0.000', 'infinite')
+    """
+    return "infinite" if math.isinf(value) else f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "question"), counted(1200, "question")
+    ('1 question', '1,200 questions')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """
+    >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
