@@ -1,0 +1,31 @@
+"""The dashboard. Run it with `forecastlab` or `streamlit run app.py`."""
+
+from importlib.resources import files
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from forecastlab.ui.navigation import run_current_page
+
+LOGO = files("forecastlab.ui").joinpath("logo.svg").read_text(encoding="utf-8")
+STYLE = f"<style>{files('forecastlab.ui').joinpath('style.css').read_text(encoding='utf-8')}</style>"
+
+# Visitors already keep the cores busy, and matrix threads fighting over them are many times slower than one.
+threadpool_limits(1)
+
+
+def main() -> None:
+    st.set_page_config(page_icon=LOGO, layout="wide")
+    st.logo(LOGO)
+    st.html(STYLE)
+    run_current_page()
+
+
+def apologise(error: Exception) -> bool:
+    """The traceback goes to the server's log, never to a visitor."""
+    st.error("Something went wrong on our side. Reload the page, or try other settings.")
+    return True
+
+
+# Given a script instead of a function, Streamlit would skip this file when a first visit is a deep link.
+app = st.App(main, on_script_error=apologise)

@@ -1,16 +1,10 @@
 """The `forecastlab` command."""
 
 import sys
-from pathlib import Path
 
 import click
 
-
-def _app_script() -> Path:
-    """A wheel carries its own copy of the dashboard; an editable install runs the checkout's."""
-    package = Path(__file__).parent
-    bundled = package / "dashboard" / "app.py"
-    return bundled if bundled.exists() else package.parent / "app.py"
+from forecastlab.dashboard_folder import DASHBOARD
 
 
 @click.group(invoke_without_command=True)
@@ -25,5 +19,5 @@ def main(context: click.Context, host: str, port: int, no_browser: bool) -> None
         from streamlit.web import cli as streamlit_cli  # slow to import, and only serving needs it
 
         options = [f"--server.address={host}", f"--server.port={port}", f"--server.headless={no_browser}"]
-        sys.argv = ["streamlit", "run", str(_app_script()), *options]
+        sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), *options]
         streamlit_cli.main()

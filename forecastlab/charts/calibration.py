@@ -1,0 +1,156 @@
+"""Calibration curves, and the split of a score into its parts."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from forecastlab.calibration.decomposition import Decomposition
+from forecastlab.charts import style
+from forecastlab.charts.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SERIES, SUBJECTIVE, WINNER, Spec
+from forecastlab.checks import Floats
+
+CURVE_POINTS = 200
+MOST_NAMES = 10
+BIN_HOVER = (
+    "Said %{x:.0%}, happened %{y:.0%} of the time<br>"
+    "%{customdata[0]:,} forecasts; 95% interval %{customdata[1]:.0%} to %{customdata[2]:.0%}"
+)
+
+
+def calibration_chart(
+    curves: Mapping[str, pd.DataFrame], histograms: Mapping[str, Floats] | None = None, height: int = 480
+) -> go.Figure:
+    """Binned or isotonic curves by name, over each one's share of forecasts in equal-width bins.
+
+    Each binned curve is one trace, in order and before any other, so a selected point names its curve and row.
+    """
+    traces, extras = [], [style.line([0, 1], [0, 1], "Perfectly calibrated", IDEAL, dash="dot", width=2)]
+    for (name, curve), (colour, symbol, dash) in zip(curves.items(), SERIES, strict=False):
+        shown = style.literal(name, 28)
+        if "count" in curve:
+            traces.append(_binned(curve, shown, colour, symbol))
+        else:
+            traces += _isotonic(curve, shown, colour, dash, with_band=len(curves) == 1)
+        if histograms:
+            extras.append(_histogram(histograms[name], shown, colour if len(curves) > 1 else SUBJECTIVE))
+    floor = 0.2 if histograms else 0
+    return style.figure(
+        traces + extras,
+        style.axis("Forecast", **PROBABILITY_AXIS, anchor="y2" if histograms else "y"),
+        style.axis("How often it happened", **PROBABILITY_AXIS | {"range": [-0.04, 1.04]}, domain=[floor, 1]),
+        yaxis2=style.axis("Share", domain=[0, 0.14], tickformat=".0%", nticks=2, showgrid=False),
+        height=height,
+        bargap=0.08,
+        annotations=[
+            style.label(0, 1, "Happened more often than said", xanchor="left"),
+            style.label(1, 0, "Happened less often than said", xanchor="right"),
+        ],
+    )
+
+
+def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str) -> Spec:
+    forecast, observed, count, low, high = curve.to_numpy().T
+    return style.points(
+        forecast,
+        observed,
+        name,
+        colour,
+        symbol=symbol,
+        size=7 + 11 * np.sqrt(count / count.max()),
+        mode="lines+markers",
+        line={"color": style.faded(colour, 0.5), "width": 2},
+        error_y=style.whiskers(observed, low, high, colour),
+        customdata=np.column_stack([count, low, high]),
+        hovertemplate=BIN_HOVER,
+    )
+
+
+def _isotonic(curve: pd.DataFrame, name: str, colour: str, dash: str, with_band: bool) -> list[Spec]:
+    forecast = curve["forecast"].to_numpy()
+    # However long the curve, the browser gets the same few points.
+    x = np.linspace(forecast[0], forecast[-1], CURVE_POINTS)
+    observed, low, high = (np.interp(x, forecast, curve[column]) for column in ("observed", "low", "high"))
+    fit = style.line(x, observed, name, colour, dash=dash, hovertemplate="Said %{x:.0%}, happened %{y:.0%} of the time")
+    if forecast.size == 1:
+        fit["mode"] = "markers"
+    band = style.band(x, low, high, "Room for luck (90%)", NEUTRAL, opacity=0.28)
+    return [band, fit] if with_band else [fit]
+
+
+def _histogram(shares: Floats, name: str, colour: str) -> Spec:
+    middles = (np.arange(shares.size) + 0.5) / shares.size
+    hover = "%{y:.0%} of forecasts are near %{x:.0%}"
+    return style.bars(middles, shares, name, colour, yaxis="y2", showlegend=False, hovertemplate=hover)
+
+
+def split_chart(parts: Decomposition, rule_label: str) -> go.Figure:
+    """From the score of knowing only the base rate to the real score, a step at a time."""
+    skilled = parts.uncertainty - parts.discrimination
+    steps = [
+        ("Uncertainty", 0, parts.uncertainty, NEUTRAL, ""),
+        ("Discrimination", skilled, parts.discrimination, IDEAL, "−"),
+        ("Miscalibration", skilled, parts.miscalibration, GAP, "+"),
+        ("Score", 0, parts.score, ACTUAL, "= "),
+    ]
+    names, bases, sizes, colours, signs = zip(*steps, strict=True)
+    edge = 1.3 * max(parts.uncertainty, parts.score if np.isfinite(parts.score) else 0, 0.01)
+    trace = style.bars(
+        [min(size, edge - base) for base, size in zip(bases, sizes, strict=True)],
+        names,
+        "",
+        colours,
+        base=bases,
+        orientation="h",
+        text=[f"{sign}{size:.3f}".replace("inf", "infinite") for sign, size in zip(signs, sizes, strict=True)],
+        textposition=["outside" if np.isfinite(size) else "inside" for size in sizes],
+        hoverinfo="skip",
+    )
+    x = style.axis(f"{rule_label} score (lower is better)", range=[0, edge])
+    return style.figure([trace], x, style.axis("", type="category", autorange="reversed"), height=230)
+
+
+def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> go.Figure:
+    """Every forecaster's miscalibration against their discrimination. Infinite scores have no place on it."""
+    finite = parts[np.isfinite(parts["miscalibration"])]
+    edge = 1.2 * float(np.max(finite["miscalibration"].to_numpy(), initial=0.005))
+    top = 1.2 * float(np.max(finite["discrimination"].to_numpy(), initial=0.005))
+    hover = "%{text}<br>Miscalibration %{x:.3f}<br>Discrimination %{y:.3f}<extra></extra>"
+    return style.figure(
+        [
+            style.line([0, edge], [0, edge], "No better than the base rate", NEUTRAL, dash="dash", width=2),
+            *named_points(finite, "miscalibration", "discrimination", hover, highlight),
+        ],
+        style.axis("Miscalibration (less is better)", range=[-0.06 * edge, edge]),
+        style.axis("Discrimination (more is better)", range=[-0.04 * top, top]),
+        height=420,
+        annotations=[style.label(0, top, "↖ Better scores", xanchor="left", yanchor="top")],
+    )
+
+
+def named_points(frame: pd.DataFrame, x: str, y: str, hover: str, highlight: str | None = None) -> list[Spec]:
+    """A point for each `forecaster`, labelled while there are few, with one of them singled out."""
+    traces = []
+    chosen = frame["forecaster"] == highlight
+    for rows, colour, symbol, size in ((frame[~chosen], ACTUAL, "circle", 9), (frame[chosen], WINNER, "diamond", 14)):
+        names = [style.literal(name, 20) for name in rows["forecaster"]]
+        labelled = len(frame) <= MOST_NAMES or colour == WINNER
+        trace = style.points(rows[x].to_numpy(), rows[y].to_numpy(), "", colour, symbol=symbol, size=size, text=names)
+        trace["marker"]["opacity"] = 1 if labelled else 0.6
+        mode = "markers+text" if labelled else "markers"
+        more = {"mode": mode, "textposition": "top center", "hovertemplate": hover, "showlegend": False}
+        traces.append(trace | more | {"cliponaxis": False})
+    return traces
+
+
+def rain_scores_chart(scores: Mapping[str, float], rule_label: str) -> go.Figure:
+    colours = [colour for colour, _, _ in SERIES[: len(scores)]]
+    text = [f"{score:.3f}" for score in scores.values()]
+    trace = style.bars(
+        list(scores.values()), list(scores), "", colours, orientation="h", text=text, textposition="outside"
+    )
+    x = style.axis(f"{rule_label} score (lower is better)", range=[0, 1.3 * max(scores.values())])
+    return style.figure(
+        [trace | {"hoverinfo": "skip"}], x, style.axis("", type="category", autorange="reversed"), height=240
+    )

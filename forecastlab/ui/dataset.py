@@ -1,0 +1,61 @@
+"""A forecast table as the pages see it: with a title, a credit and its own cache."""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.cache import slow
+
+Result = TypeVar("Result")
+
+MOST_RESULTS = 24
+SLOW_FROM_ROWS = 50_000
+ON_SCREEN = "dataset_on_screen"
+"""The state key under which the data control leaves the data set it returned, for the share control to see."""
+OFFERED = "datasets_offered"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    table: ForecastTable
+    description: str = ""
+    """Markdown of our own: what the data is, with credit and licence."""
+    public: bool = field(default=False, kw_only=True)
+    """Whether any visitor can open it. Nothing from a private data set may enter a link."""
+
+    def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(table, *arguments)`, remembered for as long as this data set lives and seen only through it."""
+        return self._remembered(function, *arguments)
+
+    @cached_property
+    def _remembered(self) -> Callable[..., Any]:
+        table = self.table  # not self: without a cycle, an upload is freed the moment it is dropped
+
+        @lru_cache(MOST_RESULTS)
+        def run(function: Callable[..., Any], *arguments: Hashable) -> Any:
+            with slow("Working through the forecasts…") if len(table.forecasts) >= SLOW_FROM_ROWS else nullcontext():
+                return function(table, *arguments)
+
+        return run
+
+    def pick(self, label: str, key: str, names: Sequence[str], index: int = 0, help: str | None = None) -> str:
+        """A menu of names from this data set."""
+        chosen = st.selectbox(label, names, index, help=help, **self._binding(key))
+        return chosen if chosen in names else names[index]
+
+    def pick_several(self, label: str, key: str, names: Sequence[str], default: Sequence[str], most: int) -> list[str]:
+        return st.multiselect(label, names, default, max_selections=most, wrap=True, **self._binding(key))
+
+    def _binding(self, key: str) -> dict[str, Any]:
+        return {"key": key, "bind": "query-params"} if self.public else {"key": f"{key}_{id(self)}"}
+
+
+def offer_dataset(dataset: Dataset) -> None:
+    """Add a private data set to this visitor's data control, as their choice."""
+    st.session_state[OFFERED] = dataset

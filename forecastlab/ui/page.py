@@ -1,0 +1,44 @@
+"""The frame around every page: its heading, its share control, and plain messages for bad input."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from forecastlab.checks import InputError
+from forecastlab.ui.dataset import ON_SCREEN
+from forecastlab.ui.navigation import PAGES
+from forecastlab.ui.text import problem
+
+
+@contextmanager
+def page(name: str, heading: str | None = None) -> Iterator[None]:
+    title, question = PAGES[name]
+    st.session_state[ON_SCREEN] = None
+    with st.container(horizontal=True, vertical_alignment="center", key="page_header"):
+        st.html(f'<h1>{escape(heading or title)}</h1><p class="question">{escape(question)}</p>')
+        share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
+    try:
+        yield
+    except InputError as error:
+        problem(str(error))
+    # Filled last, once the page has settled its settings and its data.
+    if share.open:
+        with share:
+            _share_control()
+
+
+def _share_control() -> None:
+    dataset = st.session_state[ON_SCREEN]
+    if dataset and not dataset.public:
+        st.warning("Your data does not travel with this link. To share its results, send the report.")
+    settings = [(key, value) for key in st.query_params for value in st.query_params.get_all(key)]
+    address = st.context.url or ""
+    st.markdown("**Link** to these settings, this tab and these numbers")
+    st.code(f"{address}?{urlencode(settings)}".rstrip("?"), language=None, wrap_lines=True)
+    st.markdown("**Embed** it in slides or a course page")
+    embedded = escape(f"{address}?{urlencode([*settings, ('embed', 'true')])}")
+    frame = f'<iframe src="{embedded}" title="forecastlab" width="100%" height="760" style="border:0"></iframe>'
+    st.code(frame, language=None, wrap_lines=True)

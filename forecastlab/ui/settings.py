@@ -1,0 +1,120 @@
+"""Controls whose value lives in the URL. Declare one once, as a constant; call it to draw it and get its value."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+import streamlit as st
+
+from forecastlab.scores import RULES
+
+Value = TypeVar("Value")
+Amount = TypeVar("Amount", int, float)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[Value]):
+    key: str
+    """The name in the URL. Links hold this and the labels of choices, so rewording either breaks them."""
+    label: str
+    default: Value
+    help: str | None
+
+    def in_url(self, value: Value) -> str:
+        return str(value)
+
+    def _shared(self) -> dict[str, Any]:
+        return {"label": self.label, "key": self.key, "help": self.help, "bind": "query-params"}
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Setting[Amount]):
+    low: Amount
+    high: Amount
+    step: Amount
+    format: str | None = None
+    typed: bool = False
+    """A box to type in rather than a slider."""
+
+    def __call__(self) -> Amount:
+        widget: Any = st.number_input if self.typed else st.slider
+        bounds = {"min_value": self.low, "max_value": self.high, "step": self.step}
+        value = widget(value=self.default, format=self.format, **bounds, **self._shared())
+        # Rounding makes 0.30000000000000004 and 0.3 one cache entry.
+        return round(value, 10) if math.isfinite(value) else self.default
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Setting[Value]):
+    options: Mapping[Value, str]
+    """Each value, and the words shown for it."""
+    style: Literal["buttons", "menu", "list", "steps"] = "buttons"
+
+    def __call__(self) -> Value:
+        values = list(self.options)
+        shared = {"options": values, "format_func": self.options.__getitem__, **self._shared()}
+        if self.style == "buttons":
+            value = st.segmented_control(default=self.default, required=True, wrap=True, **shared)
+        elif self.style == "steps":
+            value = st.select_slider(value=self.default, **shared)
+        else:
+            widget: Any = st.selectbox if self.style == "menu" else st.radio
+            value = widget(index=values.index(self.default), **shared)
+        return value if value in values else self.default
+
+    def in_url(self, value: Value) -> str:
+        return self.options[value]
+
+
+@dataclass(frozen=True, eq=False)
+class Toggle(Setting[bool]):
+    def __call__(self) -> bool:
+        return st.toggle(value=self.default, **self._shared())
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Setting[str]):
+    most_characters: int
+    height: int = 100
+
+    def __call__(self) -> str:
+        return st.text_area(value=self.default, max_chars=self.most_characters, height=self.height, **self._shared())
+
+
+Values = Mapping[Setting[Any], Any]
+
+SEED = Number("seed", "Random seed", 0, "Another number gives another roll of the dice.", 0, 999_999, 1, typed=True)
+RULE = Choice(
+    "rule",
+    "Scoring rule",
+    "brier",
+    "Lower is better under both. Brier is the squared distance from what happened: 0 is perfect and always saying "
+    "50% scores 0.25. Log punishes confident misses much harder: always saying 50% scores 0.693.",
+    {name: rule.label for name, rule in RULES.items()},
+)
+
+
+def assign(values: Values) -> None:
+    """Move controls to these values. Call it from a widget's callback."""
+    for setting, value in values.items():
+        st.session_state[setting.key] = value
+
+
+def presets(label: str, options: Mapping[str, Values], key: str = "preset") -> None:
+    """One-click settings, with the one that the controls now match lit. Call it after drawing those controls."""
+
+    def matches(values: Values) -> bool:
+        return all(st.session_state.get(setting.key, setting.default) == value for setting, value in values.items())
+
+    def apply() -> None:
+        assign(options.get(st.session_state[key], {}))
+
+    st.session_state[key] = next((name for name, values in options.items() if matches(values)), None)
+    st.pills(label, list(options), key=key, on_change=apply, wrap=True)
+
+
+def query(values: Values, view: str | None = None) -> dict[str, str]:
+    """The query parameters of a link to these settings, and to the view with this title."""
+    changed = {setting.key: setting.in_url(value) for setting, value in values.items() if value != setting.default}
+    return ({"view": view} if view else {}) | changed

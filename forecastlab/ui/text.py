@@ -1,0 +1,28 @@
+"""Putting sentences on the page. All of these take plain text, so a user's words stay words."""
+
+import re
+from html import escape
+
+import streamlit as st
+
+
+def finding(headline: str, explanation: str = "") -> None:
+    """The result that a view opens on, and a sentence or two on what it means."""
+    more = f"<p>{escape(explanation)}</p>" if explanation else ""
+    st.html(f'<div class="finding" role="status"><p class="headline">{escape(headline)}</p>{more}</div>')
+
+
+def note(text: str) -> None:
+    """Small print, such as how to read a chart."""
+    st.html(f'<p class="note">{escape(text)}</p>')
+
+
+def problem(text: str) -> None:
+    st.error(literal(text), icon=":material/error:")
+
+
+def literal(text: str) -> str:
+    """Text for a place that reads Markdown: a widget's label, a radio option, an alert."""
+    # Links, emoji and arrows are found after escapes are undone, so an invisible joiner breaks them up.
+    unlinked = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|[-<>](?=[->=]))", "\\1\u2060", text)
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked).replace("\n", "  \n")

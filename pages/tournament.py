@@ -1,0 +1,4 @@
+from forecastlab.ui.page import page
+
+with page("tournament"):
+    pass

@@ -1,0 +1,47 @@
+"""Run a page without a browser, through the real navigation."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import plotly.graph_objects as go
+from streamlit.testing.v1 import AppTest
+
+import app  # noqa: F401  (loaded outside a script run, as under a server)
+from forecastlab.ui.navigation import script
+
+
+def open_page(name, state=None, **query):
+    page = AppTest.from_file(str(Path(__file__).with_name("entry.py")), default_timeout=120)
+    page.query_params.update(query)
+    for key, value in (state or {}).items():
+        page.session_state[key] = value
+    if name != "home":
+        page.switch_page(script(name))
+    return checked(page.run())
+
+
+def checked(page):
+    """The page, once it is known to have raised nothing and to hold only valid, labelled charts."""
+    assert not page.exception, [(error.message, error.stack_trace) for error in page.exception]
+    for element, spec in zip(page.get("plotly_chart"), figures(page), strict=True):
+        go.Figure(spec)
+        assert element.proto.alt
+        for name in ("xaxis", "yaxis"):
+            axis = spec["layout"][name]
+            assert axis["title"]["text"] or axis.get("visible") is False or "ticktext" in axis or "type" in axis
+    return page
+
+
+def figures(page):
+    return [json.loads(element.proto.spec) for element in page.get("plotly_chart")]
+
+
+def words(page):
+    """The page's sentences, as a reader sees them."""
+    bodies = [element.value for element in page.html if not element.value.startswith("<style")]
+    plain = [html.unescape(re.sub("<[^>]+>", " ", body)) for body in bodies]
+    kinds = (page.markdown, page.caption, page.error, page.warning, page.info, page.success)
+    marked = [re.sub(r"\\(.)", r"\1", element.value).replace("\u2060", "") for kind in kinds for element in kind]
+    return " ".join(" ".join(plain + marked).split())
