@@ -37,6 +37,7 @@ from forecastlab.scores import (
     subjective_brier,
     subjective_log,
 )
+from forecastlab.tournament import simulate_tournament
 
 __all__ = [
     "AGGREGATORS",
@@ -69,6 +70,7 @@ __all__ = [
     "replace_certainties",
     "score_aggregators",
     "simulate_forecaster",
+    "simulate_tournament",
     "softened_mean",
     "subjective_brier",
     "subjective_log",

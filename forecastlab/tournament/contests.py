@@ -1,0 +1,69 @@
+"""Small contests: one tournament, and one contestant against another."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forecastlab import checks
+from forecastlab.checks import Floats, Ints
+from forecastlab.tournament.field import PAPER, Field, coin_flips, excess_brier
+from forecastlab.tournament.tally import TIE, Estimate, Progress, tally, tournaments_per_field, unwatched
+
+
+@dataclass(frozen=True)
+class OneTournament:
+    """Arrays run by ability rank, and score = irreducible + error + luck."""
+
+    rms_error: Floats
+    score: Floats
+    perfect_score: float
+    """What a perfect forecaster scored on the same outcomes."""
+    irreducible: float
+    """Σ t(1 − t): what a perfect forecaster scores on average."""
+    error: Floats
+    """Σ (forecast − t)²."""
+    place: Ints
+    """From 1. Equal scores share a place."""
+
+    @property
+    def luck(self) -> Floats:
+        return self.score - self.irreducible - self.error
+
+    @property
+    def winners(self) -> Ints:
+        return np.flatnonzero(self.place == 1)
+
+
+def one_tournament(field: Field = PAPER, seed: int = 0) -> OneTournament:
+    rng, truth = checks.generator(seed), field.truth
+    errors, outcomes = field.draw_errors(rng), coin_flips(truth, 1, rng)
+    excess, perfect = excess_brier(errors, truth, outcomes)[0], float(((truth - outcomes) ** 2).sum())
+    return OneTournament(
+        rms_error=field.rms_error,
+        score=perfect + excess,
+        perfect_score=perfect,
+        irreducible=float(truth @ (1 - truth)),
+        error=np.vecdot(errors, errors),
+        place=1 + np.searchsorted(np.sort(excess), excess - TIE * field.score_scale),
+    )
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    rms_error: Floats
+    beats: Estimate
+    """How often the row's contestant scores better than the column's. A tie counts as half."""
+
+
+def head_to_head(
+    field: Field = PAPER, tournaments: int = 20_000, seed: int = 0, progress: Progress = unwatched
+) -> HeadToHead:
+    """Duels between contestants with errors 0, 0.05, …, 0.3, on the field's questions and erring as it does."""
+    seven, rng = replace(field, contestants=7, min_error=0, max_error=0.35), checks.generator(seed)
+
+    def count(draws: int) -> Floats:
+        scores = excess_brier(seven.draw_errors(rng), seven.truth, coin_flips(seven.truth, draws, rng))
+        lead = scores[:, None, :] - scores[:, :, None]
+        return (draws + (np.sign(lead) * (np.abs(lead) > TIE * seven.score_scale)).sum(axis=0)) / 2
+
+    return HeadToHead(seven.rms_error, tally(count, tournaments, tournaments_per_field(seven), progress).estimate())

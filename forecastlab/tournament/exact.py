@@ -1,0 +1,114 @@
+"""What can be worked out without simulating."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy.special import bdtr
+
+from forecastlab import checks
+from forecastlab.checks import Floats
+from forecastlab.tournament.field import ERROR_MODELS, PAPER, TRUE_PROBABILITIES, Field, cut_off
+
+
+@dataclass(frozen=True)
+class ScoreDistribution:
+    """Every total Brier score that can occur, lowest first, and the chance of each."""
+
+    scores: Floats
+    chances: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.chances @ self.scores)
+
+    @property
+    def sd(self) -> float:
+        return float(np.sqrt(self.chances @ (self.scores - self.mean) ** 2))
+
+    def quantile(self, share: float) -> float:
+        return float(self.scores[np.argmax(self.chances.cumsum() >= share)])
+
+
+def perfect_luck(questions: int = Field.questions) -> ScoreDistribution:
+    """The total of someone who always says the true probability.
+
+    >>> luck = perfect_luck()
+    >>> round(luck.mean, 2), round(luck.sd, 3)
+    (16.75, 1.848)
+    """
+    asked = Field(questions=questions).questions_by_truth
+    upset = np.minimum(TRUE_PROBABILITIES, 1 - TRUE_PROBABILITIES)
+    # Each upset adds a whole number of tenths, so the total's distribution is a product of Fourier transforms.
+    tenths = np.rint(10 - 20 * upset)
+    size = int(asked @ tenths) + 1
+    waves = np.exp(-2j * np.pi * np.outer(np.arange(size // 2 + 1), tenths) / size)
+    chances = np.fft.irfft(((1 - upset + upset * waves) ** asked).prod(axis=1), size)
+    return ScoreDistribution(asked @ upset**2 + np.arange(size) / 10, chances.clip(min=0))
+
+
+@dataclass(frozen=True)
+class AllFifty:
+    totals: ScoreDistribution
+    perfect_score: float
+    beats_perfect: float
+    ties_perfect: float
+
+
+def all_fifty(error: float = 0.1, questions: int = Field.questions) -> AllFifty:
+    """Every true probability is 50%, and a contestant says 50% ± `error` at random.
+
+    >>> guesser = all_fifty(0.1)
+    >>> round(guesser.beats_perfect, 3), round(guesser.ties_perfect, 3)
+    (0.136, 0.048)
+    """
+    error = checks.number(error, "error", 0, 0.5)
+    chances = np.diff(_at_most_wrong(checks.count(questions, "questions")), prepend=0)
+    wrong = np.arange(questions + 1)
+    totals = ScoreDistribution(_fifty_scores(np.array(error), questions), chances)
+    if not error:
+        return AllFifty(totals, questions / 4, 0.0, 1.0)
+    # The error is read as the decimal it was typed as, so that rounding neither makes nor breaks the tie.
+    break_even = float(questions * (1 - Fraction(str(error))) / 2)
+    beats, ties = chances[wrong < break_even].sum(), chances[wrong == break_even].sum()
+    return AllFifty(totals, questions / 4, float(beats), float(ties))
+
+
+def all_fifty_winning_score(field: Field = PAPER) -> float:
+    """The mean winning total if every true probability were 50% and each contestant erred up or down, independently."""
+    scores = _fifty_scores(field.rms_error.clip(max=0.5)[:, None], field.questions).ravel()
+    # Passing one of a contestant's possible totals multiplies the chance that all are still higher by a known factor.
+    higher = np.log((1 - _at_most_wrong(field.questions)).clip(min=np.finfo(float).tiny))
+    order = np.argsort(scores, kind="stable")
+    all_higher = np.exp(np.tile(np.diff(higher, prepend=0), field.contestants)[order].cumsum())
+    return float(-np.diff(all_higher, prepend=1) @ scores[order])
+
+
+def _at_most_wrong(questions: int) -> Floats:
+    return bdtr(np.arange(questions + 1), questions, 0.5)
+
+
+def _fifty_scores(error: Floats, questions: int) -> Floats:
+    """The total after leaning the wrong way on 0, 1, 2, … questions."""
+    return questions * (0.5 - error) ** 2 + 2 * error * np.arange(questions + 1)
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """By ability rank: the mean and s.d. of a contestant's total Brier score minus a perfect forecaster's."""
+
+    rms_error: Floats
+    behind: Floats
+    spread: Floats
+
+
+def prospects(field: Field = PAPER) -> Prospects:
+    """Error costs in proportion to its square but adds spread in proportion to itself: hence the paradox."""
+    model = ERROR_MODELS[field.error_model]
+    errors = field.rms_error[:, None] * model.unit_error(np.tile(model.grid, (field.contestants, 1)))
+    behind, variance = np.zeros((2, field.contestants))
+    for truth, asked in zip(TRUE_PROBABILITIES, field.questions_by_truth, strict=True):
+        squares = cut_off(errors.copy(), truth) ** 2
+        behind += asked * squares.mean(axis=1)
+        variance += asked * (squares.var(axis=1) + 4 * truth * (1 - truth) * squares.mean(axis=1))
+    return Prospects(field.rms_error, behind, np.sqrt(variance))

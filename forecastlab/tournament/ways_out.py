@@ -1,0 +1,131 @@
+"""Other ways to pick a winner, and a way to game the usual one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import expit, logit
+
+from forecastlab import checks
+from forecastlab.checks import Floats
+from forecastlab.scores import held_from_certainty
+from forecastlab.tournament.field import PAPER, Field, coin_flips, excess_brier
+from forecastlab.tournament.tally import TIE, Progress, place_shares, stage, tally, tournaments_per_field, unwatched
+
+Outcomes = NDArray[np.bool_]
+
+
+def _brier(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random.Generator) -> Floats:
+    return excess_brier(errors, truth, outcomes)
+
+
+def _log(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random.Generator) -> Floats:
+    forecasts = held_from_certainty(truth + errors)
+    if_no = -np.log(1 - forecasts)
+    return if_no.sum(axis=1) - outcomes @ (np.log(forecasts) + if_no).T
+
+
+def _crowd(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random.Generator) -> Floats:
+    apart = errors - errors.mean(axis=0)
+    return np.tile(np.vecdot(apart, apart), (len(outcomes), 1))
+
+
+def _lotteries(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random.Generator) -> Floats:
+    """Each question's one point goes to j with chance (1 + Rj − the others' mean R) / n, where R = 1 − Brier."""
+    (contestants, questions), draws = errors.shape, len(outcomes)
+    forecasts = (truth + errors).T
+    brier = np.concatenate([forecasts, 1 - forecasts]) ** 2
+    tickets = 1 + (brier.mean(axis=1, keepdims=True) - brier) * contestants / max(contestants - 1, 1)
+    # A lottery for each question and outcome. Each holds n tickets in all, so one running sum serves them all.
+    starts = (np.arange(questions) + questions * outcomes) * contestants
+    drawn = np.searchsorted(tickets.cumsum(), starts + contestants * rng.random(outcomes.shape)) - starts
+    cells = drawn.clip(0, contestants - 1) + contestants * np.arange(draws)[:, None]
+    points = np.bincount(cells.ravel(), minlength=draws * contestants).reshape(draws, contestants)
+    return -points.astype(np.float64)
+
+
+@dataclass(frozen=True)
+class WinningRule:
+    label: str
+    scores: Callable[[Floats, Floats, Outcomes, np.random.Generator], Floats]
+    """A row a tournament and a column a contestant. The lowest wins."""
+    uses_outcomes: bool = True
+
+
+WINNING_RULES = {
+    "brier": WinningRule("Brier score", _brier),
+    "log": WinningRule("Log score", _log),
+    "crowd": WinningRule("Closest to the crowd", _crowd, uses_outcomes=False),
+    "lotteries": WinningRule("Event lotteries", _lotteries),
+}
+
+
+def compare_rules(
+    field: Field = PAPER,
+    shared_errors: Sequence[float] = (0, 0.1, 0.3, 0.5, 0.7, 0.9),
+    tournaments: int = 2_000,
+    seed: int = 0,
+    progress: Progress = unwatched,
+) -> pd.DataFrame:
+    """The winner's median ability rank, with its 95% interval, under each rule and level of shared error.
+
+    A rule that ignores outcomes needs fresh forecasts for every tournament, and so plays a fifth as many.
+    """
+    rng, cases = checks.generator(seed), list(product(WINNING_RULES.items(), shared_errors))
+    checks.count(tournaments, "tournaments")
+
+    def wins(rule: WinningRule, field: Field, draws: int) -> Floats:
+        scores = rule.scores(field.draw_errors(rng), field.truth, coin_flips(field.truth, draws, rng), rng)
+        return place_shares(scores, 1, np.abs(scores).max() + field.score_scale).sum(axis=0)
+
+    rows = []
+    for index, ((name, rule), shared) in enumerate(cases):
+        sharing = replace(field, shared_error=shared)
+        played, per_field = (
+            (tournaments, tournaments_per_field(sharing)) if rule.uses_outcomes else (-(-tournaments // 5), 1)
+        )
+        counts = tally(partial(wins, rule, sharing), played, per_field, stage(progress, index, len(cases)))
+        rows.append((name, shared, played, *counts.median_rank()))
+    return pd.DataFrame(rows, columns=["rule", "shared_error", "tournaments", "median_rank", "low", "high"])
+
+
+def exaggeration(
+    field: Field = PAPER,
+    factors: Sequence[float] = (1, 1.25, 1.5, 2, 2.5, 3, 4, 6),
+    tournaments: int = 20_000,
+    seed: int = 0,
+    progress: Progress = unwatched,
+) -> pd.DataFrame:
+    """The most accurate contestant multiplies their log odds by each factor, while the others stay honest.
+
+    Gives their share of wins, with its 95% interval, and their expected total Brier score.
+    """
+    checks.count(field.contestants, "contestants", low=2)
+    stretch = np.array([checks.number(factor, "A factor", 0.01, 100) for factor in factors])[:, None]
+    rng, truth, slack = checks.generator(seed), field.truth, TIE * (field.score_scale + field.questions)
+
+    def count(draws: int) -> Floats:
+        errors, outcomes = field.draw_errors(rng), coin_flips(truth, draws, rng)
+        bolder = expit(stretch * logit((truth + errors[0]).clip(0, 1))) - truth
+        mine, rivals = excess_brier(bolder, truth, outcomes), excess_brier(errors[1:], truth, outcomes)
+        best = rivals.min(axis=1, keepdims=True)
+        level = (rivals <= best + slack).sum(axis=1, keepdims=True)
+        wins = np.where(mine < best - slack, 1, (mine <= best + slack) / (level + 1))
+        return np.array([wins.sum(axis=0), draws * (bolder**2).mean(axis=1)])
+
+    counts = tally(count, tournaments, tournaments_per_field(field), progress)
+    wins = counts.part(0).estimate()
+    expected = truth @ (1 - truth) + field.questions * counts.part(1).mean
+    return pd.DataFrame(
+        {
+            "factor": stretch[:, 0],
+            "win_share": wins.share,
+            "low": wins.low,
+            "high": wins.high,
+            "expected_score": expected,
+        }
+    )
