@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from forecastlab.tournament import Field, head_to_head, one_tournament
+
+
+@pytest.mark.parametrize(("better", "worse", "share"), [(0.10, 0.15, 0.78), (0.20, 0.25, 0.76), (0.10, 0.20, 0.92)])
+def test_head_to_head(better, worse, share):
+    duels = head_to_head(tournaments=40_000)
+    row, column = np.searchsorted(duels.rms_error, [better - 1e-9, worse - 1e-9])
+    assert duels.beats.share[row, column] == pytest.approx(share, abs=0.012)
+    assert duels.beats.share + duels.beats.share.T == pytest.approx(np.ones((7, 7)))
+
+
+def test_luck_averages_out_and_the_rest_is_as_defined():
+    field = Field(contestants=3, min_error=0.02, max_error=0.05)
+    played = [one_tournament(field, seed) for seed in range(1_000)]
+    assert played[0].irreducible == pytest.approx(16.75)
+    assert played[0].error == pytest.approx([0.04, 0.09, 0.16])
+    assert np.mean([one.luck for one in played]) == pytest.approx(0, abs=0.2)
+
+
+def test_the_lowest_score_wins_and_equal_scores_share_a_place():
+    played = one_tournament()
+    assert played.winners.tolist() == [played.score.argmin()]
+    assert played.score[0] == pytest.approx(played.perfect_score)
+    assert one_tournament(Field(contestants=4, max_error=0)).place.tolist() == [1, 1, 1, 1]
