@@ -11,8 +11,11 @@ from forecastlab.aggregation import (
     softened_mean,
     trimmed_mean,
 )
+from forecastlab.analysis.comparison import compare_forecasters
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
+from forecastlab.analysis.findings import four_answers
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.analysis.skill import luck_test, split_halves
 from forecastlab.calibration import (
     calibration_curve,
     calibration_test,
@@ -24,10 +27,14 @@ from forecastlab.calibration import (
 )
 from forecastlab.certainties import replace_certainties
 from forecastlab.checks import InputError
+from forecastlab.crowd_probes import show_working, swap_yes_and_no, sweep_member
+from forecastlab.crowd_simulation import CrowdModel, simulate_crowds
 from forecastlab.forecaster import Forecaster, simulate_forecaster
+from forecastlab.rain import rain_forecasts
 from forecastlab.records.corrections import AmbiguityError, Corrections
 from forecastlab.records.reading import read_forecasts
 from forecastlab.records.table import ForecastTable
+from forecastlab.report import html_report
 from forecastlab.scores import (
     brier_score,
     expected_brier,
@@ -43,6 +50,7 @@ __all__ = [
     "AGGREGATORS",
     "AmbiguityError",
     "Corrections",
+    "CrowdModel",
     "ForecastTable",
     "Forecaster",
     "InputError",
@@ -51,28 +59,38 @@ __all__ = [
     "calibration_curve",
     "calibration_test",
     "calibration_tests",
+    "compare_forecasters",
     "confidence_factor",
     "crowd_forecasts",
     "decompose",
     "expected_brier",
     "expected_log",
+    "four_answers",
     "gap_test",
     "geo_mean",
     "geo_mean_of_odds",
     "hd_trimmed_mean",
+    "html_report",
     "implied_probability",
     "isotonic_curve",
     "leaderboard",
     "log_score",
+    "luck_test",
     "neyman",
     "neyman_factor",
+    "rain_forecasts",
     "read_forecasts",
     "replace_certainties",
     "score_aggregators",
+    "show_working",
+    "simulate_crowds",
     "simulate_forecaster",
     "simulate_tournament",
     "softened_mean",
+    "split_halves",
     "subjective_brier",
     "subjective_log",
+    "swap_yes_and_no",
+    "sweep_member",
     "trimmed_mean",
 ]

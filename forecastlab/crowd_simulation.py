@@ -15,6 +15,7 @@ from forecastlab.scores import held_from_certainty, scoring_rule
 
 EVIDENCE = 1.0
 """The variance of the log odds that one member's evidence warrants, given the outcome. Worth a Brier score of 0.2."""
+QUESTIONS = 5000
 BLOCK = 200_000
 """Forecasts drawn at a time."""
 
@@ -58,7 +59,7 @@ def simulate_crowds(
     model: CrowdModel,
     sizes: Sequence[int] = (1, 2, 3, 5, 10, 20, 50),
     *,
-    questions: int = 5000,
+    questions: int = QUESTIONS,
     rule: str = "brier",
     p: float = TRIM,
     seed: int = 0,

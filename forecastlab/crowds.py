@@ -36,6 +36,7 @@ class Comparison:
     """The trim and the factor that score best on all the questions, for use on new ones. Empty with too few."""
     questions: int
     forecasters: int
+    largest_crowd: int
     individual_score: float
     """The score of a member picked at random for each question."""
 
@@ -95,7 +96,8 @@ def compare_aggregators(
     own_totals = np.bincount(member, own_scores)
     beats = [np.mean(np.bincount(member, score[asked]) < own_totals * (1 - TIE) - TIE) for score in scores.values()]
     individual = float(np.mean(np.bincount(asked, own_scores) / crowds.sizes))
-    return Comparison(score_table(scores).assign(beats=beats), tuned, len(y), len(members), individual)
+    methods = score_table(scores).assign(beats=beats)
+    return Comparison(methods, tuned, len(y), len(members), int(crowds.sizes.max()), individual)
 
 
 def score_table(scores: dict[str, Floats]) -> pd.DataFrame:
