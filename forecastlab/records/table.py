@@ -7,34 +7,52 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import checks
+from forecastlab.checks import InputError
+from forecastlab.records.corrections import Corrections, quoted
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ForecastTable:
     """At most one forecast for each forecaster and question. Treat its frames as read-only: they are shared."""
 
     forecasts: pd.DataFrame
     """The forecasts to score: `forecaster` and `question` (categories of text, none unused), `probability` and
-    `outcome` (floats), and `group` (a category) and `question_text` where the source has them."""
+    `outcome` (floats), and `group` and `question_text` (categories) where the source has them. It may be empty."""
     open_forecasts: pd.DataFrame
     """The same columns for questions with no outcome yet: they can be aggregated, but not scored."""
     benchmarks: frozenset[str] = frozenset()
     """Forecasters who are themselves aggregates: scored, but kept out of any crowd."""
     set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["row", "reason"]))
-    """Every source row that is not scored, with its `row` number and the `reason`."""
+    """Every source row (in a wide layout, every filled cell) that is not scored: its `row` number, the `reason`,
+    and its cells as they were written."""
     notes: tuple[str, ...] = ()
     """Plain sentences on how the source was read."""
+    understood: Corrections = field(default_factory=Corrections)
+    """How the source was read, in the terms that correct it."""
 
     @classmethod
     def from_columns(cls, forecaster: Any, question: Any, probability: Any, outcome: Any, **extras: Any) -> Self:
         """Build a table from clean columns of one length. An outcome of NaN marks an open question."""
-        frame = pd.DataFrame({"forecaster": forecaster, "question": question, **extras}).astype("str")
-        frame.insert(2, "probability", checks.probabilities(probability))
-        frame.insert(3, "outcome", checks.numbers(outcome, "Outcomes"))
-        resolved = ~np.isnan(frame["outcome"].to_numpy())
-        checks.outcomes(frame["outcome"][resolved])
-        labels = {name: "category" for name in ("forecaster", "question", "group") if name in frame}
-        return cls(*(frame[rows].reset_index(drop=True).astype(labels) for rows in (resolved, ~resolved)))
+        numbers = {
+            "probability": checks.numbers(probability, "Forecasts"),
+            "outcome": checks.numbers(outcome, "Outcomes"),
+        }
+        columns = {"forecaster": forecaster, "question": question, **numbers, **extras}
+        try:
+            frame = pd.DataFrame({name: getattr(column, "array", column) for name, column in columns.items()})
+        except ValueError as error:
+            raise InputError(f"The columns must be flat lists of one length: {error}.") from None
+        labels = {name: frame[name].astype("str").astype("category") for name in columns if name not in numbers}
+        return cls.from_frame(frame.assign(**labels))
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, **details: Any) -> Self:
+        """The same from one frame whose text columns are categories already."""
+        checks.probabilities(frame["probability"])
+        resolved = frame["outcome"].notna().to_numpy()
+        checks.outcomes(frame["outcome"].to_numpy()[resolved])
+        _check_pairs(frame)
+        return cls(_without_unused(frame[resolved]), _without_unused(frame[~resolved]), **details)
 
     @property
     def forecasters(self) -> list[str]:
@@ -47,3 +65,40 @@ class ForecastTable:
     @property
     def set_aside_counts(self) -> dict[str, int]:
         return {str(reason): int(rows) for reason, rows in self.set_aside["reason"].value_counts().items() if rows}
+
+    def __repr__(self) -> str:
+        sizes = {"forecasts": self.forecasts, "forecasters": self.forecasters, "questions": self.questions}
+        counts = ", ".join(f"{name}={len(items)}" for name, items in sizes.items())
+        return f"<ForecastTable {counts}, set_aside={self.set_aside_counts}>"
+
+
+def _check_pairs(frame: pd.DataFrame) -> None:
+    forecaster, question = (frame[name].cat.codes.to_numpy(np.int64) for name in ("forecaster", "question"))
+    if (nameless := (forecaster < 0) | (question < 0)).any():
+        raise InputError(f"Every forecast needs a forecaster and a question; got none at position {nameless.argmax()}.")
+    questions = len(frame["question"].cat.categories)
+    pair = forecaster * questions + question
+    if (np.diff(np.sort(pair)) == 0).any():
+        again = frame.iloc[int(pd.Series(pair).duplicated().argmax())]
+        raise InputError(
+            f"A forecaster has one forecast a question; {quoted(again['forecaster'])} has more for "
+            f"{quoted(again['question'])}."
+        )
+    outcome = np.nan_to_num(frame["outcome"].to_numpy(), nan=-1)
+    of_question = np.empty(questions)
+    of_question[question] = outcome
+    if (clash := outcome != of_question[question]).any():
+        name = frame["question"].iloc[int(clash.argmax())]
+        raise InputError(f"A question has one outcome in all its rows; {quoted(name)} has more.")
+
+
+def _without_unused(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.reset_index(drop=True)
+    for name in frame.select_dtypes("category").columns:
+        codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
+        used = np.bincount(codes[codes >= 0], minlength=len(categories)) > 0
+        if not used.all():
+            # Far quicker than `remove_unused_categories`, which sorts the codes.
+            renumbered = np.append(np.cumsum(used) - 1, -1)[codes]
+            frame[name] = pd.Categorical.from_codes(renumbered, categories[used], validate=False)
+    return frame

@@ -21,3 +21,7 @@ def data_control(*, prominent: bool = False) -> Dataset | None:
     dataset = simulated(DATA())
     st.session_state[ON_SCREEN] = dataset
     return dataset
+
+
+def chose_data() -> bool:
+    return st.session_state.get(DATA.key, DATA.default) != DATA.default

@@ -1,0 +1,84 @@
+"""Outcomes that come apart from the forecasts: a second file or sheet, or typed in."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.checks import InputError
+from forecastlab.records import cells
+from forecastlab.records.columns import Columns
+from forecastlab.records.corrections import AmbiguityError, Corrections, listed, quoted
+from forecastlab.records.outcomes import one_per_question, read_outcomes
+from forecastlab.records.sheet import Grid, Sheet, as_text
+
+ANSWER_ROLES = ("outcome", "resolved", "deadline")
+
+
+def typed_outcomes(outcomes: Mapping[Any, Any] | pd.Series) -> Grid:
+    pairs = pd.DataFrame(outcomes.items(), columns=["question", "outcome"], dtype=object).astype("str").fillna("")
+    return Grid([as_text([name, *pairs[name]]) for name in pairs.columns])
+
+
+def join_answers(
+    entries: pd.DataFrame, forecasts: Columns, grid: Grid, told: Corrections
+) -> tuple[pd.DataFrame, list[str]]:
+    """For each entry, its `answer`, and any `resolved`, `deadline` and `question_text` that stand beside it."""
+    asked = cells.comparable(pd.Series(entries["question"].cat.categories))
+    columns = _understand(_answer_sheet(grid, asked), forecasts, asked, told)
+    sheet, keys = columns.sheet, columns.of("question")
+    titles = cells.joined([sheet[name] for name in keys])
+    key = pd.Series(pd.Categorical(cells.comparable(titles)))
+    stated = read_outcomes(sheet[columns.of("outcome")[0]].where(titles != "", ""), sheet.rows, told)
+    answer = one_per_question(key, stated, sheet.rows)
+
+    own = entries["question"]
+    if shared := [name for name in forecasts.of("question") if sheet.find(name)]:
+        by_row = cells.labels(cells.joined([forecasts.sheet[name] for name in shared]))
+        own = by_row.take(np.searchsorted(forecasts.sheet.rows, entries["row"]))
+    places = key.cat.categories.get_indexer(cells.comparable(pd.Series(own.cat.categories)))
+    place = np.append(places, -1)[own.cat.codes]
+    if (place < 0).all():
+        raise InputError(
+            f"None of its questions ({listed(titles.tolist(), 3)}) is among the forecasts' questions "
+            f"({listed(own.cat.categories.tolist(), 3)})."
+        )
+
+    found = pd.DataFrame({"answer": np.append(answer, np.nan)[place]})
+    row_of_key = np.unique(key.cat.codes, return_index=True)[1]
+    details = {"resolved": "resolved", "deadline": "deadline", "question_text": "text"}
+    for role, kind in details.items():
+        for name in (columns.named(kind) if kind == "text" else columns.of(role))[:1]:
+            found[role] = cells.labels(pd.Series([*sheet[name].take(row_of_key), ""], dtype="str")).array.take(place)
+    notes = [f"The outcomes come from {quoted(columns.of('outcome')[0])}, matched on {listed(keys)}."]
+    if spare := titles[~np.isin(key.cat.codes, place) & ~np.isnan(stated)].tolist():
+        notes.append(f"These outcomes match no question that was forecast: {listed(spare)}.")
+    return found, notes
+
+
+def _answer_sheet(grid: Grid, asked: pd.Series) -> Sheet:
+    """A row a question, also where the outcomes run across one row or have no header."""
+    sheet = Sheet.from_grid(grid)
+    is_question = cells.comparable(pd.Series(sheet.names, dtype="str")).isin(asked)
+    if len(sheet.rows) == 1 and is_question.sum() >= min(2, len(asked)):
+        across = {name: cell for (name, cell), wanted in zip(sheet.row(0).items(), is_question, strict=True) if wanted}
+        return replace(Sheet.from_grid(typed_outcomes(across)), rows=sheet.rows.repeat(len(across)))
+    return Sheet.from_grid(grid, header_row=0) if is_question[0] else sheet
+
+
+def _understand(sheet: Sheet, forecasts: Columns, asked: pd.Series, told: Corrections) -> Columns:
+    named: dict[str, Any] = {role: name for role in ANSWER_ROLES if (name := getattr(told, role)) and sheet.find(name)}
+    keys = [name for name in forecasts.of("question") if sheet.find(name)]
+    keys = keys or [max(sheet.names[:50], key=lambda name: cells.comparable(sheet[name]).isin(asked).sum())]
+    columns = Columns(sheet, Corrections(question=tuple(keys), **named))
+    if not columns.plan.outcome:
+        candidates = columns.named("outcome") or columns.yes_or_no or columns.free
+        if len(candidates) > 1:
+            raise AmbiguityError("Which column of the outcomes file says what happened?", "outcome", candidates)
+        if not candidates:
+            raise InputError("It needs a column of questions and a column of outcomes.")
+        columns.assign(outcome=candidates[0])
+    columns.find_details(role for role in ANSWER_ROLES if getattr(told, role) != "")
+    return columns

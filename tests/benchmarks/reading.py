@@ -1,0 +1,86 @@
+"""Reading files: python -m tests.benchmarks.reading"""
+
+import io
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import forecastlab as fl
+from tests.benchmarks.timing import duration, report, seconds
+
+# Arrow's memory is hidden from tracemalloc, so a fresh process reports its own high-water mark.
+PEAK = """
+import re, sys, forecastlab
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+before = peak()
+forecastlab.read_forecasts(sys.argv[1])
+print((peak() - before) / 1000)
+"""
+
+
+def long_frame(rows, forecasters, questions, decimals=2):
+    rng = np.random.default_rng(0)
+    forecaster, question = np.divmod(rng.choice(forecasters * questions, rows, replace=False), questions)
+    columns = {
+        "forecaster": "forecaster " + pd.Series(forecaster).astype(str),
+        "question": "question " + pd.Series(question).astype(str),
+        "probability": rng.random(rows).round(decimals),
+        "outcome": question % 2,
+    }
+    return pd.DataFrame(columns)
+
+
+def csv(frame):
+    return frame.to_csv(index=False).encode()
+
+
+def against_pandas(name, data, at_most=None):
+    ours, bare = seconds(lambda: fl.read_forecasts(data)), seconds(lambda: pd.read_csv(io.BytesIO(data)))
+    report(
+        f"{name}, against read_csv",
+        ours / bare,
+        f"{ours * 1000:,.0f} ms against {bare * 1000:,.0f} ms",
+        at_most=at_most,
+    )
+
+
+def megabytes(data):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "forecasts.csv").write_bytes(data)
+        return float(subprocess.check_output([sys.executable, "-c", PEAK, path]))
+
+
+def growth(name, small, large):
+    for measure, unit, cost in (
+        ("time", "s", lambda data: seconds(partial(fl.read_forecasts, data))),
+        ("memory", "MB", megabytes),
+    ):
+        less, more = cost(small), cost(large)
+        report(f"Ten times the rows, {name}: {measure}", more / less, f"{less:.2f} to {more:.2f} {unit}", at_most=12)
+
+
+def main():
+    dense, sparse = long_frame(1_000_000, 2000, 500), long_frame(1_000_000, 20_000, 20_000)
+    against_pandas("A million rows", csv(dense), at_most=3)
+    against_pandas("A million rows, 20,000 by 20,000", csv(sparse), at_most=3)
+    against_pandas("A million rows, every digit kept", csv(long_frame(1_000_000, 2000, 500, 16)), at_most=3)
+    against_pandas("A million rows, one forecaster", csv(dense[["probability", "outcome"]]))
+    moments = pd.Timestamp("2024") + pd.to_timedelta(np.arange(1_000_000), "s")
+    against_pandas("A million rows, half of them updates", csv(pd.concat([dense[:500_000]] * 2).assign(time=moments)))
+    growth("2,000 by 500", csv(dense[:100_000]), csv(dense))
+    growth("20,000 by 20,000", csv(sparse[:100_000]), csv(sparse))
+
+    wide = long_frame(150_000, 3000, 50).pivot(
+        index=["question", "outcome"], columns="forecaster", values="probability"
+    )
+    duration("3,000 forecaster columns by 50 questions", partial(fl.read_forecasts, csv(wide.reset_index())))
+    duration("A class: 30 forecasters by 20 questions", partial(fl.read_forecasts, csv(long_frame(600, 30, 20))))
+
+
+if __name__ == "__main__":
+    main()
