@@ -47,8 +47,11 @@ class Answers:
         columns = self.forecaster[rows], self.question[rows], self.probability[rows], self.outcome[rows]
         return type(self)(*columns, self.forecasters, self.questions)
 
+    def forecaster_totals(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.forecaster, values, self.forecasters), float)
+
     def forecaster_means(self, values: Floats) -> Floats:
-        return ratio(np.bincount(self.forecaster, values, self.forecasters), self.answered)
+        return ratio(self.forecaster_totals(values), self.answered)
 
     def question_means(self, values: Floats) -> Floats:
         return ratio(np.bincount(self.question, values, self.questions), self.crowd_size)

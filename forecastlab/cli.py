@@ -1,10 +1,21 @@
 """The `forecastlab` command."""
 
 import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
 
 import click
 
+from forecastlab.analysis.review import Review
+from forecastlab.checks import InputError
 from forecastlab.dashboard_folder import DASHBOARD
+from forecastlab.records.corrections import Corrections
+from forecastlab.records.reading import read_forecasts
+from forecastlab.report import terminal
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group(invoke_without_command=True)
@@ -21,3 +32,51 @@ def main(context: click.Context, host: str, port: int, no_browser: bool) -> None
         options = [f"--server.address={host}", f"--server.port={port}", f"--server.headless={no_browser}"]
         sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), *options]
         streamlit_cli.main()
+
+
+def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
+    for correction in reversed(fields(Corrections)):
+        about = correction.metadata
+        command = click.option(
+            f"--{correction.name.replace('_', '-')}",
+            type=click.Choice(about["choices"]) if about["choices"] else about["type"],
+            metavar="COLUMN" if about["column"] else None,
+            multiple=about["multiple"],
+            help=about["help"] + " May be repeated." * about["multiple"],
+        )(command)
+    return command
+
+
+@main.command()
+@click.argument("file", type=EXISTING_FILE)
+@click.argument("outcomes", type=EXISTING_FILE, required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the whole leaderboard and the rows set aside as JSON.")
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), metavar="REPORT", help="Also write a report.")
+@click.option("--min-questions", type=int, help="Answers needed to be ranked. By default, half the usual number.")
+@click.option("--seed", default=0, show_default=True, help="Seed for redrawing the questions and shuffling.")
+@_correction_options
+def score(
+    file: Path,
+    outcomes: Path | None,
+    as_json: bool,
+    html: Path | None,
+    min_questions: int | None,
+    seed: int,
+    **corrections: Any,
+) -> None:
+    """Score the forecasts in FILE, with their outcomes in it or in OUTCOMES.
+
+    The options from --layout on correct how the file is read.
+    """
+    try:
+        if html and html.exists() and any(map(html.samefile, filter(None, (file, outcomes)))):
+            raise InputError(f"The report must not replace a file that it is made from; got {html}.")
+        review = Review.of(read_forecasts(file, outcomes, **corrections), min_questions, seed)
+        output = terminal.as_json(review) if as_json else terminal.as_text(review)
+        if html:
+            from forecastlab.report.web_page import render  # loads Plotly
+
+            html.write_text(render(review, file.name), encoding="utf-8")
+    except (InputError, OSError) as error:
+        raise click.ClickException(terminal.printable(str(error))) from None
+    click.echo(output)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, cg
@@ -130,7 +131,7 @@ def _question_effects(people: Answers) -> Floats:
 
     skill, unfinished = cg(
         LinearOperator((size, size), normal, dtype=float),
-        np.bincount(people.forecaster, people.centred(people.brier), size),
+        people.forecaster_totals(people.centred(people.brier)),
         M=sparse.diags_array(1 / np.maximum(people.answered, 1)),
         rtol=1e-12,
         atol=1e-12,
@@ -153,7 +154,7 @@ def _half_the_usual(answered: Ints, group: Ints) -> Ints:
     return (answered[author][group] + 1) // 2
 
 
-def _ranks(scores: Floats, group: Ints) -> Ints:
+def _ranks(scores: Floats, group: Ints) -> NDArray[np.int32]:
     """Rank each row within groups, lowest first. Equal scores share the better rank: 1, 1, 3."""
     apart = scores + group * (np.ptp(scores) + 1) if scores.size else scores
     order = np.argsort(apart)
@@ -176,7 +177,7 @@ def _redraw(sorted_group: Ints, draws: int, rng: np.random.Generator) -> Floats:
     return np.bincount(cells.ravel(), minlength=cells.size).reshape(-1, draws).astype(float)
 
 
-def _first_places(ranks: Ints, group: Ints) -> Floats:
+def _first_places(ranks: NDArray[np.int32], group: Ints) -> Floats:
     draw, winner = np.nonzero(ranks == 1)
     contest = group[winner] * len(ranks) + draw
-    return np.bincount(winner, 1 / np.bincount(contest)[contest], group.size)
+    return np.bincount(winner, 1 / np.bincount(contest)[contest], group.size).astype(float)

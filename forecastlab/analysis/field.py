@@ -12,6 +12,10 @@ from forecastlab.checks import InputError
 from forecastlab.records.table import ForecastTable
 
 
+class NothingToCompareError(InputError):
+    """Too few forecasters have questions in common."""
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """Everyone in a table, coded and ranked."""
@@ -47,8 +51,8 @@ def coded_answers(table: ForecastTable) -> Answers:
         raise InputError("Scoring needs at least one question with an outcome; this table has none.")
     forecaster, question = forecasts["forecaster"].cat, forecasts["question"].cat
     return Answers(
-        forecaster.codes.to_numpy(np.intp),
-        question.codes.to_numpy(np.intp),
+        np.asarray(forecaster.codes, np.intp),
+        np.asarray(question.codes, np.intp),
         forecasts["probability"].to_numpy(),
         forecasts["outcome"].to_numpy(),
         len(forecaster.categories),

@@ -28,18 +28,16 @@ def leaderboard(
     0          A     1       1.0          0.0025  0.08125
     1          B     2       0.5          0.0100  0.01000
     """
-    return field_leaderboard(Field.of(table, min_questions), resamples, seed)
-
-
-def field_leaderboard(field: Field, resamples: int | None = None, seed: int = 0) -> pd.DataFrame:
+    field = Field.of(table, min_questions)
     answers, standings = field.answers, field.standings
     low, high, first = ranking.redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
     baseline, peer = ranking.metaculus_scores(answers, field.benchmark)
+    rank = standings.rank
     on_offer = np.bincount(standings.question_group)[standings.group]
     board = pd.DataFrame(
         {
             "forecaster": field.names,
-            "rank": pd.array(standings.rank, "Int64"),
+            "rank": pd.Series(rank, dtype="Int64"),
             "questions": answers.answered,
             "coverage": np.minimum(answers.answered / on_offer, 1),
             "adjusted_brier": standings.adjusted,
@@ -48,13 +46,14 @@ def field_leaderboard(field: Field, resamples: int | None = None, seed: int = 0)
             "log": answers.forecaster_means(RULES["log"].actual(answers.probability, answers.outcome)),
             "baseline": baseline,
             "peer": peer,
-            "rank_low": pd.array(low, "Int64"),
-            "rank_high": pd.array(high, "Int64"),
+            "rank_low": pd.Series(low, dtype="Int64"),
+            "rank_high": pd.Series(high, dtype="Int64"),
             "first_share": first,
             "group": standings.group + 1,
+            "min_questions": standings.needed,
             "status": np.select([field.benchmark, standings.ranked], [BENCHMARK, RANKED], TOO_FEW),
         }
     )
-    within_group = np.where(standings.ranked, board["rank"].to_numpy(float), standings.adjusted)
+    within_group = np.where(standings.ranked, rank, standings.adjusted)
     order = np.lexsort((field.names.argsort().argsort(), within_group, ~standings.ranked, standings.group))
     return board.take(order).reset_index(drop=True)

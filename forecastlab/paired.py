@@ -1,0 +1,62 @@
+"""Two forecasters on the same questions: the gap in their Brier scores, and what it would take to trust it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri, stdtr, stdtrit
+
+from forecastlab.checks import Floats
+from forecastlab.luck import SIGNIFICANCE
+from forecastlab.ranking import TIE
+from forecastlab.scores import RULES
+
+POWER = 0.8
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The first forecaster's mean Brier score less the second's: negative when the first did better."""
+
+    questions: int
+    difference: float
+    low: float
+    high: float
+    """The 95% interval of the difference, for this pair taken alone."""
+    p_value: float
+    adjusted_p_value: float
+    """Allowing for all the pairs that could have been picked (Bonferroni)."""
+    more_questions: int | None
+    """About how many more would give an 80% chance to separate the two, were this gap real. None with no gap."""
+
+    @property
+    def separated(self) -> bool:
+        return self.adjusted_p_value <= SIGNIFICANCE
+
+
+def gap(first: Floats, second: Floats, outcome: Floats, pairs: int) -> Gap:
+    """A paired t-test (Diebold and Mariano 1995), with a floor under its variance."""
+    brier = RULES["brier"].actual
+    differences = brier(first, outcome) - brier(second, outcome)
+    count, mean = differences.size, float(differences.mean())
+    mean *= abs(mean) > TIE
+
+    # Until an upset comes, the bolder forecaster wins every time and the differences hardly vary. So allow at least
+    # the variance that the outcomes would give if the truth lay midway, where the two are equally good.
+    midway = (first + second) / 2
+    variance = float(np.mean(4 * (first - second) ** 2 * midway * (1 - midway)))
+    if count == 1:
+        margin, p_value = math.inf, 1.0
+    else:
+        variance = max(variance, float(differences.var(ddof=1)))
+        error = math.sqrt(variance / count)
+        margin = float(stdtrit(count - 1, 1 - SIGNIFICANCE / 2)) * error
+        p_value = float(2 * stdtr(count - 1, -abs(mean) / error)) if mean else 1.0
+
+    adjusted = min(1.0, p_value * pairs)
+    more = None
+    if mean:
+        strict = -ndtri(SIGNIFICANCE / pairs / 2)
+        needed = variance * ((strict + ndtri(POWER)) / mean) ** 2 + strict**2 / 2  # the last term is Guenther's, for t
+        more = 0 if adjusted <= SIGNIFICANCE else max(1, math.ceil(needed) - count)
+    return Gap(count, mean, mean - margin, mean + margin, p_value, adjusted, more)

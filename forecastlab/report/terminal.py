@@ -1,0 +1,41 @@
+"""What `forecastlab score` prints."""
+
+import textwrap
+
+import orjson
+
+from forecastlab.analysis import captions
+from forecastlab.analysis.findings import answers, short
+from forecastlab.analysis.review import Review
+
+MOST_ROWS = 50
+WIDTH = 100
+
+
+def as_json(review: Review) -> str:
+    """Infinite and missing numbers become null."""
+    rows = review.leaderboard.to_dict("records")
+    return orjson.dumps({"forecasters": rows, "set_aside": review.table.set_aside_counts}).decode()
+
+
+def as_text(review: Review) -> str:
+    parts = [_wrapped(captions.scope(review), *review.table.notes, *captions.set_aside(review))]
+    parts += [_wrapped(question) + "\n" + _wrapped(*finding, indent="  ") for question, finding in answers(review)]
+
+    shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
+    shown["forecaster"] = [printable(short(name, 30)) for name in shown["forecaster"]]
+    parts.append(captions.as_text(shown).to_string(index=False))
+    notes = captions.leaderboard_notes(review)
+    if len(review.leaderboard) > MOST_ROWS:
+        notes.insert(0, f"The first {MOST_ROWS} of {len(review.leaderboard):,} rows; --json prints them all.")
+    return "\n\n".join(filter(None, [*parts, _wrapped(*notes)]))
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a name cannot move the cursor or recolour the screen."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def _wrapped(*paragraphs: str, indent: str = "") -> str:
+    wrapper = textwrap.TextWrapper(WIDTH, indent, indent, break_on_hyphens=False)
+    return "\n".join(wrapper.fill(printable(paragraph)) for paragraph in paragraphs)

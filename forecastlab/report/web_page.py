@@ -1,0 +1,85 @@
+"""The HTML report: one file, with its charts and the library that draws them inside."""
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from forecastlab.analysis import captions
+from forecastlab.analysis.findings import Finding, answers, short
+from forecastlab.analysis.review import Review
+from forecastlab.analysis.track_records import rows_of
+from forecastlab.calibration import calibration_curve
+from forecastlab.charts.calibration import calibration_chart
+from forecastlab.charts.style import CONFIG
+from forecastlab.report import exhibits
+from forecastlab.report.exhibits import Exhibit
+from forecastlab.wording import listed, percent, score
+
+MOST_ROWS = 5_000
+MOST_GROUPS = 6
+MOST_CURVES = 3
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("forecastlab.report", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+def render(review: Review, title: str, credit: str = "") -> str:
+    shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
+    notes = captions.leaderboard_notes(review)
+    if len(review.leaderboard) > MOST_ROWS:
+        notes.insert(0, f"The first {MOST_ROWS:,} of {len(review.leaderboard):,} rows.")
+    groups = review.contests["group"].unique()[:MOST_GROUPS]
+    return _TEMPLATES.get_template("report.html").render(
+        title=title,
+        credit=credit,
+        scope=captions.scope(review),
+        answers=dict(answers(review)),
+        leaderboard=captions.as_text(shown),
+        columns=[captions.COLUMNS[name] for name in shown.columns],
+        notes=notes,
+        sections={
+            "How firm are the ranks?": [exhibits.redraws(review.contest(group)) for group in groups],
+            "First against second": [exhibits.head_to_head(pair) for pair in map(review.top_two, groups) if pair],
+            "Luck or skill": exhibits.luck_or_skill(review),
+            "Calibration": [_calibration(review)],
+        },
+        methods=_methods(review),
+        reading=[*review.table.notes, *captions.set_aside(review)],
+        seed=review.seed,
+        config=CONFIG,
+        plotly=get_plotlyjs(),
+    )
+
+
+def _calibration(review: Review) -> Exhibit:
+    names = review.leaderboard["forecaster"].head(MOST_CURVES).tolist()
+    rows = {name: rows_of(review.table, name) for name in names}
+    curves = {name: calibration_curve(own["probability"], own["outcome"], bins=5) for name, own in rows.items()}
+    finding = Finding(
+        f"What {listed([*map(short, names)])} said, against what happened.",
+        "Each dot is a bin of similar forecasts, with its 95% interval. Calibrated ones stay near the diagonal.",
+    )
+    alt = " ".join(
+        f"{short(name)}: "
+        + ", ".join(f"said {percent(said)}, saw {percent(saw)}" for said, saw in curve[["forecast", "observed"]].values)
+        + "."
+        for name, curve in curves.items()
+    )
+    return Exhibit(finding, calibration_chart(curves, height=420), alt)
+
+
+def _methods(review: Review) -> pd.DataFrame | None:
+    if review.crowd is None:
+        return None
+    methods = review.crowd.methods.sort_values("score", kind="stable")
+    ranges = zip(methods["low"], methods["high"], strict=True)
+    return pd.DataFrame(
+        {
+            "Method": methods["label"],
+            "Brier": methods["score"].map(score),
+            "95% interval": [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in ranges],
+            "Against the mean": methods["verdict"].mask(methods.index == "mean", "–"),
+            "Forecasters beaten": methods["beats"].map(percent),
+        }
+    )

@@ -1,0 +1,36 @@
+"""The four answers."""
+
+from html import escape
+
+import streamlit as st
+
+from forecastlab.analysis.findings import QUESTIONS, Finding, answers
+from forecastlab.analysis.review import Review
+from forecastlab.ui.dataset import SLOW_FROM_ROWS
+
+WAITING = Finding("Working on it…", "")
+STYLE = """<style>
+.answers { display: grid; gap: 0.8rem; }
+@media (min-width: 760px) { .answers { grid-template-columns: 1fr 1fr; } }
+.answers .finding { background: #868e9c1c; border-radius: 0.2rem 0.6rem 0.6rem 0.2rem; padding: 0.7rem 1rem 0.8rem; }
+.answers h2 { font-size: 0.95rem; font-weight: 600; margin: 0 0 0.2rem; opacity: 0.75; padding: 0; }
+.answers .finding .headline { font-size: 1.15rem; }
+</style>"""
+
+
+def view(review: Review) -> None:
+    cards = st.empty()
+    found: dict[str, Finding] = {}
+    # On a large table each answer takes seconds, so it is shown as soon as it is known.
+    for question, finding in answers(review):
+        found[question] = finding
+        if len(found) == len(QUESTIONS) or len(review.table.forecasts) >= SLOW_FROM_ROWS:
+            cards.html(_cards(found))
+
+
+def _cards(found: dict[str, Finding]) -> str:
+    cards = ""
+    for question in QUESTIONS:
+        headline, explanation = map(escape, found.get(question, WAITING))
+        cards += f'<div class="finding"><h2>{question}</h2><p class="headline">{headline}</p><p>{explanation}</p></div>'
+    return f'<div class="answers" role="status">{cards}</div>{STYLE}'
