@@ -29,7 +29,7 @@ from forecastlab.certainties import replace_certainties
 from forecastlab.checks import InputError
 from forecastlab.crowd_probes import show_working, swap_yes_and_no, sweep_member
 from forecastlab.crowd_simulation import CrowdModel, simulate_crowds
-from forecastlab.forecaster import Forecaster, simulate_forecaster
+from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.rain import rain_forecasts
 from forecastlab.records.corrections import AmbiguityError, Corrections
 from forecastlab.records.reading import read_forecasts
@@ -66,6 +66,7 @@ __all__ = [
     "expected_brier",
     "expected_log",
     "four_answers",
+    "gamed_scores",
     "gap_test",
     "geo_mean",
     "geo_mean_of_odds",

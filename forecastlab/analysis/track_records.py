@@ -1,7 +1,6 @@
 """Each forecaster's track record, taken from a table, and what it says about them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from forecastlab import calibration, wording
 from forecastlab.calibration.confidence import ConfidenceFactor
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, CalibrationTest
-from forecastlab.checks import Floats, Ints
+from forecastlab.checks import Floats
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import scoring_rule
 
@@ -29,13 +28,6 @@ MEANINGS = {
 }
 
 
-class TrackRecord(NamedTuple):
-    p: Floats
-    y: Floats
-    question: Ints | None = None
-    """Given when several forecasters are pooled."""
-
-
 def rows_of(table: ForecastTable, forecaster: str | None, group: str | None = None) -> pd.DataFrame:
     """One forecaster's rows or, for None, everyone's but the benchmarks'."""
     rows = table.forecasts
@@ -43,17 +35,10 @@ def rows_of(table: ForecastTable, forecaster: str | None, group: str | None = No
     return rows[wanted if group is None else wanted & (rows["group"] == group)]
 
 
-def track_record(rows: pd.DataFrame) -> TrackRecord:
-    pooled = rows["forecaster"].nunique() > 1
-    question = rows["question"].cat.codes.to_numpy() if pooled else None
-    return TrackRecord(rows["probability"].to_numpy(), rows["outcome"].to_numpy(), question)
-
-
-def by_activity(table: ForecastTable, group: str | None = None) -> list[str]:
+def by_activity(table: ForecastTable) -> list[str]:
     """The forecasters, those with most forecasts first."""
-    rows = table.forecasts if group is None else table.forecasts[table.forecasts["group"] == group]
-    counts = rows["forecaster"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
-    return counts.index[counts > 0].tolist()
+    counts = table.forecasts["forecaster"].value_counts(sort=False)
+    return counts.sort_values(ascending=False, kind="stable").index.tolist()
 
 
 def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
@@ -64,6 +49,12 @@ def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
         | {"subjective": subjective(p).mean()}
         for name, p, y in _each(table, by_activity(table)[:most])
     )
+
+
+def certain_misses(rows: pd.DataFrame) -> str:
+    """A sentence that names the questions behind an infinite log score, if there are any."""
+    questions = rows.loc[rows["probability"] == 1 - rows["outcome"], "question"].astype(str).tolist()
+    return f"They were certain and wrong on {wording.listed(questions, most=3)}." if questions else ""
 
 
 def verdict_sentences(name: str, test: CalibrationTest, factor: ConfidenceFactor | None) -> tuple[str, str]:

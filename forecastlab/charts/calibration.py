@@ -26,7 +26,7 @@ def calibration_chart(
 
     Each binned curve is one trace, in order and before any other, so a selected point names its curve and row.
     """
-    traces, extras = [], [style.line([0, 1], [0, 1], "Perfectly calibrated", IDEAL, dash="dot", width=2)]
+    traces, extras = [], [_diagonal()]
     for (name, curve), (colour, symbol, dash) in zip(curves.items(), SERIES, strict=False):
         shown = style.literal(name, 28)
         if "count" in curve:
@@ -44,10 +44,21 @@ def calibration_chart(
         height=height,
         bargap=0.08,
         annotations=[
-            style.label(0, 1, "Happened more often than said", xanchor="left"),
-            style.label(1, 0, "Happened less often than said", xanchor="right"),
+            style.label(0, 0.9, "Happened more<br>often than said", xanchor="left", align="left"),
+            style.label(1, 0.1, "Happened less<br>often than said", xanchor="right", align="right"),
         ],
     )
+
+
+def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
+    """One binned curve, for a card."""
+    halves = PROBABILITY_AXIS | {"dtick": 0.5, "range": [-0.06, 1.06]}
+    x, y = style.axis("Forecast", **halves), style.axis("Happened", **halves)
+    return style.figure([_diagonal(), _binned(curve, "", ACTUAL, "circle")], x, y, height=220, showlegend=False)
+
+
+def _diagonal() -> Spec:
+    return style.line([0, 1], [0, 1], "Perfectly calibrated", IDEAL, dash="dot", width=2, hoverinfo="skip")
 
 
 def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str) -> Spec:
@@ -142,15 +153,3 @@ def named_points(frame: pd.DataFrame, x: str, y: str, hover: str, highlight: str
         more = {"mode": mode, "textposition": "top center", "hovertemplate": hover, "showlegend": False}
         traces.append(trace | more | {"cliponaxis": False})
     return traces
-
-
-def rain_scores_chart(scores: Mapping[str, float], rule_label: str) -> go.Figure:
-    colours = [colour for colour, _, _ in SERIES[: len(scores)]]
-    text = [f"{score:.3f}" for score in scores.values()]
-    trace = style.bars(
-        list(scores.values()), list(scores), "", colours, orientation="h", text=text, textposition="outside"
-    )
-    x = style.axis(f"{rule_label} score (lower is better)", range=[0, 1.3 * max(scores.values())])
-    return style.figure(
-        [trace | {"hoverinfo": "skip"}], x, style.axis("", type="category", autorange="reversed"), height=240
-    )

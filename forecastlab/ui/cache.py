@@ -33,9 +33,7 @@ def slow(message: str) -> Iterator[None]:
         return
     with st.spinner(message, show_time=True):
         if not _slow_jobs.acquire(timeout=LONGEST_WAIT_SECONDS):
-            raise InputError(
-                "The server is busy with other large jobs. Try again in a moment, or choose a smaller size."
-            )
+            raise InputError("The server is busy with other large jobs. Try again in a moment.")
         _this_thread.has_turn = True
         try:
             # Touching the state lets Streamlit stop a run that its visitor has moved on from while it waited.

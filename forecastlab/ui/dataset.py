@@ -1,5 +1,6 @@
 """A forecast table as the pages see it: with a title, a credit and its own cache."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -53,7 +54,10 @@ class Dataset:
         return st.multiselect(label, names, default, max_selections=most, wrap=True, **self._binding(key))
 
     def _binding(self, key: str) -> dict[str, Any]:
-        return {"key": key, "bind": "query-params"} if self.public else {"key": f"{key}_{id(self)}"}
+        # A key for each data set, so that a choice made in one never carries over to another.
+        if self.public:
+            return {"key": "_".join([key, *re.findall(r"\w+", self.title.lower())]), "bind": "query-params"}
+        return {"key": f"{key}_{id(self)}"}
 
 
 def offer_dataset(dataset: Dataset) -> None:

@@ -46,4 +46,3 @@ DIFFICULTY = Choice(
     "Easy: the likelier outcome has a true chance above 5 in 6. Hard: it has at most 4 in 6. Medium: in between.",
     {"all": "All", "easy": "Easy", "medium": "Medium", "hard": "Hard"},
 )
-SIMULATED_NAME = "The simulated forecaster"

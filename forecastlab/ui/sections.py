@@ -42,6 +42,15 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     return st.plotly_chart(figure, config=CONFIG, alt=alt, **options)
 
 
+def table(frame: pd.DataFrame, alt: str) -> None:
+    shown = frame.head(MOST_ROWS_SHOWN)
+    # A category would send every name it knows along with the few rows shown.
+    shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
+    st.dataframe(shown, hide_index=True, height=min(280, 38 + 35 * len(shown)), alt=alt)
+    if len(frame) > len(shown):
+        note(f"The first {len(shown):,} of {len(frame):,} rows.")
+
+
 def download_csv(label: str, frame: Callable[[], pd.DataFrame], file_name: str) -> None:
     """The frame is made only on a click, where the visitor's state is out of reach."""
     st.download_button(
@@ -57,9 +66,7 @@ def details(method: str, data: Callable[[], pd.DataFrame], code: str = "") -> No
     with fold:
         st.markdown(method)
         frame = data()
-        st.dataframe(frame.head(MOST_ROWS_SHOWN), hide_index=True, height=min(280, 38 + 35 * len(frame)))
-        if len(frame) > MOST_ROWS_SHOWN:
-            note(f"The first {MOST_ROWS_SHOWN:,} of {len(frame):,} rows. The download has them all.")
+        table(frame, "The chart's data")
         download_csv("Download this data as CSV", lambda: frame, "forecastlab-chart.csv")
         if code:
             st.code(f"import forecastlab as fl\n\n{code}", wrap_lines=True)

@@ -1,0 +1,68 @@
+"""A score split into miscalibration, discrimination and uncertainty, for one forecaster and for all."""
+
+import math
+
+import pandas as pd
+import streamlit as st
+
+from forecastlab import wording
+from forecastlab.analysis.track_records import certain_misses
+from forecastlab.calibration import decompose
+from forecastlab.calibration.decomposition import Decomposition
+from forecastlab.charts.calibration import parts_chart, split_chart
+from forecastlab.scores import RULES
+from forecastlab.ui.data import data_control
+from forecastlab.ui.sections import chart, details, stage
+from forecastlab.ui.settings import RULE
+from forecastlab.ui.text import finding, note
+from forecastlab.ui.whose_forecasts import choose_one, plotted_forecasters
+
+METHOD = """
+The forecasts are recalibrated by isotonic regression: each is replaced by how often things happened at that level.
+With $S$ the mean score, $S_c$ that of the recalibrated forecasts and $S_r$ that of always giving the base rate,
+
+$$S = \\underbrace{(S - S_c)}_{\\text{miscalibration}} - \\underbrace{(S_r - S_c)}_{\\text{discrimination}}
++ \\underbrace{S_r}_{\\text{uncertainty}}$$
+
+This is the CORP decomposition of Dimitriadis, Gneiting and Jordan (2021). The fit uses hindsight, so on few forecasts
+both miscalibration and discrimination come out too large. Forecasters who answered different questions faced different
+uncertainty, so compare their points with care.
+"""
+
+
+def view() -> None:
+    dataset = data_control()
+    if dataset is None:
+        return
+    main, controls = stage()
+    with controls:
+        rule = RULE()
+        chosen = choose_one(dataset)
+    label = RULES[rule].label
+    parts, misses = chosen.compute(_split, rule)
+    with main:
+        finding(*_sentences(chosen.name, parts, label, misses))
+        chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
+        st.subheader("Everyone in the data set", anchor=False)
+        everyone = plotted_forecasters(dataset, rule)
+        chart(parts_chart(everyone, chosen.name), f"Miscalibration against discrimination for {len(everyone)} people")
+        note("Above the dashed line, a forecaster beats always giving the base rate: the share that came true.")
+        details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
+
+
+def _split(rows: pd.DataFrame, rule: str) -> tuple[Decomposition, str]:
+    return decompose(rows["probability"], rows["outcome"], rule), certain_misses(rows)
+
+
+def _sentences(name: str, parts: Decomposition, label: str, misses: str) -> tuple[str, str]:
+    score, miscalibration, discrimination, uncertainty = map(wording.score, parts)
+    terms = (
+        f"Knowing only how often the answer is yes would score {uncertainty}: the questions' uncertainty. "
+        f"Telling yeses from noes (discrimination) takes off {discrimination}."
+    )
+    if math.isinf(parts.score):
+        return f"{name} has an infinite {label} score. {misses}", terms
+    return (
+        f"{name} has a {label} score of {score}, of which {miscalibration} is lost to miscalibration.",
+        f"{terms} Probabilities that do not match how often things happened add {miscalibration}.",
+    )

@@ -1,0 +1,61 @@
+"""Actual against subjective score, for the simulated forecaster and everyone in the data set."""
+
+import math
+
+import pandas as pd
+
+from forecastlab.calibration.verdict import LEVEL
+from forecastlab.charts.scores import score_map
+from forecastlab.scores import RULES
+from forecastlab.ui.data import data_control
+from forecastlab.ui.sections import chart, details, stage
+from forecastlab.ui.settings import RULE
+from forecastlab.ui.subjective.luck import Luck, luck
+from forecastlab.ui.subjective.many_forecasts import gap_sentence
+from forecastlab.ui.text import finding, note
+from forecastlab.ui.whose_forecasts import choose_one, plotted_forecasters
+
+METHOD = """
+Each point is one forecaster's mean actual score against their mean subjective score. Calibrated forecasters lie along
+the diagonal, give or take luck. The regions are matters of degree, and follow the conclusions of the Metaculus Journal
+essay on subjective expected scores. The sentence calls a gap real only when redrawing the outcomes from the
+forecaster's own probabilities rarely gives one as large.
+"""
+
+
+def view() -> None:
+    dataset = data_control()
+    if dataset is None:
+        return
+    main, controls = stage()
+    with controls:
+        rule = RULE()
+        chosen = choose_one(dataset)
+    scoring, result = RULES[rule], chosen.compute(luck, rule, chosen.seed)
+    with main:
+        headline = gap_sentence(result.actual, result.subjective, scoring.label, chosen.name)
+        finding(headline, _reading(result, scoring.coin_flip))
+        others = plotted_forecasters(dataset, rule)[["forecaster", "score", "subjective"]]
+        own = pd.DataFrame([[chosen.name, result.actual, result.subjective]], columns=others.columns)
+        scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
+        chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")
+        note(
+            "Each dot is a forecaster in the data set. Their subjective score is what their own forecasts lead them to expect."
+        )
+        code = f"{chosen.code}\nprint(fl.{rule}_score(p, y).mean(), fl.subjective_{rule}(p).mean())"
+        details(METHOD, lambda: scores, code)
+
+
+def _reading(result: Luck, coin_flip: float) -> str:
+    if math.isinf(result.actual):
+        return result.misses
+    if result.p_value < LEVEL and result.actual > result.subjective:
+        return "That gap is more than luck, and points to overconfidence: the questions were harder than they thought."
+    if result.p_value < LEVEL:
+        return "That gap is more than luck, and points to underconfidence: they knew more than they dared to say."
+    share = result.subjective / coin_flip
+    if share < 0.5:
+        return "Luck can explain any gap. Both scores are low, so the questions were easy, and skill is hard to judge."
+    if share < 0.8:
+        return "Luck can explain any gap. Both scores are middling, as on a mix of easy and hard questions."
+    return "Luck can explain any gap. Both scores are high: hard questions, a poor forecaster, or one who hugs 50%."

@@ -1,0 +1,108 @@
+"""Choosing whose forecasts to look at: the simulated forecaster's, one person's from the data set, or everyone's."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from forecastlab import wording
+from forecastlab.analysis.track_records import by_activity, rows_of, score_parts
+from forecastlab.forecaster import Forecaster
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.data import chose_data
+from forecastlab.ui.dataset import Dataset
+from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, LEAN, NOISE
+from forecastlab.ui.sections import more_settings
+from forecastlab.ui.settings import SEED
+from forecastlab.ui.text import note
+
+Result = TypeVar("Result")
+
+SIMULATED = "The simulated forecaster"
+EVERYONE = "Everyone, pooled"
+MOST_LISTED = 20_000
+MOST_PLOTTED = 3_000
+
+
+class Simulated(NamedTuple):
+    confidence: float = CONFIDENCE.default
+    noise: float = NOISE.default
+    lean: float = LEAN.default
+    forecasts: int = FORECASTS.default
+
+    @classmethod
+    def from_controls(cls) -> "Simulated":
+        return cls(CONFIDENCE(), NOISE(), LEAN(), FORECASTS())
+
+    def rows(self, seed: int) -> pd.DataFrame:
+        p, y = Forecaster(self.confidence, self.noise).record(self.forecasts, lean=self.lean, seed=seed)
+        return pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y})
+
+    def code(self, seed: int) -> str:
+        forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
+        return f"p, y = {forecaster}.record({self.forecasts}, lean={self.lean}, seed={seed})"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """One forecaster, simulated or from the data set."""
+
+    name: str
+    dataset: Dataset
+    simulated: Simulated | None
+    seed: int
+
+    def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(rows, *arguments)`."""
+        if self.simulated:
+            return function(self.simulated.rows(self.seed), *arguments)
+        return self.dataset.compute(_on_rows, self.name, function, *arguments)
+
+    @property
+    def code(self) -> str:
+        return self.simulated.code(self.seed) if self.simulated else reading_code(self.name)
+
+
+def choose_one(dataset: Dataset) -> Chosen:
+    names, first = menu(dataset, pooled=False)
+    name = dataset.pick("Whose forecasts?", "whose", names, names.index(first))
+    simulated = Simulated.from_controls() if name == SIMULATED else None
+    with more_settings():
+        return Chosen(name, dataset, simulated, SEED())
+
+
+def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:
+    """Each forecaster's score and its parts, after a note on any whom a chart cannot hold."""
+    parts = dataset.compute(score_parts, rule, MOST_PLOTTED)
+    if (everyone := len(dataset.table.forecasters)) > len(parts):
+        note(f"These are the {len(parts):,} forecasters with most forecasts, of {everyone:,}.")
+    if infinite := parts.loc[np.isinf(parts["score"]), "forecaster"].tolist():
+        note(f"Off the chart, with an infinite score for being certain and wrong: {wording.listed(infinite)}.")
+    return parts
+
+
+def menu(dataset: Dataset, *, pooled: bool) -> tuple[list[str], str]:
+    """The names to offer, and the one to start on: from the data set, if the visitor chose it."""
+    people = dataset.compute(by_activity)
+    if len(people) > MOST_LISTED:
+        note(f"The menu holds the {MOST_LISTED:,} forecasters with most forecasts, of {len(people):,}.")
+    extras = [SIMULATED, EVERYONE] if pooled and len(people) > 1 else [SIMULATED]
+    names = list(dict.fromkeys([*extras, *people[:MOST_LISTED]]))
+    return names, people[0] if chose_data() and people else SIMULATED
+
+
+def rows_named(table: ForecastTable, name: str, group: str | None = None) -> pd.DataFrame:
+    return rows_of(table, None if name == EVERYONE else name, group)
+
+
+def reading_code(name: str, group: str | None = None) -> str:
+    lines = ['rows = fl.read_forecasts("forecasts.csv").forecasts']
+    lines += [f"rows = rows[rows.forecaster == {name!r}]"] if name != EVERYONE else []
+    lines += [f"rows = rows[rows.group == {group!r}]"] if group else []
+    return "\n".join([*lines, "p, y = rows.probability, rows.outcome"])
+
+
+def _on_rows(table: ForecastTable, name: str, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    return function(rows_of(table, name), *arguments)
