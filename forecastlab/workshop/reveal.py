@@ -1,6 +1,7 @@
 """The findings of a revealed room, worked out once for everyone in it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from forecastlab import ranking
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.field import Field
-from forecastlab.analysis.leaderboard import field_leaderboard
+from forecastlab.analysis.leaderboard import leaderboard
 from forecastlab.answers import Answers, Mask, blocks
 from forecastlab.checks import Floats
 from forecastlab.crowds import Comparison
@@ -33,6 +34,10 @@ class Reveal:
     """The score of someone who gave the true probabilities."""
 
     @property
+    def has_truth(self) -> bool:
+        return self.perfect_brier is not None
+
+    @cached_property
     def ranked(self) -> pd.DataFrame:
         return self.board[self.board["rank"].notna()]
 
@@ -69,7 +74,7 @@ def work_out(results: Results, seed: int = 0) -> Reveal:
     field = Field.of(table)
     scored = questions.loc[table.questions]
     has_truth = scored["true_probability"].notna().all()
-    board = field_leaderboard(field, None if has_truth else REPLAYS, seed).set_index("forecaster")
+    board = leaderboard(table, resamples=None if has_truth else REPLAYS, seed=seed).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
     board.loc[board["group"] > 1, "rank"] = pd.NA
     board["win_share"], perfect = board["first_share"], None

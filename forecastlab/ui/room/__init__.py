@@ -1,7 +1,6 @@
-"""The live room."""
+"""The live room: its lobby, and the room as its facilitator and its participants see it."""
 
+from forecastlab.ui.room.door import room_view
+from forecastlab.ui.room.lobby import room_lobby
 
-def room_lobby() -> None: ...
-
-
-def room_view(code: str) -> None: ...
+__all__ = ["room_lobby", "room_view"]

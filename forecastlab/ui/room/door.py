@@ -1,0 +1,58 @@
+"""A room's link leads here, and on to the facilitator's view or a participant's, by what the browser holds."""
+
+from html import escape
+
+import streamlit as st
+
+from forecastlab.checks import InputError
+from forecastlab.ui import navigation
+from forecastlab.ui.room import facilitator, participant
+from forecastlab.ui.room.keyring import keep_key, keyring
+from forecastlab.ui.room.live import act, asset, store
+from forecastlab.ui.room.lobby import LOBBY, join_by_code
+from forecastlab.ui.settings import Choice
+from forecastlab.ui.text import problem
+from forecastlab.workshop.credentials import as_typed
+from forecastlab.workshop.views import Room
+
+STYLE = f"<style>{asset('room.css')}</style>"
+TAKING_PART = Choice("as", "View as", False, None, {False: "Facilitator", True: "Participant"})
+
+
+def room_view(code: str) -> None:
+    st.html(STYLE)
+    if (held := keyring()) is None:
+        return
+    try:
+        room = store().room(as_typed(code))
+    except InputError as error:
+        problem(str(error))
+        join_by_code()
+        navigation.link("workshop", "Back to the workshop", LOBBY)
+        return
+
+    key = held.keys.get(room.code, "")
+    runs_it = store().is_key(room.code, key)
+    with st.container(horizontal=True, vertical_alignment="center", key="room_header" if runs_it else "phone_header"):
+        st.html(f"<h1>{escape(room.title)}</h1>")
+        taking_part = not runs_it or TAKING_PART()
+    if not taking_part:
+        with st.container(key="projector"):
+            facilitator.view(room, key)
+        return
+    with st.container(key="phone"):
+        participant.view(room, held.token)
+        if not runs_it:
+            _take_over(room)
+
+
+def _take_over(room: Room) -> None:
+    def use(key: str) -> None:
+        if not store().is_key(room.code, key):
+            raise InputError("That is not this room's key.")
+        keep_key(room.code, key)
+
+    with st.expander("I am the facilitator", type="compact"), st.form("take_over", clear_on_submit=True, border=False):
+        key = st.text_input("The key from the room's key file", type="password", max_chars=60, autocomplete="off")
+        if st.form_submit_button("Run the room here"):
+            act(lambda: use(key))

@@ -1,0 +1,36 @@
+"""The link, code and QR code that bring people into a room."""
+
+from html import escape
+
+import segno
+import streamlit as st
+
+from forecastlab.workshop.address import Obstacle, reach
+from forecastlab.workshop.credentials import grouped
+from forecastlab.workshop.views import Room
+
+ADVICE = {
+    Obstacle.LOOPBACK: "**Phones cannot reach this server:** it listens to this computer only. To let them in, stop "
+    "it and run `forecastlab --host 0.0.0.0`. The room will still be here.",
+    Obstacle.NO_NETWORK: "This computer is on no network. Connect it to the one that the phones use, and reload.",
+    Obstacle.LOCAL_NAME: "This link holds a name that only this computer knows. For one to share, open the page at "
+    "its public address, and bring the room's key.",
+}
+
+
+def invitation(room: Room) -> None:
+    forwarded = any(header in st.context.headers for header in ("Forwarded", "X-Forwarded-For"))
+    urls, obstacle = reach(
+        st.context.url or "", st.get_option("server.address"), st.get_option("server.port"), forwarded
+    )
+    card = st.container()
+    url = st.selectbox("If phones cannot connect, try this computer's other address", urls) if urls[1:] else urls[0]
+    link = f"{url}?room={room.code}"
+    qr_code = segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True)
+    card.html(
+        f'<div class="invitation"><img src="{qr_code}" alt="QR code of the link to this room">'
+        f'<p>Room code <strong class="code">{grouped(room.code)}</strong></p>'
+        f'<a href="{escape(link)}" target="_blank">{escape(link)}</a></div>'
+    )
+    if obstacle:
+        st.warning(ADVICE[obstacle])

@@ -1,0 +1,61 @@
+"""The steps of a live room in a browser, for the tests that play one."""
+
+from playwright.sync_api import expect
+
+
+def press(tab, name):
+    tab.page.get_by_role("button", name=name).click()
+
+
+def shows(tab, text):
+    """Wait for the text, without reloading."""
+    expect(tab.page.get_by_test_id("stMain")).to_contain_text(text)
+
+
+def open_room(facilitator, url, questions):
+    """Open a room of this many puzzles, or of these questions, on the app at `url`. Gives its link."""
+    page = facilitator.open(f"{url}/workshop?view=Live+room").page
+    expect(page.get_by_role("button", name="Open the room")).to_be_enabled()
+    if isinstance(questions, int):
+        page.get_by_label("How many puzzles").fill(str(questions))
+    else:
+        page.get_by_text("My own questions").click()
+        page.get_by_label("One question on each line").fill("\n".join(questions))
+    press(facilitator, "Open the room")
+    return page.locator(".invitation a").inner_text()
+
+
+def join(phone, link, name):
+    phone.open(link).page.get_by_label("Your name or nickname").fill(name)
+    press(phone, "Join the room")
+    shows(phone, f"Answering as {name}")
+
+
+def choose(phone, number, percent):
+    phone.page.locator("#overview button").nth(number - 1).click()
+    phone.page.get_by_role("slider", name="Chance of yes").fill(str(percent))
+
+
+def answer(phone, percents):
+    """Give percentages by question number, and wait until the server has confirmed each."""
+    for number, percent in percents.items():
+        choose(phone, number, percent)
+    has_saved(phone, percents)
+
+
+def has_saved(phone, percents):
+    for number, percent in percents.items():
+        button = phone.page.locator("#overview button").nth(number - 1)
+        expect(button).to_have_text(f"Q{number} {percent}%")
+        expect(button).to_have_class("filled")
+
+
+def start_reveal(facilitator):
+    press(facilitator, "Close the room")
+    press(facilitator, "Start the reveal")
+    shows(facilitator, "1 of 4")
+
+
+def table(tab):
+    """The rows of the reveal's table."""
+    return [row.split("\t") for row in tab.page.locator(".results:not(.questions) tbody tr").all_inner_texts()]
