@@ -29,6 +29,14 @@ class ScoreDistribution:
     def quantile(self, share: float) -> float:
         return float(self.scores[np.argmax(self.chances.cumsum() >= share)])
 
+    def histogram(self, most_bars: int) -> "ScoreDistribution":
+        """Neighbouring totals pooled, leaving out the 1 in 20,000 of each tail."""
+        first, last = np.searchsorted(self.chances.cumsum(), [5e-5, 1 - 5e-5])
+        width = (last - first) // most_bars + 1
+        starts = np.arange(first, last + 1, width)
+        centres = self.scores[starts] + (width - 1) / 2 * (self.scores[1] - self.scores[0])
+        return ScoreDistribution(centres, np.add.reduceat(self.chances[: last + 1], starts))
+
 
 def perfect_luck(questions: int = Field.questions) -> ScoreDistribution:
     """The total of someone who always says the true probability.
@@ -100,6 +108,15 @@ class Prospects:
     rms_error: Floats
     behind: Floats
     spread: Floats
+
+    @property
+    def lucky(self) -> Floats:
+        """A result two standard deviations better than usual: about one tournament in 40."""
+        return self.behind - 2 * self.spread
+
+    @property
+    def unlucky(self) -> Floats:
+        return self.behind + 2 * self.spread
 
 
 def prospects(field: Field = PAPER) -> Prospects:

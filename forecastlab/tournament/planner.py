@@ -48,7 +48,7 @@ def plan_questions(
     rows = []
     for step, size in enumerate(sizes):
         result = simulate_field(replace(field, questions=size), tournaments, seed, stage(progress, step, len(sizes)))
-        chance = result.winner_among_best(field.best_tenth)
+        chance = result.wins.among_best(field.best_tenth)
         rows.append((size, float(chance.share), float(chance.low), float(chance.high)))
         if chance.low >= goal:
             break

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
 from scipy.special import stdtrit
 
 from forecastlab import checks
@@ -57,13 +57,6 @@ class Tally:
     def part(self, index: int) -> "Tally":
         return Tally(self.totals[:, index], self.sizes)
 
-    def grouped(self, starts: ArrayLike) -> "Tally":
-        """Pool neighbouring contestants into groups that begin at these positions."""
-        return Tally(np.add.reduceat(self.totals, np.asarray(starts), axis=1), self.sizes)
-
-    def cumulative(self) -> "Tally":
-        return Tally(self.totals.cumsum(axis=1), self.sizes)
-
     def estimate(self) -> Estimate:
         """Wilson intervals on the number of independent tournaments that the batches are worth."""
         batches, tournaments, share = len(self.sizes), self.sizes.sum(), self.mean.clip(0, 1)
@@ -77,9 +70,21 @@ class Tally:
         margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
         return Estimate(share, np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1))
 
+    def by_rank(self, group: int = 1) -> pd.DataFrame:
+        """The share of each run of `group` ability ranks, from `first` to `last`, with its 95% interval."""
+        contestants = self.totals.shape[1]
+        starts = np.arange(0, contestants, checks.count(group, "group"))
+        pooled = Tally(np.add.reduceat(self.totals, starts, axis=1), self.sizes).estimate()
+        return pd.DataFrame({"first": starts + 1, "last": np.minimum(starts + group, contestants), **vars(pooled)})
+
+    def among_best(self, contestants: int) -> Estimate:
+        """The share that goes to this many of the most accurate contestants together."""
+        best = checks.count(contestants, "contestants", high=self.totals.shape[1])
+        return Tally(self.totals[:, :best].sum(axis=1), self.sizes).estimate()
+
     def median_rank(self) -> tuple[int, int, int]:
         """The first ability rank by which half the share is reached, then the ends of its 95% interval."""
-        so_far = self.cumulative().estimate()
+        so_far = Tally(self.totals.cumsum(axis=1), self.sizes).estimate()
         median, low, high = (int(np.argmax(s >= 0.5 - TIE)) + 1 for s in (so_far.share, so_far.high, so_far.low))
         return median, low, high if so_far.low[-1] >= 0.5 else len(so_far.low)
 

@@ -8,7 +8,7 @@ from forecastlab import checks
 from forecastlab.checks import Floats
 from forecastlab.tournament.brier import BrierTournaments
 from forecastlab.tournament.field import Field
-from forecastlab.tournament.tally import Estimate, Progress, Tally, tally, tournaments_per_field, unwatched
+from forecastlab.tournament.tally import Progress, Tally, tally, tournaments_per_field, unwatched
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,6 @@ class TournamentResult:
     def median_winner_rank(self) -> int:
         """Counted from 1. `wins.median_rank()` adds its interval."""
         return self.wins.median_rank()[0]
-
-    def winner_among_best(self, contestants: int) -> Estimate:
-        """How often one of this many most accurate contestants wins."""
-        last = checks.count(contestants, "contestants", high=self.field.contestants) - 1
-        return self.wins.cumulative().part(last).estimate()
 
 
 def simulate_tournament(

@@ -11,7 +11,6 @@ from forecastlab.tournament import ERROR_MODELS
 REFERENCE = [
     json.loads(line) for line in (Path(__file__).parents[1] / "reference/tournament.jsonl").read_text().splitlines()
 ]
-TENTHS = np.arange(0, 300, 30)
 
 
 @pytest.mark.parametrize("reference", REFERENCE, ids=lambda reference: str(list(reference["settings"].values())))
@@ -23,8 +22,8 @@ def test_matches_the_reference_within_monte_carlo_error(reference):
         four_standard_errors = 4 * np.sqrt(theirs * (1 - theirs) * 3 / 40_000)
         assert (np.abs(ours - theirs) <= four_standard_errors + 1e-4).all()
 
-    agree(result.wins.grouped(TENTHS).mean, reference["win_share_by_tenth"])
-    agree(result.top_ten.grouped(TENTHS).mean, reference["top_ten_share_by_tenth"])
+    agree(result.wins.by_rank(30)["share"], reference["win_share_by_tenth"])
+    agree(result.top_ten.by_rank(30)["share"], reference["top_ten_share_by_tenth"])
     agree(result.win_share[0], reference["best_wins"])
     assert result.median_winner_rank == pytest.approx(reference["median_winner_rank"], abs=2)
 

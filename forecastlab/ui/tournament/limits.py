@@ -1,0 +1,52 @@
+"""How large a simulation a page will run, and the progress bar that a long one shows."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from forecastlab.checks import InputError
+from forecastlab.tournament.field import Field
+from forecastlab.tournament.tally import Progress, unwatched
+from forecastlab.ui.cache import slow
+
+MOST_FORECASTS = 3_000_000
+"""Contestants × questions. A view that does more with each forecast allows fewer."""
+SECONDS_BETWEEN_UPDATES = 0.2
+
+
+def allowed(field: Field, most_forecasts: int) -> int:
+    """Errors that are both shared and of any size take five times as long to draw."""
+    return most_forecasts // 5 if field.shared_error and field.error_model != "plus_minus" else most_forecasts
+
+
+def load(field: Field, most_forecasts: int = MOST_FORECASTS) -> float:
+    """The field's size as a share of the limit. Past the limit it is refused."""
+    forecasts, limit = field.contestants * field.questions, allowed(field, most_forecasts)
+    if forecasts > limit:
+        raise InputError(
+            f"With these settings, contestants × questions can be at most {limit:,}; got {field.contestants:,} × "
+            f"{field.questions:,} = {forecasts:,}. Choose fewer contestants or questions. "
+            "The Python package has no limit."
+        )
+    return forecasts / limit
+
+
+@contextmanager
+def progress_bar(message: str, *, needed: bool = True) -> Iterator[Progress]:
+    """Each update also lets Streamlit drop a run that its visitor has moved on from."""
+    if not needed:
+        yield unwatched
+        return
+    with slow(message):
+        bar, updated = st.empty(), time.monotonic()
+
+        def update(done: float) -> None:
+            nonlocal updated
+            if time.monotonic() - updated > SECONDS_BETWEEN_UPDATES:
+                bar.progress(done)
+                updated = time.monotonic()
+
+        yield update
+        bar.empty()
