@@ -1,7 +1,7 @@
 """What stands in for a forecast of exactly 0 or 1, which has no log odds."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from forecastlab import checks
 from forecastlab.checks import Floats, Ints
@@ -68,8 +68,8 @@ def _quantile(crowd: Floats, start: Ints | int, stop: Ints | int, q: float) -> F
     return below + part * (above - below)
 
 
-def _count(holds: ArrayLike) -> Ints:
-    return np.count_nonzero(holds, axis=-1, keepdims=True)
+def _count(holds: NDArray[np.bool_]) -> Ints:
+    return holds.sum(axis=-1, keepdims=True)
 
 
 def _at(crowd: Floats, place: Ints) -> Floats:

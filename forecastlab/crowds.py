@@ -53,7 +53,7 @@ def aggregate_by_question(
     codes, labels = _codes(question, forecasts, "question")
     crowds = Crowds.from_long(codes, forecasts)
     columns = {"forecasts": crowds.sizes, **_aggregates(crowds, p, q)}
-    return pd.DataFrame(columns, index=pd.Index(labels, name="question"))
+    return pd.DataFrame(columns, index=labels.rename("question"))
 
 
 def compare_aggregators(
@@ -159,7 +159,7 @@ def _codes(labels: Any, forecasts: Floats, name: str) -> tuple[Ints, pd.Index]:
     codes, distinct = pd.Series(labels).factorize(sort=True)
     if (codes < 0).any():
         raise checks.InputError(f"Every forecast needs a {name}; got none at position {codes.argmin()}.")
-    return codes, distinct
+    return codes, pd.Index(distinct)
 
 
 def _outcome_of_each(asked: Ints, happened: Floats, labels: pd.Index) -> Floats:

@@ -1,0 +1,1 @@
+"""The Aggregator Playground: a file a view, and the controls they share."""
