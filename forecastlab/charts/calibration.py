@@ -140,16 +140,24 @@ def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> go.Figure:
     )
 
 
-def named_points(frame: pd.DataFrame, x: str, y: str, hover: str, highlight: str | None = None) -> list[Spec]:
-    """A point for each `forecaster`, labelled while there are few, with one of them singled out."""
-    traces = []
-    chosen = frame["forecaster"] == highlight
-    for rows, colour, symbol, size in ((frame[~chosen], ACTUAL, "circle", 9), (frame[chosen], WINNER, "diamond", 14)):
-        names = [style.literal(name, 20) for name in rows["forecaster"]]
-        labelled = len(frame) <= MOST_NAMES or colour == WINNER
-        trace = style.points(rows[x].to_numpy(), rows[y].to_numpy(), "", colour, symbol=symbol, size=size, text=names)
-        trace["marker"]["opacity"] = 1 if labelled else 0.6
-        mode = "markers+text" if labelled else "markers"
-        more = {"mode": mode, "textposition": "top center", "hovertemplate": hover, "showlegend": False}
-        traces.append(trace | more | {"cliponaxis": False})
-    return traces
+def named_points(
+    frame: pd.DataFrame, x: str, y: str, spans: tuple[float, float], hover: str, highlight: str | None = None
+) -> list[Spec]:
+    """A point for each `forecaster`, with one singled out. `spans` are the lengths of the two axes."""
+    names = np.array([style.literal(name, 28) for name in frame["forecaster"]], dtype=object)
+    places, chosen = frame[[x, y]].to_numpy(float), (frame["forecaster"] == highlight).to_numpy()
+    others = style.points(*places[~chosen].T, "", style.faded(ACTUAL, 0.75), size=9, showlegend=False)
+    if len(frame) <= MOST_NAMES:
+        others |= {"mode": "markers+text", "textposition": "top center"}
+        others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
+    singled = style.points(*places[chosen].T, "".join(names[chosen]), WINNER, symbol="diamond", size=14)
+    return [
+        trace | {"hovertext": names[rows].tolist(), "hovertemplate": f"%{{hovertext}}<br>{hover}<extra></extra>"}
+        for trace, rows in ((others, ~chosen), (singled, chosen))
+    ]
+
+
+def _has_room_above(places: Floats) -> np.ndarray:
+    """Whether a label over each point would be clear of the other points and their labels. The rest show on hover."""
+    across, up = np.moveaxis(places[None] - places[:, None], -1, 0)
+    return ((np.abs(across) < 0.13) & (up >= 0) & (up < 0.065)).sum(axis=1) == 1

@@ -1,0 +1,89 @@
+"""Visitors without browsers: they speak Streamlit's websocket protocol to a server on loopback."""
+
+import asyncio
+import random
+import statistics
+import time
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import connect
+
+
+class Visitor:
+    """`elements` holds what the last run drew. Widget states are kept and sent again, as a browser does."""
+
+    def __init__(self, server, page, query="", seed=0):
+        self.address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
+        self.page, self.query, self.random = page, query, random.Random(seed)
+        self.states, self.elements, self.page_hash, self.received = {}, [], "", 0
+
+    async def open(self):
+        self.socket = await connect(
+            self.address, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=60
+        )
+        return await self.rerun()
+
+    async def rerun(self, *changes, fragment_id=""):
+        """Send changed `WidgetState`s, and return the seconds until the page is complete."""
+        self.states |= {change.id: change for change in changes}
+        request = BackMsg()
+        request.rerun_script.page_name = self.page
+        request.rerun_script.page_script_hash = self.page_hash
+        request.rerun_script.query_string = self.query
+        request.rerun_script.fragment_id = fragment_id
+        request.rerun_script.widget_states.widgets.extend(self.states.values())
+        self.states = {key: state for key, state in self.states.items() if "trigger" not in state.WhichOneof("value")}
+        start = time.perf_counter()
+        await self.socket.send(request.SerializeToString())
+        async with asyncio.timeout(120):
+            await self._read_run()
+        return time.perf_counter() - start
+
+    async def _read_run(self):
+        self.elements, self.received = [], 0
+        async for raw in self.socket:
+            message = ForwardMsg.FromString(raw)
+            self.received += len(raw)
+            assert not message.HasField("page_not_found")
+            if message.HasField("navigation"):
+                self.page_hash = message.navigation.page_script_hash
+            elif message.delta.HasField("new_element"):
+                element = message.delta.new_element
+                failed = element.HasField("exception") or "Something went wrong" in element.alert.body
+                assert not failed, element
+                self.elements.append(element)
+            elif message.HasField("script_finished") and message.script_finished != message.FINISHED_EARLY_FOR_RERUN:
+                return
+        raise ConnectionError("the server hung up")
+
+    def drawn(self, kind):
+        return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
+
+    async def move_slider(self, among=1):
+        """Move one of the page's first few numeric sliders to a random step."""
+        slider = self.random.choice([each for each in self.drawn("slider") if not each.options][:among])
+        step = self.random.randint(0, round((slider.max - slider.min) / slider.step))
+        change = WidgetState(id=slider.id)
+        change.double_array_value.data.append(min(slider.min + slider.step * step, slider.max))
+        return await self.rerun(change)
+
+    async def now_and_then(self, act, times, pause=5.0):
+        """`act(self)` about every `pause` seconds, returning each wait."""
+        waits = []
+        for _ in range(times):
+            await asyncio.sleep(self.random.uniform(0, 2 * pause))
+            waits.append(await act(self))
+        return waits
+
+    async def close(self):
+        await self.socket.close()
+
+
+async def together(coroutines):
+    return await asyncio.gather(*coroutines)
+
+
+def percentile_95(waits):
+    return statistics.quantiles(waits, n=20)[-1]
