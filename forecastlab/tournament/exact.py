@@ -118,6 +118,11 @@ class Prospects:
     def unlucky(self) -> Floats:
         return self.behind + 2 * self.spread
 
+    @property
+    def luckiest(self) -> int:
+        """The position of the contestant whose lucky result is the best."""
+        return int(self.lucky.round(9).argmin())
+
 
 def prospects(field: Field = PAPER) -> Prospects:
     """Error costs in proportion to its square but adds spread in proportion to itself: hence the paradox."""

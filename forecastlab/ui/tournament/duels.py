@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.charts.tournament import head_to_head_chart
+from forecastlab.charts.tournament.paradox import head_to_head_chart
 from forecastlab.tournament.contests import HeadToHead, head_to_head
 from forecastlab.tournament.field import Field
 from forecastlab.ui.cache import cached
@@ -46,14 +46,14 @@ def view() -> None:
         headline = f"One on one, an error of 10 points beats an error of 15 in {percent(beats[2, 3])} of tournaments."
         finding(
             headline,
-            f"It beats an error of 20 in {percent(beats[2, 4])}, and 20 beats 25 in {percent(beats[4, 5])}. The paradox "
-            "needs a crowd: it takes only one of many rivals to get lucky.",
+            f"It beats an error of 20 in {percent(beats[2, 4])}, and 20 beats 25 in {percent(beats[4, 5])}. "
+            "The paradox needs a crowd: it takes only one of many rivals to get lucky.",
         )
         chart(head_to_head_chart(duels), alt=f"How often each level of error beats each larger one. {headline}")
         note(
             f"Simulated: how often you score better than your rival, in {tournaments(field):,} tournaments of "
-            f"{field.questions:,} questions. Error is the typical distance from the true probability, in percentage points. "
-            f"Each share is good to ±{100 * (duels.beats.high - beats).max():.1f} points, at 95% confidence."
+            f"{field.questions:,} questions. Error is the typical distance from the true probability, in percentage "
+            f"points. Each share is good to ±{(duels.beats.high - beats).max():.1%}, at 95% confidence."
         )
         code = code_for(field, f"head_to_head(field, tournaments={tournaments(field)}, seed={seed})")
         details(METHOD, lambda: table(duels), code)

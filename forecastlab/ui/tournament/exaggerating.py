@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament import exaggeration_charts
+from forecastlab.charts.tournament.ways_out import exaggeration_charts
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.ways_out import exaggeration
 from forecastlab.ui.cache import cached
@@ -58,7 +58,7 @@ def view() -> None:
         chart(gain, alt=f"The most accurate contestant's share of wins against exaggeration. {headline}")
         chart(cost, alt=f"Their expected score against exaggeration. {meaning}")
         note(
-            "Simulated, with 95% intervals. Exaggerating pushes forecasts toward 0% and 100%: at 2×, a belief of 75% is "
-            "reported as 90%. Everyone else stays honest."
+            "Simulated, with 95% intervals. Exaggerating pushes forecasts toward 0% and 100%: at 2×, a belief of 75% "
+            "is reported as 90%. Everyone else stays honest."
         )
         details(METHOD, lambda: results, code_for(field, f"exaggeration(field, seed={seed})"))

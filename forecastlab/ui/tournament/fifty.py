@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.charts.tournament import all_fifty_chart
+from forecastlab.charts.tournament.paradox import all_fifty_chart
 from forecastlab.tournament.exact import all_fifty, all_fifty_winning_score
 from forecastlab.tournament.field import PAPER, Field
 from forecastlab.ui.cache import cached
@@ -28,8 +28,8 @@ METHOD = """
 From David Aldous, *A Prediction Tournament Paradox*. With every true probability at ½, a perfect forecaster scores
 exactly $m/4$ on $m$ questions. Someone who says $½ \\pm \\sigma$ at random leans the wrong way on a binomial number $W$
 of them, and scores $m(½-\\sigma)^2 + 2\\sigma W$: a mean of $m(¼+\\sigma^2)$ and a standard deviation of
-$\\sigma\\sqrt{m}$. On 100 questions that is 1 for $\\sigma = 0.1$ and 2 for $\\sigma = 0.2$, where the paper prints 0.98
-and 1.83. Contestants' scores are independent here, so the mean winning score is exact too.
+$\\sigma\\sqrt{m}$. On 100 questions that is 1 for $\\sigma = 0.1$ and 2 for $\\sigma = 0.2$, where the paper prints
+0.98 and 1.83. Contestants' scores are independent here, so the mean winning score is exact too.
 """
 
 guesser_with = cached(all_fifty)
@@ -62,7 +62,7 @@ def view() -> None:
         chart(all_fifty_chart(guesser), alt=f"How often the guesser gets each total score. {headline}")
         note(
             f"Exact. Now let {PAPER.contestants} guessers enter, from 0 to {100 * PAPER.max_error:.0f} points off 50%: "
-            f"the winning score averages {winning_score(questions):,.1f}, against the perfect {guesser.perfect_score:,g}."
+            f"the winning score averages {winning_score(questions):,.1f}."
         )
         code = f"fl.tournament.all_fifty({guess / 100}, {questions})"
         details(METHOD, lambda: pd.DataFrame(vars(guesser.totals.histogram(500))), code)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament import luck_chart
+from forecastlab.charts.tournament.paradox import luck_chart
 from forecastlab.tournament.exact import perfect_luck
 from forecastlab.ui.cache import cached
 from forecastlab.ui.sections import chart, details, stage
@@ -35,7 +35,7 @@ def view() -> None:
         )
         chart(luck_chart(totals), alt=f"How often a perfect forecaster gets each total score. {headline}")
         note(
-            "Exact. A perfect forecaster always says the true probability, but cannot know which way each event will go. "
-            "The Brier score adds up the squared distance from each forecast to what happened."
+            "Exact. A perfect forecaster always says the true probability, but cannot know which way each event will "
+            "go. The Brier score adds up the squared distance from each forecast to what happened."
         )
         details(METHOD, lambda: pd.DataFrame(vars(totals.histogram(500))), f"fl.tournament.perfect_luck({questions})")

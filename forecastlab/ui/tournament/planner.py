@@ -1,6 +1,6 @@
 """For organisers: how many questions a tournament needs."""
 
-from forecastlab.charts.tournament import plan_chart
+from forecastlab.charts.tournament.ways_out import plan_chart
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.planner import Plan, plan_questions
 from forecastlab.ui.cache import cached
@@ -44,9 +44,10 @@ def sentences(plan: Plan, field: Field) -> tuple[str, str]:
         aim = f"the most accurate of {field.contestants} to win, {plan.goal:.0%} of the time"
     limit = f"{most_questions(field):,}"
     if plan.questions is None:
+        reached = percent(plan.trials["chance"].iloc[-1])
         return (
             f"Even {limit} questions are too few for {aim}.",
-            f"That is this page's limit for such a field, and the chance there is {percent(plan.trials['chance'].iloc[-1])}. "
+            f"That is this page's limit for such a field, and the chance there is {reached}. "
             "Lower the goal, or try a field whose abilities differ more.",
         )
     if plan.high == plan.trials["questions"][0]:

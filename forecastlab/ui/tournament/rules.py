@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forecastlab.charts.tournament import rules_chart
+from forecastlab.charts.tournament.ways_out import rules_chart
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.ways_out import WINNING_RULES, compare_rules
 from forecastlab.ui.cache import cached
@@ -56,9 +56,9 @@ def view() -> None:
         chart(rules_chart(medians, field.contestants), alt=f"The winner's rank under four rules. {headline} {meaning}")
         note(
             "Simulated, with 95% intervals; lower is better. Shared error is how far contestants err together. The log "
-            "score punishes confident misses harder than the Brier score. Closest to the crowd ignores what happened and "
-            "rewards staying near the average forecast. Event lotteries raffle a point for each question, with more "
-            f"tickets for better forecasts. {ability_note(field)}"
+            "score punishes confident misses harder than the Brier score. Closest to the crowd ignores what happened "
+            "and rewards staying near the average forecast. Event lotteries raffle a point for each question, with "
+            f"more tickets for better forecasts. {ability_note(field)}"
         )
         code = code_for(field, f"compare_rules(field, tournaments={tournaments(field)}, seed={seed})")
         details(METHOD, lambda: medians, code)

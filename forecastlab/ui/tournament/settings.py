@@ -69,8 +69,8 @@ FOLDED: tuple[Control, ...] = (CONTESTANTS, ERROR_RANGE, ERROR_MODEL, SEED)
 MODEL = """
 **The model** is from David Aldous, *A Prediction Tournament Paradox*. True probabilities are 5%, 15%, …, 95% in equal
 numbers. Contestant $j$ of $n$, from 0, has root-mean-square error $\\sigma_j = \\text{best} + \\text{gap} \\times j/n$,
-and forecasts are cut off at 0 and 1. The lowest total Brier score, $\\sum (\\text{forecast} - \\text{outcome})^2$, wins.
-Tied winners share the win.
+and forecasts are cut off at 0 and 1. The lowest total Brier score, $\\sum (\\text{forecast} - \\text{outcome})^2$,
+wins. Tied winners share the win.
 """
 
 
@@ -100,9 +100,8 @@ def code_for(field: Field, call: str) -> str:
 
 
 def ability_note(field: Field) -> str:
-    best, worst = 100 * field.min_error, 100 * field.max_error
+    best, worst = round(100 * field.min_error), round(100 * field.max_error)
+    how = "" if field.error_model == PAPER.error_model else f" ({ERROR_MODELS[field.error_model].label.lower()})"
     if best == worst:
-        return (
-            f"Everyone's forecasts miss the true probability by {best:.0f} points, so ability ranks mean nothing here."
-        )
-    return f"Ability is how close forecasts come to the true probabilities: from {best:.0f} points off to {worst:.0f}."
+        return f"Everyone misses the true probabilities by {best} points{how}, so ability ranks mean nothing here."
+    return f"Ability is closeness to the true probabilities: the best is {best} points off, the worst {worst}{how}."

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.charts.tournament import one_tournament_chart, score_split_chart
+from forecastlab.charts.tournament.paradox import one_tournament_chart, score_split_chart
 from forecastlab.tournament.contests import OneTournament, one_tournament
 from forecastlab.ui.cache import cached
 from forecastlab.ui.sections import chart, details, stage
@@ -37,8 +37,8 @@ def sentences(played: OneTournament) -> tuple[str, str]:
     return (
         f"The winner ranks {winner + 1} of {size:,} in ability. The most accurate contestant finishes in place "
         f"{played.place[0]:,}.",
-        f"Beside theirs, the winner's errors cost {score(abs(error), 2)} {'more' if error >= 0 else 'less'}, and the "
-        f"winner's luck was {score(abs(luck), 2)} {'better' if luck >= 0 else 'worse'}.",
+        f"The winner's errors cost {score(abs(error), 2)} {'more' if error >= 0 else 'less'} than that contestant's, "
+        f"and the winner's luck was {score(abs(luck), 2)} {'better' if luck >= 0 else 'worse'}.",
     )
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament import prospects_chart
+from forecastlab.charts.tournament.paradox import prospects_chart
 from forecastlab.tournament.exact import Prospects, prospects
 from forecastlab.ui.cache import cached
 from forecastlab.ui.sections import chart, details, stage
@@ -22,7 +22,7 @@ prospects_of = cached(prospects)
 
 
 def sentences(outlook: Prospects) -> tuple[str, str]:
-    best = int(outlook.lucky.argmin())
+    best = outlook.luckiest
     if best == 0:
         return (
             "Here nobody's lucky day beats the most accurate contestant's.",
@@ -30,8 +30,8 @@ def sentences(outlook: Prospects) -> tuple[str, str]:
         )
     return (
         f"On a lucky day, the best score belongs to ability rank {best + 1}, not rank 1.",
-        f"That contestant expects to finish {outlook.behind[best]:,.2f} behind a perfect forecaster, but luck moves "
-        f"them by up to {2 * outlook.spread[best]:,.2f} either way. The most accurate moves by "
+        f"Their errors cost them {outlook.behind[best]:,.2f} on average, but on a lucky day those errors point toward "
+        f"what happens and earn back {2 * outlook.spread[best]:,.2f}. The most accurate contestant can earn back "
         f"{2 * outlook.spread[0]:,.2f}. In a large field, somebody has that lucky day.",
     )
 
@@ -46,7 +46,7 @@ def view() -> None:
         finding(headline, meaning)
         chart(prospects_chart(outlook), alt=f"Expected score and its spread against ability rank. {headline} {meaning}")
         note(
-            f"Lower is better, and below zero beats a perfect forecaster. {ability_note(field)} The band is two standard "
-            "deviations each way, so a lucky day comes about one tournament in 40."
+            f"Lower is better, and below zero beats a perfect forecaster. {ability_note(field)} The band is two "
+            "standard deviations each way, so a lucky day comes about one tournament in 40."
         )
         details(METHOD, lambda: pd.DataFrame(vars(outlook)), code_for(field, "prospects(field)"))

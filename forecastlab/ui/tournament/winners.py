@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.charts.tournament import rank_chart
+from forecastlab.charts.tournament.paradox import rank_chart
 from forecastlab.tournament.field import PAPER, Field
 from forecastlab.tournament.tally import Tally
 from forecastlab.tournament.winners import simulate_field
@@ -102,8 +102,9 @@ def sentences(ranks: Ranks, field: Field = PAPER, counted: str = COUNTED.default
     tenth = (
         f", and the best {field.best_tenth} together take {percent(ranks.best_tenth)}" if field.best_tenth > 1 else ""
     )
+    headline = f"The typical {who} ranks {ranks.median} of {field.contestants:,} in ability."
     return (
-        f"The typical {who} ranks {ranks.median} of {field.contestants:,} in ability.",
+        headline if field.min_error < field.max_error else "Everyone is equally able, so ability decides nothing.",
         f"In {TOURNAMENTS:,} simulated tournaments of {field.questions:,} questions, the most accurate contestant "
         f"takes {taken}{tenth}.",
     )

@@ -1,0 +1,79 @@
+"""What organisers and contestants can do about it."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from forecastlab.charts import style
+from forecastlab.charts.style import ACTUAL, NEUTRAL, SERIES, WINNER, Spec
+from forecastlab.charts.tournament.marks import above, beside, level
+from forecastlab.tournament.planner import Plan
+from forecastlab.tournament.ways_out import WINNING_RULES
+
+
+def rules_chart(medians: pd.DataFrame, contestants: int) -> go.Figure:
+    traces = [
+        _estimates(
+            rows, "shared_error", "median_rank", WINNING_RULES[str(rule)].label, *look, hover="Rank %{y} at %{x:.0%}"
+        )
+        for (rule, rows), look in zip(medians.groupby("rule", sort=False), SERIES, strict=False)
+    ]
+    return style.figure(
+        traces,
+        style.axis("Shared error", tickformat=".0%", tickvals=medians["shared_error"].unique()),
+        style.axis("Winner's median ability rank", range=[0, 1.12 * max(contestants / 2, medians["high"].max())]),
+        height=420,
+        shapes=[level(contestants / 2, NEUTRAL)],
+        annotations=[beside(contestants / 2, "If drawn by lot") | {"yshift": 6}],
+    )
+
+
+def exaggeration_charts(results: pd.DataFrame) -> tuple[go.Figure, go.Figure]:
+    """What exaggerating gains, and what it costs."""
+    x = style.axis("Exaggeration (1× is honest)", ticksuffix="×", dtick=1)
+    gain = _estimates(results, "factor", "win_share", "Wins", WINNER, hover="%{x}: %{y:.2%}")
+    cost = style.line(results["factor"], results["expected_score"], "Expected score", ACTUAL, mode="lines+markers")
+    return (
+        style.figure([gain], x, style.axis("Their share of wins", tickformat=".2~%", rangemode="tozero"), height=290),
+        style.figure([cost], x, style.axis("Their expected score"), height=230),
+    )
+
+
+def plan_chart(plan: Plan) -> go.Figure:
+    answer = [] if plan.questions is None else [plan.questions]
+    chance = _estimates(plan.trials, "questions", "chance", "Chance", ACTUAL, hover="%{x} questions: %{y:.0%}")
+    chance["line"]["shape"] = "spline"
+    return style.figure(
+        [chance],
+        style.axis(
+            "Questions (log scale)", type="log", tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000], tickformat=","
+        ),
+        style.axis("Chance the winner is in the best 10%", **style.PROBABILITY_AXIS),
+        shapes=[level(plan.goal, NEUTRAL), *(style.vertical(size, WINNER) for size in answer)],
+        annotations=[
+            beside(plan.goal, f"Your goal: {plan.goal:.0%}") | {"x": 0, "xanchor": "left"},
+            *(above(np.log10(size), f"{size:,}") for size in answer),
+        ],
+    )
+
+
+def _estimates(
+    rows: pd.DataFrame,
+    x: str,
+    y: str,
+    name: str,
+    colour: str,
+    symbol: str = "circle",
+    dash: str = "solid",
+    *,
+    hover: str,
+) -> Spec:
+    """A line through simulated values, each with the interval in its row's `low` and `high`."""
+    across, value, low, high = rows[[x, y, "low", "high"]].to_numpy().T
+    marks: Spec = {
+        "mode": "lines+markers",
+        "marker": {"symbol": symbol, "size": 9},
+        "hovertemplate": hover,
+        "cliponaxis": False,
+    }
+    return style.line(across, value, name, colour, dash=dash, error_y=style.whiskers(value, low, high, colour), **marks)
