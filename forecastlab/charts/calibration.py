@@ -12,7 +12,7 @@ from forecastlab.charts.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AX
 from forecastlab.checks import Floats
 
 CURVE_POINTS = 200
-MOST_NAMES = 10
+MOST_NAMES = 30
 BIN_HOVER = (
     "Said %{x:.0%}, happened %{y:.0%} of the time<br>"
     "%{customdata[0]:,} forecasts; 95% interval %{customdata[1]:.0%} to %{customdata[2]:.0%}"
@@ -54,7 +54,14 @@ def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
     """One binned curve, for a card."""
     halves = PROBABILITY_AXIS | {"dtick": 0.5, "range": [-0.06, 1.06]}
     x, y = style.axis("Forecast", **halves), style.axis("Happened", **halves)
-    return style.figure([_diagonal(), _binned(curve, "", ACTUAL, "circle")], x, y, height=220, showlegend=False)
+    return style.figure(
+        [_diagonal(), _binned(curve, "", ACTUAL, "circle")],
+        x,
+        y,
+        height=200,
+        showlegend=False,
+        margin={"l": 8, "r": 12, "t": 0, "b": 8},
+    )
 
 
 def _diagonal() -> Spec:
@@ -127,11 +134,11 @@ def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> go.Figure:
     finite = parts[np.isfinite(parts["miscalibration"])]
     edge = 1.2 * float(np.max(finite["miscalibration"].to_numpy(), initial=0.005))
     top = 1.2 * float(np.max(finite["discrimination"].to_numpy(), initial=0.005))
-    hover = "%{text}<br>Miscalibration %{x:.3f}<br>Discrimination %{y:.3f}<extra></extra>"
+    hover = "Miscalibration %{x:.3f}<br>Discrimination %{y:.3f}"
     return style.figure(
         [
             style.line([0, edge], [0, edge], "No better than the base rate", NEUTRAL, dash="dash", width=2),
-            *named_points(finite, "miscalibration", "discrimination", hover, highlight),
+            *named_points(finite, "miscalibration", "discrimination", (edge, top), hover, highlight),
         ],
         style.axis("Miscalibration (less is better)", range=[-0.06 * edge, edge]),
         style.axis("Discrimination (more is better)", range=[-0.04 * top, top]),

@@ -31,20 +31,20 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
     top = float(np.max(1.08 * finite["score"].to_numpy(), initial=1.3 * coin_flip))
     edge = np.array([0, coin_flip])
     quiet = {"showlegend": False, "opacity": 0.09}
-    hover = "%{text}<br>Expected of themselves %{x:.3f}<br>Scored %{y:.3f}<extra></extra>"
+    hover = "Expected of themselves %{x:.3f}<br>Scored %{y:.3f}"
     traces = [
         style.band(edge, edge, [top, top], "", GAP, **quiet),
         style.band(edge, [0, 0], edge, "", ACTUAL, **quiet),
         style.line(edge, edge, "Scored as expected", IDEAL, dash="dot", width=2, hoverinfo="skip"),
         style.line(edge, [coin_flip] * 2, "Always saying 50%", NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
-        *named_points(finite, "subjective", "score", hover, highlight),
+        *named_points(finite, "subjective", "score", (coin_flip, top), hover, highlight),
     ]
     left, right = {"xanchor": "left", "align": "left"}, {"xanchor": "right", "align": "right"}
     regions = [
-        (0.01, 0.86, "<b>Overconfident</b><br>harder than they thought", left),
+        (0.01, 1.15, "<b>Overconfident</b><br>harder than<br>they thought", left),
         (0.99, 0.22, "<b>Underconfident</b><br>easier than<br>they thought", right),
-        (0.01, 0.3, "<b>Easy questions</b><br>skill unknown", left),
-        (0.99, 1.15, "<b>Hard questions</b><br>or hugging 50%", right),
+        (0.01, 0.42, "<b>Easy questions</b><br>skill unknown", left),
+        (0.99, 1.09, "<b>Hard questions</b><br>or hugging 50%", right),
     ]
     return style.figure(
         traces,

@@ -18,8 +18,8 @@ def plain_study(confidence, noise):
     """The source's recipe, one replication at a time."""
     random, means = np.random.default_rng(0), []
     for _ in range(1000):
-        truth = random.uniform(size=1000)
-        y = random.binomial(1, truth)
+        truth = random.random(1000)
+        y = random.random(1000) < truth
         log_odds = np.log(truth / (1 - truth)) + (random.normal(0, noise, 1000) if noise else 0)
         p = 1 / (1 + np.exp(-confidence * log_odds))
         means.append((np.mean((p - y) ** 2), np.mean(p - p**2)))

@@ -52,7 +52,7 @@ def rain(insight: float, rule: str, seed: int) -> Rain:
 
 
 def draw_forecasters(curves: dict[str, pd.DataFrame], scores: pd.Series, label: str) -> None:
-    with st.grid(2, min_column_width=165):
+    with st.grid(2, min_column_width=250):
         for (name, curve), habit in zip(curves.items(), HABITS, strict=True):
             with st.card(f"{name}: {scores[name]:.3f}", caption=habit):
                 chart(small_calibration_chart(curve), f"{name}: on the diagonal, {label} score {scores[name]:.3f}")
@@ -68,14 +68,12 @@ def view() -> None:
     label, scores = RULES[rule].label, parts["score"]
     with main:
         finding(
-            f"Four calibrated rain forecasters, with {label} scores from {scores.max():.3f} down to {scores.min():.3f}.",
+            f"Four calibrated rain forecasters, with {label} scores from {scores.max():.3f} to {scores.min():.3f}.",
             f"None loses more than {wording.score(parts['miscalibration'].max())} to miscalibration. "
             "Being calibrated means that your numbers can be taken at face value, not that you know much.",
         )
         draw_forecasters(curves, scores, label)
-        note(
-            "Simulated. The further a forecaster dares to go toward the corners while staying on the line, the better."
-        )
+        note("Simulated. The closer to the corners a forecaster can go while staying on the line, the better.")
         code = f"forecasts, rained = fl.rain_forecasts({insight}, {DAYS}, {seed})\nfor name, p in forecasts.items():\n"
         code += f"    print(name, fl.decompose(p, rained, {rule!r}))"
         details(METHOD, lambda: parts.reset_index(names="forecaster"), code)

@@ -130,11 +130,12 @@ def _sentences(experiment: Experiment, exact: pd.DataFrame, label: str) -> tuple
     moves = {"actual": actual.max() - actual.min(), "subjective": subjective.max() - subjective.min()}
     less, more = sorted(moves, key=moves.__getitem__)
     name = experiment.level_name
-    headline = f"{name} moves the {more} {label} score more than the {less} one: by {moves[more]:.3f} against {moves[less]:.3f}."
+    sizes = f"{moves[more]:.3f} against {moves[less]:.3f}"
+    headline = f"{name} moves the {more} {label} score more than the {less} one: by {sizes}."
     if moves[more] - moves[less] < 0.0005:
         headline = f"{name} moves both {label} scores by the same {moves[more]:.3f} in the end."
     return headline, (
-        f"As {name.lower()} goes from {experiment.levels[0]:g} to {experiment.levels[-1]:g}, the actual score goes from "
+        f"From {name.lower()} {experiment.levels[0]:g} to {experiment.levels[-1]:g}, the actual score goes from "
         f"{actual.iloc[0]:.3f} to {actual.iloc[-1]:.3f}. The subjective score, which the forecaster expects of "
         f"themselves, goes from {subjective.iloc[0]:.3f} to {subjective.iloc[-1]:.3f}."
     )

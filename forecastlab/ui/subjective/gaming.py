@@ -28,13 +28,11 @@ def demonstration(forecaster: Forecaster, share: float, rule: str) -> tuple[str,
     now = gamed_scores(honest, share, rule)
     path = pd.DataFrame({"share": each, **gamed_scores(honest, each, rule)._asdict()} for each in np.arange(21) / 20)
     before, after = wording.score(honest.actual), wording.score(now.actual)
-    change = (
-        f"stays at {after}"
-        if before == after
-        else f"{'worsens' if now.actual > honest.actual else 'improves'} from {before} to {after}"
-    )
+    verb = "worsens" if now.actual > honest.actual else "improves"
+    change = f"stays at {after}" if before == after else f"{verb} from {before} to {after}"
+    gaps = f"from {wording.score(honest.gap)} to {wording.score(now.gap)}"
     return (
-        f"Saying 50% on {share:.0%} of the questions takes the gap from {wording.score(honest.gap)} to {wording.score(now.gap)}.",
+        f"Saying 50% on {share:.0%} of the questions takes the gap {gaps}.",
         f"Meanwhile the real {label} score {change}. Anyone can close the gap by knowing nothing, so use it to "
         "understand a score and never to rank people.",
         gaming_chart(path, share, now, label),

@@ -58,9 +58,7 @@ def view() -> None:
         headline, explanation = _sentences(chosen.name, result, label)
         finding(headline, explanation)
         chart(luck_chart(result.predicted, result.actual, label), f"The scores that luck allows. {headline}")
-        note(
-            f"The bars are {REPLAYS:,} simulated replays of the same forecasts, in a world where they are exactly right."
-        )
+        note(f"The bars are {REPLAYS:,} simulated replays, in a world where these forecasts are exactly right.")
         code = f"{chosen.code}\nprint(fl.gap_test(p, y, {rule!r}, {REPLAYS}, {chosen.seed}).p_value)"
         details(METHOD, lambda: histogram_table(predicted=result.predicted), code)
 

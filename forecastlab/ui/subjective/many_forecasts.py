@@ -63,8 +63,9 @@ def view() -> None:
         headline = gap_sentence(actual.exact, subjective.exact, label)
         finding(
             headline,
-            f"An ideal forecaster would score {ideal:.3f} on both counts. This one's faults move the actual score by "
-            f"{wording.score(actual.exact - ideal)} and the subjective score by {wording.score(subjective.exact - ideal)}.",
+            f"An ideal forecaster would expect {ideal:.3f} and get it. Against that, this one's actual score moves by "
+            f"{wording.score(actual.exact - ideal)}, and the subjective score, the one they expect, by "
+            f"{wording.score(subjective.exact - ideal)}.",
         )
         chart(score_histograms(actual, subjective, label), f"Histograms of both scores. {headline}")
         note(f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.")
@@ -75,10 +76,10 @@ def view() -> None:
 
 def gap_sentence(actual: float, subjective: float, label: str, name: str = "This forecaster") -> str:
     scored, expected = wording.score(actual), wording.score(subjective)
-    comparison = (
-        "just as expected" if scored == expected else "worse than that" if actual > subjective else "better than that"
-    )
-    return f"{name} expects a {label} score of {expected} and gets {scored}, {comparison}."
+    if scored == expected:
+        return f"{name} expects a {label} score of {expected}, and gets just that."
+    side = "worse" if actual > subjective else "better"
+    return f"{name} expects a {label} score of {expected}, but does {side}: {scored}."
 
 
 def histogram_table(**spreads_by_score: Spread) -> pd.DataFrame:

@@ -29,8 +29,8 @@ def reading(score: float, rule: str) -> tuple[str, str, go.Figure]:
         return worse, "No questions are hard enough to explain it: the forecasts were wrong, or very unlucky.", figure
     return (
         f"{subject} needs questions whose likelier outcome has a {implied:.1%} chance.",
-        f"That is what an ideal forecaster averages when the true probabilities are {implied:.1%} or {1 - implied:.1%}. "
-        "Anyone less than ideal needs easier questions still, so a score says as much about the questions as the forecaster.",
+        f"An ideal forecaster averages that when the true probabilities are {implied:.1%} or {1 - implied:.1%}. "
+        "Anyone else needs easier questions still, so a score describes the questions as much as the forecaster.",
         figure,
     )
 

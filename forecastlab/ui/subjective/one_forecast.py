@@ -11,7 +11,7 @@ from forecastlab.ui.sections import chart, details, stage
 from forecastlab.ui.settings import RULE, Number
 from forecastlab.ui.text import finding, note
 
-FORECAST = Number("forecast", "Your forecast", 95, "The chance that you give the event.", 1, 99, 1, "%d%%")
+FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give the event.", 1, 99, 1, "%d%%")
 TRUTH = Number("truth", "The true probability", 80, "The chance that the event really has.", 5, 95, 5, "%d%%")
 METHOD = """
 With forecast $p$ and true probability $t$:
@@ -70,5 +70,5 @@ def _sentences(forecast: float, truth: float, rule: str) -> tuple[str, str]:
     return (
         f"Saying {forecast:.0%} when the truth is {truth:.0%} {region}.",
         f"You expect a {scoring.label} score of {subjective:.3f} and would really average {expected:.3f}, a gap of "
-        f"{wording.score(expected - subjective)}. Lower scores are better.",
+        f"{wording.score(expected - subjective)}. A score is a penalty for missing what happened, so lower is better.",
     )

@@ -40,7 +40,7 @@ def view() -> None:
         scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
         chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")
         note(
-            "Each dot is a forecaster in the data set. Their subjective score is what their own forecasts lead them to expect."
+            "Each dot is a forecaster in the data set. The subjective score is what their forecasts led them to expect."
         )
         code = f"{chosen.code}\nprint(fl.{rule}_score(p, y).mean(), fl.subjective_{rule}(p).mean())"
         details(METHOD, lambda: scores, code)
