@@ -54,6 +54,15 @@ def monte_carlo_error(runs=40):
         report(f"Monte Carlo error of the {name}, against the recipe's", ratio, at_most=1.2)
 
 
+def agreement(sample=10_000):
+    ours = fl.simulate_tournament(tournaments=TOURNAMENTS)
+    gaps = np.cumsum(recipe(sample), axis=1) - np.cumsum([ours.win_share, ours.top_ten_share], axis=1)
+    by_chance = 1.63 * np.sqrt(1 / sample + 1 / TOURNAMENTS)  # Kolmogorov–Smirnov, at the 1% level
+    report(
+        "Largest gap from the recipe's shares, against what chance allows", np.abs(gaps).max() / by_chance, at_most=1
+    )
+
+
 def memory():
     less, more = (peak_megabytes(lambda n=n: fl.simulate_tournament(tournaments=n)) for n in (100_000, 1_000_000))
     report("Memory for ten times the tournaments", more / less, f"{more:.1f} MB against {less:.1f} MB", at_most=1.05)
@@ -92,6 +101,7 @@ def views():
 def main():
     speed()
     monte_carlo_error()
+    agreement()
     memory()
     views()
 

@@ -12,6 +12,7 @@ from forecastlab.tournament.ways_out import WINNING_RULES
 
 
 def rules_chart(medians: pd.DataFrame, contestants: int) -> go.Figure:
+    by_lot = (contestants + 1) / 2
     traces = [
         _estimates(
             rows, "shared_error", "median_rank", WINNING_RULES[str(rule)].label, *look, hover="Rank %{y} at %{x:.0%}"
@@ -21,10 +22,10 @@ def rules_chart(medians: pd.DataFrame, contestants: int) -> go.Figure:
     return style.figure(
         traces,
         style.axis("Shared error", tickformat=".0%", tickvals=medians["shared_error"].unique()),
-        style.axis("Winner's median ability rank", range=[0, 1.12 * max(contestants / 2, medians["high"].max())]),
+        style.axis("Winner's median ability rank", range=[0, 1.12 * max(by_lot, medians["high"].max())]),
         height=420,
-        shapes=[level(contestants / 2, NEUTRAL)],
-        annotations=[beside(contestants / 2, "If drawn by lot") | {"yshift": 6}],
+        shapes=[level(by_lot, NEUTRAL)],
+        annotations=[beside(by_lot, "If drawn by lot") | {"yshift": 6}],
     )
 
 

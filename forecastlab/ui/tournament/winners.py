@@ -127,9 +127,10 @@ def view() -> None:
         headline, meaning = sentences(ranks, field, counted)
         finding(headline, meaning)
         chart(ranks_figure(ranks, counted), alt=f"Share of {_prize(counted)} by ability rank. {headline} {meaning}")
+        doubt = f"; the median's runs from {ranks.low} to {ranks.high}" if ranks.low < ranks.high else ""
         note(
             f"Simulated. {ability_note(field)} The lowest Brier score, the total squared distance from what happened, "
-            f"wins. Whiskers are 95% intervals; the median's runs from {ranks.low} to {ranks.high}."
+            f"wins. Whiskers are 95% intervals{doubt}."
         )
         code = f"result = fl.simulate_tournament({arguments(field)}, tournaments={TOURNAMENTS}, seed={seed})"
         details(METHOD, lambda: ranks.by_rank, f"{code}\nresult.{counted}.by_rank({ranks.by_rank['last'][0]})")
