@@ -12,7 +12,6 @@ from forecastlab.scores import RULES
 from forecastlab.wording import percent
 
 LARGE = {"size": 16}
-BRIER_AXIS = "Brier score (lower is better)"
 
 
 def scores_chart(ranked: pd.DataFrame) -> go.Figure:
@@ -21,7 +20,7 @@ def scores_chart(ranked: pd.DataFrame) -> go.Figure:
     dots = _people(ranked, ranked["adjusted_brier"].tolist(), ranked["rank"].tolist(), hovertemplate=hover)
     return _figure(
         [dots],
-        _axis(BRIER_AXIS),
+        _axis("Brier score (lower is better)"),
         _rank_axis("Rank", len(ranked)),
         shapes=[style.vertical(coin_flip)],
         annotations=[style.label(coin_flip, 1, "Always 50%", yref="paper", yanchor="bottom")],
@@ -36,11 +35,11 @@ def two_rankings_chart(ranked: pd.DataFrame) -> go.Figure:
     traces = [style.line([0, 1, None] * len(ranked), ends, "", faint, width=1.5, hoverinfo="skip")]
     labels = []
     for side, (column, role, colour) in enumerate([("rank", "Winner", WINNER), ("accuracy_rank", "Closest", IDEAL)]):
-        name = places[column].idxmin()
-        drawn = {"dash": ("solid", "dash")[side], "width": 5, "mode": "lines+markers", "marker": {"size": 13}}
-        traces.append(style.line([0, 1], places.loc[name].tolist(), role, colour, hoverinfo="y", **drawn))
+        name = str(places[column].idxmin())
+        drawn: Spec = {"dash": ("solid", "dash")[side], "width": 5, "mode": "lines+markers", "marker": {"size": 13}}
+        traces.append(style.line([0, 1], places.loc[name].to_numpy(), role, colour, hoverinfo="y", **drawn))
         anchor = {"xanchor": ("left", "right")[side], "align": ("left", "right")[side], "yanchor": "bottom"}
-        labels.append(style.label(side, 1, f"{role}<br><b>{style.literal(str(name), 14)}</b>", yshift=10, **anchor))
+        labels.append(style.label(side, 1, f"{role}<br><b>{style.literal(name, 14)}</b>", yshift=10, **anchor))
     x = _axis("", tickvals=[0, 1], ticktext=["Leaderboard", "Real accuracy"], range=[-0.2, 1.2])
     margin = {"l": 8, "r": 12, "t": 44, "b": 8}
     return _figure(traces, x, _rank_axis("Rank", len(ranked)), annotations=labels, margin=margin)
@@ -71,7 +70,7 @@ def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> go.Figure:
     crowds = style.points(
         methods["score"].tolist(), rows, "", CROWD, symbol="diamond", size=15, text=labels, hovertemplate=hover
     )
-    return _figure([people, crowds], _axis(BRIER_AXIS), _rows_axis(["<b>Participants</b>", *labels]))
+    return _figure([people, crowds], _axis("Brier score"), _rows_axis(["<b>Participants</b>", *labels]))
 
 
 def _people(ranked: pd.DataFrame, x: Any, y: Any, **more: Any) -> Spec:
@@ -89,7 +88,7 @@ def _colours(ranked: pd.DataFrame) -> list[str]:
 
 
 def _figure(traces: list[Spec], x: Spec, y: Spec, **layout: Any) -> go.Figure:
-    return style.figure(traces, x, y, height=430, font=LARGE, showlegend=False, **layout)
+    return style.figure(traces, x, y, height=410, font=LARGE, showlegend=False, **layout)
 
 
 def _axis(title: str, **settings: Any) -> Spec:

@@ -22,7 +22,7 @@ def ordinal(number: int) -> str:
 
 
 def leaderboard(reveal: Reveal) -> Finding:
-    winners = _first(reveal, "rank")
+    winners = reveal.ranked[reveal.ranked["rank"] == 1]
     verb = "wins" if len(winners) == 1 else "share first place"
     return (
         f"{listed(list(winners.index), 3)} {verb} with a Brier score of {score(winners['adjusted_brier'].iloc[0])}.",
@@ -32,19 +32,16 @@ def leaderboard(reveal: Reveal) -> Finding:
 
 
 def accuracy(reveal: Reveal) -> Finding:
-    winner, best = _winner(reveal), _first(reveal, "accuracy_rank").iloc[0]
+    winner, best, field = _winner(reveal), _most_accurate(reveal), len(reveal.ranked)
     headline = f"{winner.name} won, and really was the most accurate."
     if winner["accuracy_rank"] > 1:
-        headline = (
-            f"{winner.name} won, but was {ordinal(winner['accuracy_rank'])} of {len(reveal.ranked)} in real accuracy. "
-            f"The most accurate, {best.name}, came {ordinal(best['rank'])}."
-        )
-    assert reveal.perfect_brier is not None
+        headline = f"{winner.name} won, but was {ordinal(winner['accuracy_rank'])} of {field} in real accuracy."
     return (
         headline,
-        "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. Someone who gave "
-        f"every true probability would have scored {score(reveal.perfect_brier)} and come "
-        f"{ordinal(reveal.place_of(reveal.perfect_brier))}.",
+        "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. "
+        f"The most accurate, {best.name}, came {ordinal(best['rank'])}. Someone who gave every true probability would "
+        f"have come {ordinal(reveal.place_of(reveal.perfect_brier, 'adjusted_brier'))}, "
+        f"with a score of {score(reveal.perfect_brier)}.",
     )
 
 
@@ -65,18 +62,27 @@ def replays(reveal: Reveal) -> Finding:
         how = "The forecasts and outcomes stay as they were; only the mix of questions changes."
     others = int((shares > 0).sum() - (winner["win_share"] > 0))
     rivals = f"{counted(others, 'other participant')} won at least once." if others else "Nobody else ever won."
-    if shares.max() > winner["win_share"]:
-        rivals += f" {shares.idxmax()} won most often: {percent(shares.max())}."
+    if reveal.has_truth and (best := _most_accurate(reveal))["win_share"] < shares.max():
+        rivals += (
+            f" The most accurate, {best.name}, wins {percent(best['win_share'])}, and {shares.idxmax()} "
+            f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
+        )
     return f"{winner.name} wins {percent(winner['win_share'])} of {_replays(reveal)}.", f"{how} {rivals}"
 
 
 def crowd(reveal: Reveal) -> Finding:
     mean, people = reveal.crowd.methods.loc["mean"], reveal.crowd.forecasters
+    closeness = ""
+    if reveal.has_truth:
+        closeness = (
+            f" It is typically {100 * reveal.crowd_error:.1f} points from the truth, which would make it "
+            f"{ordinal(reveal.place_of(reveal.crowd_error, 'error'))} in real accuracy."
+        )
     return (
         f"The room's average forecast scores {score(mean['score'])}, "
         f"beating {round(mean['beats'] * people)} of {counted(people, 'participant')}.",
-        f"A participant picked at random scores {score(reveal.crowd.individual_score)}. Averaging lets errors in "
-        "opposite directions cancel. Each method below is a way to combine everyone's forecasts into one.",
+        f"A participant picked at random scores {score(reveal.crowd.individual_score)}. In an average, opposite errors "
+        f"cancel.{closeness} Each method below is a way to combine everyone's forecasts into one.",
     )
 
 
@@ -126,12 +132,12 @@ def personal(reveal: Reveal, name: str, step: int) -> list[Finding]:
     ][:step]
 
 
-def _first(reveal: Reveal, column: str) -> pd.DataFrame:
-    return reveal.ranked[reveal.ranked[column] == 1]
-
-
 def _winner(reveal: Reveal) -> Any:
     return reveal.ranked.iloc[0]
+
+
+def _most_accurate(reveal: Reveal) -> Any:
+    return reveal.ranked[reveal.ranked["accuracy_rank"] == 1].iloc[0]
 
 
 def _range(person: Any) -> str:

@@ -30,12 +30,21 @@ class Reveal:
     """The leaderboard, indexed by name, with `win_share` over the replays. With true probabilities, also `error` (the
     root mean square distance from them) and `accuracy_rank`."""
     crowd: Comparison
-    perfect_brier: float | None
-    """The score of someone who gave the true probabilities."""
+    compared: pd.DataFrame
+    """The rows of `questions` that the ranking rests on."""
 
     @property
     def has_truth(self) -> bool:
-        return self.perfect_brier is not None
+        return bool(self.questions["true_probability"].notna().all())
+
+    @property
+    def perfect_brier(self) -> float:
+        """The score of someone who gave the true probabilities."""
+        return float(brier_score(self.compared["true_probability"], self.compared["outcome"]).mean())
+
+    @property
+    def crowd_error(self) -> float:
+        return float(np.sqrt(((self.compared["crowd"] - self.compared["true_probability"]) ** 2).mean()))
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -45,9 +54,9 @@ class Reveal:
     def simulated(self) -> int:
         return int(self.board.index.str.startswith(SIMULATED).sum())
 
-    def place_of(self, brier: float) -> int:
-        """Where this score would stand on the leaderboard."""
-        return 1 + int((self.ranked["adjusted_brier"] < brier - ranking.TIE).sum())
+    def place_of(self, value: float, column: str) -> int:
+        """Where this value would rank in a column of the board."""
+        return 1 + int((self.ranked[column] < value - ranking.TIE).sum())
 
     def forecasts_of(self, name: str) -> pd.DataFrame:
         forecasts = self.table.forecasts
@@ -77,16 +86,15 @@ def work_out(results: Results, seed: int = 0) -> Reveal:
     board = leaderboard(table, resamples=None if has_truth else REPLAYS, seed=seed).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
     board.loc[board["group"] > 1, "rank"] = pd.NA
-    board["win_share"], perfect = board["first_share"], None
+    board["win_share"] = board["first_share"]
     if has_truth:
         truth = scored["true_probability"].to_numpy()
         contending = board["rank"].notna()[field.names].to_numpy()
         board[["error", "accuracy_rank"]] = _accuracy(field, truth, contending)
         wins = _win_shares(field, truth, contending, np.random.default_rng(seed))
         board["win_share"] = pd.Series(wins, field.names[contending])
-        counted = scored[(field.standings.compared.crowd_size > 0) & (field.standings.question_group == 0)]
-        perfect = float(brier_score(counted["true_probability"], counted["outcome"]).mean())
-    return Reveal(table, questions, board, score_aggregators(table, seed=seed), perfect)
+    compared = scored[(field.standings.compared.crowd_size > 0) & (field.standings.question_group == 0)]
+    return Reveal(table, questions, board, score_aggregators(table, seed=seed), compared)
 
 
 def _accuracy(field: Field, truth: Floats, contending: Mask) -> pd.DataFrame:

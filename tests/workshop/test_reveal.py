@@ -31,7 +31,8 @@ def test_scores_and_accuracy_without_skips_are_plain_means():
     assert board["error"].to_numpy() == pytest.approx(np.sqrt(((p - TRUTH) ** 2).mean(1)))
     assert (board["rank"].tolist(), board["accuracy_rank"].tolist()) == ([2, 1, 3], [1, 3, 2])
     assert reveal.perfect_brier == pytest.approx(((TRUTH - OUTCOMES) ** 2).mean())
-    assert reveal.place_of(reveal.perfect_brier) == 3
+    assert reveal.place_of(reveal.perfect_brier, "adjusted_brier") == 3
+    assert reveal.crowd_error == pytest.approx(np.sqrt(((p.mean(0) - TRUTH) ** 2).mean()))
     assert reveal.crowd.methods.loc["mean", "score"] == pytest.approx(((p.mean(0) - OUTCOMES) ** 2).mean())
 
 
@@ -76,7 +77,7 @@ def test_own_questions_are_resampled_and_open_ones_left_unscored():
     reveal = revealed({"A": [0.9, 0.4, 0.1], "B": [0.5, 0.5, 0.3]}, [1, 1, SKIP], SKIP)
     # B wins only when the second question is drawn twice.
     assert reveal.board["win_share"].to_dict() == pytest.approx({"A": 0.75, "B": 0.25}, abs=0.02)
-    assert reveal.perfect_brier is None
+    assert not reveal.has_truth
     assert reveal.questions["crowd"].tolist() == pytest.approx([0.7, 0.45, 0.2])
 
 

@@ -1,6 +1,7 @@
 // One question at a time. A change stays "unsent", and is sent again and again, until the server's receipt comes back.
 const PAUSE_MS = 250;
 const RETRY_MS = 3000;
+const THUMB_PX = 32;
 const cards = new WeakMap();
 
 function meaning(percent) {
@@ -27,8 +28,9 @@ class Card {
 
   wire() {
     const { el } = this;
-    // A tap on the thumb where it rests fires no input event, yet it is a choice.
-    el.slider.oninput = el.slider.onclick = () => this.set(el.slider.valueAsNumber);
+    el.slider.oninput = () => this.set(el.slider.valueAsNumber);
+    el.slider.onpointerdown = () => (this.batchAtPress = this.batch);
+    el.slider.onpointerup = (event) => this.batchAtPress === this.batch && this.tapped(event.offsetX);
     el.less.onclick = () => this.set(Math.max(0, el.slider.valueAsNumber - 1));
     el.more.onclick = () => this.set(Math.min(100, el.slider.valueAsNumber + 1));
     el.clear.onclick = () => this.set(null);
@@ -37,6 +39,14 @@ class Card {
     for (const preset of el.presets.children) preset.onclick = () => this.set(Number(preset.value));
     el.overview.replaceChildren(...this.numbers.map(() => document.createElement("button")));
     for (const number of this.numbers) el.overview.children[number - 1].onclick = () => this.go(number);
+  }
+
+  // A tap that the slider ignored is still a choice: one on the resting thumb or, on an iPhone, one on the track.
+  tapped(x) {
+    const { clientWidth, valueAsNumber } = this.el.slider;
+    const pixelsPerPoint = (clientWidth - THUMB_PX) / 100;
+    const pointed = Math.min(100, Math.max(0, Math.round((x - THUMB_PX / 2) / pixelsPerPoint)));
+    this.set(Math.abs(pointed - valueAsNumber) * pixelsPerPoint <= THUMB_PX / 2 ? valueAsNumber : pointed);
   }
 
   receive({ data, setTriggerValue }) {

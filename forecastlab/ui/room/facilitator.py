@@ -112,5 +112,8 @@ def _reveal(room: Room, key: str) -> None:
     results.step_view(room, reveal)
     with st.expander("Questions and outcomes"):
         results.question_table(room, reveal)
+    if not room.has_truth:
+        with st.expander("Enter or correct outcomes"):
+            tools.outcomes(room, key)
     so_far = [column for columns in COLUMNS_BY_STEP[: room.step] for column in columns]
     details(METHOD, lambda: reveal.board.filter(so_far).reset_index())

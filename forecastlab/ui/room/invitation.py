@@ -23,6 +23,8 @@ def invitation(room: Room) -> None:
     urls, obstacle = reach(
         st.context.url or "", st.get_option("server.address"), st.get_option("server.port"), forwarded
     )
+    if obstacle:
+        st.warning(ADVICE[obstacle])
     card = st.container()
     url = st.selectbox("If phones cannot connect, try this computer's other address", urls) if urls[1:] else urls[0]
     link = f"{url}?room={room.code}"
@@ -32,5 +34,3 @@ def invitation(room: Room) -> None:
         f'<p>Room code <strong class="code">{grouped(room.code)}</strong></p>'
         f'<a href="{escape(link)}" target="_blank">{escape(link)}</a></div>'
     )
-    if obstacle:
-        st.warning(ADVICE[obstacle])

@@ -21,17 +21,17 @@ class Keyring(NamedTuple):
 
 
 def keyring() -> Keyring | None:
-    """None for the moment that it takes the browser to answer."""
+    """None for the moment that it takes the browser to answer, or to confirm that it has stored a key."""
     text = st.session_state.get("keyring", {}).get("held")
     held = Keyring(**json.loads(text)) if text else None
     changes = st.session_state.get(CHANGES, {})
     if held:
         changes = st.session_state[CHANGES] = {code: key for code, key in changes.items() if held.keys.get(code) != key}
     _component(key="keyring", data={"known": text, "changes": changes, "most": MOST_KEYS}, on_held_change=lambda: None)
-    if held is None:
+    if held is None or changes:
         note("Connecting… Live rooms need a browser that lets this site store data.")
         return None
-    return held._replace(keys={code: key for code, key in (held.keys | changes).items() if key})
+    return held
 
 
 def keep_key(code: str, key: str | None) -> None:

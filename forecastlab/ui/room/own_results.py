@@ -17,8 +17,6 @@ from forecastlab.workshop import findings
 from forecastlab.workshop.reveal import Reveal
 from forecastlab.workshop.views import Entry, Room
 
-BINS = 5
-
 
 def view(room: Room, entry: Entry | None) -> None:
     reveal = revealed(room)
@@ -42,7 +40,7 @@ def _scores(room: Room, reveal: Reveal, name: str) -> None:
 
 def _calibration(reveal: Reveal, name: str) -> None:
     own = reveal.forecasts_of(name)
-    curve = calibration_curve(own["probability"], own["outcome"], BINS)
+    curve = calibration_curve(own["probability"], own["outcome"], bins=3 if len(own) < 30 else 5)
     test = calibration_test(own["probability"], own["outcome"])
     verdict, meaning = MEANINGS[test.verdict]
     if test.too_few:

@@ -18,20 +18,17 @@ OUTCOMES = {1: "Yes", 0: "No"}
 
 
 def toolbar(room: Room, key: str) -> None:
-    tools = {
-        "Correct outcomes": outcomes if room.step and not room.has_truth else None,
-        "Remove an entry": _remove,
-        "Add simulated people": _add_simulated if room.is_open else None,
-        "Key": _key,
-        "Delete": _delete,
-    }
     with st.container(horizontal=True):
         if room.step:
             results.take_away(room, revealed(room))
-        for title, draw in tools.items():
-            if draw and (popover := st.popover(title, key=f"{title} {room.code}", on_change="rerun")).open:
-                with popover:
-                    draw(room, key)
+        if st.button("Remove an entry", icon=":material/person_remove:"):
+            _remove(room, key)
+        if room.is_open and st.button("Add simulated people", icon=":material/smart_toy:"):
+            _add_simulated(room, key)
+        if st.button("The room's key", icon=":material/key:"):
+            _key(room, key)
+        if st.button("Delete", icon=":material/delete:"):
+            _delete(room, key)
 
 
 def outcomes(room: Room, key: str) -> None:
@@ -56,6 +53,7 @@ def outcomes(room: Room, key: str) -> None:
         )
 
 
+@st.dialog("Remove an entry")
 def _remove(room: Room, key: str) -> None:
     names = {person.id: person.name for person in store().attendance(room.code, key)}
     chosen = st.selectbox("Whose entry?", names, None, names.__getitem__, key="to_remove")
@@ -63,12 +61,14 @@ def _remove(room: Room, key: str) -> None:
         act(partial(store().remove, room.code, key, chosen))
 
 
+@st.dialog("Add simulated people")
 def _add_simulated(room: Room, key: str) -> None:
     people = st.number_input("How many? Each answers every question.", 1, MAX_PARTICIPANTS, USUAL_CLASS)
     if st.button("Add them"):
         act(partial(store().add_simulated, room.code, key, people))
 
 
+@st.dialog("The room's key")
 def _key(room: Room, key: str) -> None:
     note(
         "Whoever has the key runs the room, so it is never shown on this screen. To use another device, open the "
@@ -77,9 +77,11 @@ def _key(room: Room, key: str) -> None:
     text = f"forecastlab room {grouped(room.code)}\nFacilitator's key: {grouped(as_typed(key))}\n"
     st.download_button("Save the key file", lambda: text, f"room-{room.code}-key.txt", "text/plain", on_click="ignore")
     note("On a shared computer, save the key and then have this browser forget it.")
-    st.button("Forget the key here", on_click=partial(keep_key, room.code, None))
+    if st.button("I have saved it: forget it here"):
+        act(partial(keep_key, room.code, None))
 
 
+@st.dialog("Delete this room?")
 def _delete(room: Room, key: str) -> None:
     def delete() -> None:
         store().delete(room.code, key)
