@@ -44,6 +44,8 @@ class Answers:
         return np.bincount(self.question, minlength=self.questions)
 
     def take(self, rows: Mask | Ints) -> Self:
+        if rows.dtype == bool and rows.all():
+            return self
         columns = self.forecaster[rows], self.question[rows], self.probability[rows], self.outcome[rows]
         return type(self)(*columns, self.forecasters, self.questions)
 

@@ -3,9 +3,12 @@
 Everything here works on Brier scores less the mean on their question, which owe nothing to a fitted model.
 """
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from forecastlab.answers import Answers, Mask, blocks, ratio
 from forecastlab.checks import Floats
@@ -13,6 +16,7 @@ from forecastlab.ranking import TIE
 
 SIGNIFICANCE = 0.05
 FEWEST_TO_CORRELATE = 4
+CUTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +53,24 @@ def shuffled(
     Gives the spread of the `judged`, and the lead of the best of the `rivals`, to set against that of `leader`.
     """
     # Questions with crowds of one size lie together, so that one call shuffles them all.
-    size = answers.crowd_size[answers.question]
-    answers = answers.take(np.lexsort((answers.forecaster, answers.question, size)))
-    sizes, starts = np.unique(answers.crowd_size[answers.question], return_index=True)
+    place = np.argsort(np.argsort(answers.crowd_size, kind="stable"))
+    answers = answers.take(np.argsort(place[answers.question] * answers.forecasters + answers.forecaster))
     scores = answers.centred(answers.brier)
-    means = answers.forecaster_means(scores)
-    real_lead = means[rivals & (np.arange(means.size) != leader)].min() - means[leader]
+    sizes, questions = np.unique(answers.crowd_size[answers.crowd_size > 0], return_counts=True)
+    parts = np.split(scores, np.cumsum(sizes * questions)[:-1])
+    crowds = [part.reshape(-1, size) for size, part in zip(sizes, parts, strict=True)]
 
     spreads, leads = [], []
-    for draws in blocks(shuffles, scores.size):
-        dealt = np.tile(scores, (draws, 1))
-        for size, part in zip(sizes, np.split(dealt, starts[1:], axis=1), strict=True):
-            crowds = part.reshape(draws, -1, size, copy=False)
-            rng.permuted(crowds, axis=2, out=crowds)
+    for dealt in _deals(crowds, shuffles, rng):
         totals = np.array([answers.forecaster_totals(row) for row in dealt])
         spreads.append(_spread(totals, answers, judged))
         best_two = np.partition(totals[:, rivals] / answers.answered[rivals], 1)
         leads.append(best_two[:, 1] - best_two[:, 0])
-    return Trial(_real_spread(answers, judged), np.concatenate(spreads)), Trial(real_lead, np.concatenate(leads))
+
+    means = answers.forecaster_means(scores)
+    real_lead = float(means[rivals & (np.arange(means.size) != leader)].min() - means[leader])
+    spread = Trial(_real_spread(answers, judged), np.concatenate(spreads)[:shuffles])
+    return spread, Trial(real_lead, np.concatenate(leads)[:shuffles])
 
 
 def replayed(answers: Answers, judged: Mask, replays: int, rng: np.random.Generator) -> Trial:
@@ -110,6 +114,19 @@ def split_halves(answers: Answers, judged: Mask, splits: int, rng: np.random.Gen
     pair = np.full((2, answers.forecasters), np.nan)
     pair[:, judged] = [half[:, column] for half in halves(*plan[block])]
     return SplitHalves(correlations[~np.isnan(correlations)], *pair)
+
+
+def _deals(crowds: list[Floats], shuffles: int, rng: np.random.Generator) -> Iterator[Floats]:
+    """Blocks of deals, a row each. Every row of the `crowds` is shuffled like a pack of cards, and then cut many times.
+
+    A cut of a shuffled pack is as random as the shuffle, is uncorrelated with the other cuts, and costs far less.
+    """
+    for packs in blocks(math.ceil(shuffles / CUTS), sum(crowd.size for crowd in crowds)):
+        orders = (rng.permuted(np.tile(crowd, (packs, 1)), axis=1) for crowd in crowds)
+        cuts = [sliding_window_view(np.tile(order, 2), order.shape[1], axis=1) for order in orders]
+        for _ in range(CUTS):
+            picked = (cut[np.arange(len(cut)), rng.integers(cut.shape[2], size=len(cut))] for cut in cuts)
+            yield np.hstack([deal.reshape(packs, -1) for deal in picked])
 
 
 def _real_spread(answers: Answers, judged: Mask) -> float:

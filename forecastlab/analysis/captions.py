@@ -140,25 +140,24 @@ def spread(test: LuckTest) -> Finding:
         f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain.",
         f"A typical score lies {score(shuffled.observed)} from the average. Shuffling who said what gives as wide a "
         f"spread {how_often(shuffled.p_value)}. Replaying the outcomes, which allows for people with the same habit "
-        f"being lucky together, does so {how_often(replayed.p_value)}. Skill counts as shown only if neither "
-        f"passes {percent(SIGNIFICANCE)}.",
+        f"being lucky together, does so {how_often(replayed.p_value)}. Skill counts as shown only if both "
+        f"are {percent(SIGNIFICANCE)} or less.",
     )
 
 
 def lead(test: LuckTest) -> Finding:
-    unusual = test.lead.p_value <= SIGNIFICANCE
     margin = f"leads the next best by {score(test.lead.observed)}" if test.lead.observed > 0 else "has no lead"
     return Finding(
-        f"The winner's lead is {'wider' if unusual else 'no wider'} than shuffling tends to give.",
-        f"Measured against each question's average, {short(test.leader)} {margin}. A shuffle's winner does as well "
-        f"{how_often(test.lead.p_value)}. Even real differences in the field do not show that its winner is the best.",
+        f"Shuffling gives its winner as wide a lead {how_often(test.lead.p_value)}.",
+        f"Measured against each question's average, {short(test.leader)} {margin}. "
+        "Even real differences in the field do not show that its winner is the best.",
     )
 
 
-def halves(split: Halves) -> Finding:
+def halves(split: Halves, test: LuckTest) -> Finding:
     low, high = np.quantile(split.correlations, [RANGE_TAIL, 1 - RANGE_TAIL])
-    # A handful of forecasters can line up by chance; two standard errors of a correlation guard against that.
-    unclear = low <= 0 or split.correlation < 2 / np.sqrt(len(split.scores))
+    # The splits reuse one set of questions, so their agreeing is no proof: that is left to the test.
+    unclear = low <= 0 or not test.real_differences
     strength = "does not clearly predict" if unclear else "predicts"
     manner = "" if unclear else " well" if split.correlation >= 0.6 else " in part"
     return Finding(

@@ -136,7 +136,8 @@ def halves(split: Halves) -> go.Figure:
         text=[style.literal(name) for name in scores["forecaster"]],
         hovertemplate="%{text}<br>%{x:+.3f} and %{y:+.3f}<extra></extra>",
     )
-    zero = {"zeroline": True, "zerolinecolor": style.NEUTRAL}
+    reach = 1.25 * scores[["first", "second"]].abs().to_numpy().max()
+    zero = {"zeroline": True, "zerolinecolor": style.NEUTRAL, "range": [-reach, reach]}
     x_axis, y_axis = (style.axis(f"{half} half: Brier less the average", **zero) for half in ("First", "Second"))
     corner = {"xref": "paper", "yref": "paper"}
     words = [style.label(0, 0, "better in both", **corner), style.label(1, 1, "worse in both", **corner)]

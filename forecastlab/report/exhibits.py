@@ -45,7 +45,7 @@ def luck_or_skill(review: Review) -> list[Exhibit]:
         ):
             alt = f"{what}: {score(trials['Shuffled'].observed)}, against a histogram of what luck gives."
             exhibits.append(Exhibit(finding, ranking.against_luck(trials, f"{what} (Brier)"), alt))
-    if split := review.halves:
+    if test and (split := review.halves):
         alt = f"Each forecaster's score on two halves of the questions. Correlation {score(split.correlation, 2)}."
-        exhibits.append(Exhibit(captions.halves(split), ranking.halves(split), alt))
+        exhibits.append(Exhibit(captions.halves(split, test), ranking.halves(split), alt))
     return exhibits

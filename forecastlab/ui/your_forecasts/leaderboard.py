@@ -39,8 +39,9 @@ def view(dataset: Dataset, review: Review) -> None:
         column_config={name: _column(name) for name in shown.columns},
         height=38 + 35 * min(len(shown), 10),
         placeholder="–",
+        alt="The leaderboard",
     )
-    guide = "Lower is better, but for Baseline and Peer. Every column is explained under “Method, data and code”."
+    guide = "Lower is better, except for Baseline and Peer. Every column is explained under “Method, data and code”."
     note(" ".join([guide, *captions.leaderboard_notes(review)]))
 
     groups = review.contests["group"].unique()[:MOST_GROUPS]

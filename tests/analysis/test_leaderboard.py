@@ -1,0 +1,214 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import forecastlab as fl
+from forecastlab import ranking
+from tests.fields import simulated, table_of
+
+
+def board_of(forecasts, outcomes, benchmarks=(), **options):
+    return fl.leaderboard(table_of(forecasts, outcomes, benchmarks), **options).set_index("forecaster")
+
+
+def test_skipping_the_hard_question_gains_nothing():
+    board = board_of({"A": [0.95, 0.6], "B": [0.9, None]}, [1, 1])
+    assert board["rank"].to_dict() == {"A": 1, "B": 2}
+    assert board["coverage"].tolist() == [1, 0.5]
+    assert board.loc["B", "brier"] < board.loc["A", "brier"]
+
+
+def test_answering_more_does_not_win():
+    board = board_of({"A": [0.9] * 4 + [None], "B": [0.8] * 5, "C": [0.3] * 5}, [1] * 5)
+    assert board["rank"].to_dict() == {"A": 1, "B": 2, "C": 3}
+
+
+def test_a_question_with_nobody_to_compare_has_no_peer_score():
+    board = board_of({"A": [0.8, 0.7], "B": [0.5, None]}, [1, 1])
+    assert board.loc["A", "peer"] == approx(47.0, abs=0.005)
+
+
+def test_metaculus_scores_match_the_worked_example():
+    board = board_of({"A": [0.2], "B": [0.5], "C": [0.8]}, [0])
+    assert board["baseline"].tolist() == approx([67.81, 0, -132.19], abs=0.005)
+    assert board["peer"].tolist() == approx([92.81, 22.31, -115.13], abs=0.005)
+
+
+def test_ties_share_a_rank_in_any_row_order():
+    rows = table_of({"A": [0.8, 0.3], "B": [0.8, 0.3], "C": [0.5, 0.5]}, [1, 0]).forecasts
+    for order in itertools.islice(itertools.permutations(range(6)), 0, None, 37):
+        board = fl.leaderboard(fl.ForecastTable.from_columns(**rows.iloc[list(order)]))
+        assert board["forecaster"].tolist() == ["A", "B", "C"]
+        assert board["rank"].tolist() == [1, 1, 3]
+        assert board["first_share"].tolist() == [0.5, 0.5, 0]
+
+
+def test_scores_that_differ_only_by_rounding_error_tie():
+    assert board_of({"A": [0.7, 0.1], "B": [0.9, 0.3]}, [1, 0])["rank"].tolist() == [1, 1]
+
+
+def test_a_wrong_certainty_has_an_infinite_log_score_and_is_still_ranked():
+    board = board_of({"A": [0, 0.5], "B": [1, 0]}, [1, 0])
+    assert board["log"].to_dict() == {"B": 0, "A": np.inf}
+    assert board["rank"].tolist() == [1, 2]
+    assert board.loc["A", "baseline"] == approx(100 * np.log2(0.002) / 2)
+
+
+def test_one_forecaster_alone():
+    (own,) = board_of({"A": [0.9, 0.8]}, [1, 1]).itertuples()
+    assert (own.rank, own.rank_low, own.rank_high, own.first_share) == (1, 1, 1, 1)
+    assert (own.brier, own.adjusted_brier, own.subjective_brier) == approx((0.025, 0.025, 0.125))
+    assert own.log == approx(0.16425, abs=1e-5)
+    assert np.isnan(own.peer)
+
+
+def test_with_no_skips_the_adjusted_score_is_the_mean():
+    board = fl.leaderboard(simulated(30, 40))
+    assert board["adjusted_brier"].tolist() == approx(board["brier"].tolist(), abs=1e-12)
+
+
+@pytest.mark.parametrize("each", [4, 20])
+def test_adjusted_scores_match_a_dense_least_squares_fit(each):
+    table = simulated(60, 40, each)
+    rows = table.forecasts[table.forecasts["question"].duplicated(keep=False)]
+    people, questions = (pd.get_dummies(rows[name].astype("str"), dtype=float) for name in ("forecaster", "question"))
+    effects = np.linalg.lstsq(np.hstack([people, questions]), (rows["probability"] - rows["outcome"]) ** 2)[0]
+    expected = dict(zip(people, effects[:60] + effects[60:].mean(), strict=True))
+    assert fl.leaderboard(table).set_index("forecaster")["adjusted_brier"].to_dict() == approx(expected, abs=1e-10)
+
+
+def ladder(rungs):
+    """Each forecaster shares one question with the next, and beats them on it by 0.01."""
+    who = np.repeat(np.arange(rungs), 2)
+    return fl.ForecastTable.from_columns(who, who + np.tile([0, 1], rungs), np.tile([0.9, 1], rungs), np.ones(who.size))
+
+
+def test_a_long_chain_of_forecasters_is_fitted_exactly():
+    board = fl.leaderboard(ladder(1000), resamples=1)
+    assert board["forecaster"].tolist() == [str(rung) for rung in range(1000)]
+    assert np.diff(board["adjusted_brier"]) == approx(0.01, abs=1e-9)
+
+
+def test_a_fit_that_would_take_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(ranking, "_FIT_BUDGET", 10**6)
+    with pytest.raises(fl.InputError, match="must overlap"):
+        fl.leaderboard(ladder(1000))
+
+
+def test_many_identical_answers_all_tie():
+    said = np.random.default_rng(0).random(20_000)
+    table = fl.ForecastTable.from_columns(
+        np.repeat(list("abc"), said.size), *np.tile([range(said.size), said, said > 0.3], 3)
+    )
+    assert fl.leaderboard(table, resamples=1)["rank"].tolist() == [1, 1, 1]
+
+
+def test_too_few_answers_are_scored_but_not_ranked():
+    forecasts = {"A": [0.8] * 7, "B": [0.7] * 7, "Three": [0.9] * 3 + [None] * 4, "Four": [0.6] * 4 + [None] * 3}
+    board = board_of(forecasts, [1] * 7)
+    assert board["rank"].dropna().to_dict() == {"A": 1, "B": 2, "Four": 3}
+    assert board.loc["Three", ["brier", "min_questions", "status"]].tolist() == [approx(0.01), 4, "too few answers"]
+    assert board_of(forecasts, [1] * 7, min_questions=3).index[0] == "Three"
+    assert board_of(forecasts, [1] * 7, min_questions=8)["rank"].isna().all()
+
+
+def test_a_crowd_of_one_time_visitors_does_not_lower_the_threshold():
+    visitors = {f"V{number}": [0.99] + [None] * 19 for number in range(30)}
+    board = board_of({"A": [0.8] * 20, "B": [0.7] * 20} | visitors, [1] * 20)
+    assert board["rank"].dropna().to_dict() == {"A": 1, "B": 2}
+
+
+def test_groups_with_no_question_in_common_are_ranked_apart():
+    hard = {name: [p, *[None] * 5] for name, p in (("A", 0.3), ("B", 0.4))}
+    easy = {name: [None, *[p] * 5] for name, p in (("C", 0.9), ("D", 0.8), ("E", 0.7))}
+    board = board_of(hard | easy, [1] * 6)
+    assert board.index.tolist() == ["C", "D", "E", "B", "A"]
+    assert board["group"].tolist() == [1, 1, 1, 2, 2]
+    assert board["rank"].tolist() == board["rank_high"].tolist() == [1, 2, 3, 1, 2]
+    assert board["first_share"].tolist() == [1, 0, 0, 1, 0]
+    assert (board["coverage"] == 1).all()
+
+
+def test_a_benchmark_is_scored_but_changes_nobody_else():
+    people = {"A": [0.9, 0.6, None], "B": [0.5, 0.7, 0.6], "C": [None, 0.8, 0.2]}
+    board = board_of(people | {"Site": [0.99] * 3}, [1] * 3, {"Site"})
+    pd.testing.assert_frame_equal(board.drop("Site"), board_of(people, [1] * 3))
+    assert pd.isna(board.loc["Site", "rank"])
+    assert board.loc["Site", "adjusted_brier"] == approx(0.0001)
+    assert board.loc["Site", "peer"] == approx(
+        100 * np.log(0.99 / (0.9 * 0.5) ** (1 / 6) / 0.336 ** (1 / 9) / 0.12 ** (1 / 6))
+    )
+
+
+def test_a_benchmark_does_not_join_two_groups():
+    board = board_of({"A": [0.9, None], "B": [None, 0.6], "Site": [0.7, 0.7]}, [1, 1], {"Site"})
+    assert board.loc["A", "group"] != board.loc["B", "group"]
+
+
+def test_benchmarks_alone_are_ranked_among_themselves():
+    assert board_of({"X": [0.6], "Y": [0.7]}, [1], {"X", "Y"})["rank"].to_dict() == {"Y": 1, "X": 2}
+
+
+def test_first_places_match_every_possible_redraw():
+    forecasts = {"A": [0.9, 0.5, 0.6], "B": [0.6, 0.7, 0.7], "C": [0.3, 0.3, 0.95]}
+    scores = (1 - np.array(list(forecasts.values()))) ** 2
+    winners = [scores[:, list(draw)].sum(axis=1).argmin() for draw in itertools.product(range(3), repeat=3)]
+    board = board_of(forecasts, [1] * 3, resamples=20_000).sort_index()
+    assert board["first_share"].tolist() == approx(np.bincount(winners) / 27, abs=0.012)
+    # C wins one redraw in 27, which is inside the tail that the range leaves out.
+    assert board["rank_low"].tolist() == [1, 1, 2]
+
+
+def test_rank_ranges_match_a_plain_bootstrap():
+    table = simulated(300, 30, most_noise=2)
+    board = fl.leaderboard(table, resamples=4000).set_index("forecaster").sort_index()
+    errors = table.forecasts.eval("brier = (probability - outcome) ** 2")
+    scores = errors.pivot(index="forecaster", columns="question", values="brier").to_numpy()
+    totals = scores @ np.random.default_rng(1).multinomial(30, [1 / 30] * 30, 4000).T
+    expected = np.quantile(totals.argsort(axis=0).argsort(axis=0) + 1, [0.05, 0.95], axis=1)
+    assert np.abs(board[["rank_low", "rank_high"]].to_numpy(int).T - expected).mean() < 1.5
+
+
+def test_a_seed_repeats_exactly():
+    table = simulated(10, 20)
+    assert fl.leaderboard(table, seed=1).equals(fl.leaderboard(table, seed=1))
+    assert not fl.leaderboard(table, seed=1).equals(fl.leaderboard(table, seed=2))
+
+
+@pytest.mark.parametrize(
+    ("file", "forecasters", "groups", "brier"),
+    [
+        ("fivethirtyeight_midterms2018", 3, 1, 0.0305),
+        ("solar_flares_c1", 9, 1, 0.1820),
+        ("replication_surveys", 344, 4, 0.2425),
+        ("replicats_round2", 25, 1, 0.1764),
+    ],
+)
+def test_real_records(real_data, file, forecasters, groups, brier):
+    board = fl.leaderboard(fl.read_forecasts(real_data / "tidy" / f"{file}.csv"))
+    assert (len(board), board["group"].max()) == (forecasters, groups)
+    assert np.average(board["brier"], weights=board["questions"]) == approx(brier, abs=5e-5)
+    assert board["first_share"].sum() == approx(groups)
+
+
+def test_published_solar_flare_scores(real_data):
+    board = fl.leaderboard(fl.read_forecasts(real_data / "tidy" / "solar_flares_c1.csv")).set_index("forecaster")
+    methods = board.loc[["NOAA", "SIDC", "ASSA", "MCSTAT"]]
+    assert methods["brier"].tolist() == approx([0.144, 0.172, 0.184, 0.193], abs=0.001)
+    assert methods["log"].tolist() == approx([0.449, 0.515, np.inf, 0.587], abs=0.001)
+
+
+@pytest.mark.parametrize("option", [{"min_questions": 0}, {"min_questions": 1.5}, {"resamples": 0}, {"seed": -1}])
+def test_bad_options_are_refused(option):
+    with pytest.raises(fl.InputError, match=f"{next(iter(option))} must be a whole number"):
+        fl.leaderboard(simulated(2, 2), **option)
+
+
+def test_a_table_with_nothing_to_score_is_refused():
+    with pytest.raises(fl.InputError, match="at least one question with an outcome"):
+        fl.leaderboard(table_of({"A": [0.5]}, [np.nan]))
+    with pytest.raises(fl.InputError, match="read_forecasts; got a DataFrame"):
+        fl.leaderboard(simulated(2, 2).forecasts)

@@ -1,0 +1,89 @@
+"""Ranking, the tests of luck and `forecastlab score`: python -m tests.benchmarks.ranking"""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+import forecastlab as fl
+from tests.benchmarks.timing import duration, faster, peak_megabytes, report, seconds
+from tests.fields import simulated
+
+DRAWS = 200
+
+
+def brier_matrix(table):
+    scored = table.forecasts.assign(brier=lambda rows: (rows["probability"] - rows["outcome"]) ** 2)
+    return scored.pivot(index="question", columns="forecaster", values="brier")
+
+
+def pandas_rank_ranges(table):
+    """Plain means alone, with no adjustment for skips and no other score."""
+    scores = brier_matrix(table)
+    ranks = [scores.sample(frac=1, replace=True, random_state=draw).mean().rank(method="min") for draw in range(DRAWS)]
+    return np.quantile(ranks, [0.05, 0.95], axis=0)
+
+
+def scipy_shuffles(table):
+    def spread(*forecasters, axis):
+        return np.std([scores.mean(axis) for scores in forecasters], axis=0)
+
+    scores = brier_matrix(table).to_numpy().T
+    return stats.permutation_test(scores, spread, permutation_type="samples", n_resamples=DRAWS, rng=0)
+
+
+def against_peers():
+    for shape in ((25, 25), (300, 100), (3000, 50)):
+        table, size = simulated(*shape), "{:,} × {:,}".format(*shape)
+        ours = partial(fl.leaderboard, table, resamples=DRAWS)
+        faster(f"Leaderboard with rank ranges, {size}, against pandas", ours, partial(pandas_rank_ranges, table))
+        ours = partial(fl.luck_test, table, shuffles=DRAWS)
+        faster(f"Luck test, {size}, against SciPy's permutation test", ours, partial(scipy_shuffles, table))
+    duration("Leaderboard with its default redraws, 3,000 × 50", partial(fl.leaderboard, table))
+    duration("All four answers, 3,000 × 50", partial(fl.four_answers, table))
+
+
+def scaling():
+    """The number of draws is held fixed, since by default it falls as a table grows."""
+    jobs = {
+        "Leaderboard": partial(fl.leaderboard, resamples=DRAWS),
+        "Luck test": partial(fl.luck_test, shuffles=DRAWS),
+        "Split halves": fl.split_halves,
+    }
+    for shape, small, large in (
+        ("30,000 × 50", simulated(3000, 50), simulated(30_000, 50)),
+        ("20,000 × 5 of 20,000", simulated(2000, 2000, each=5), simulated(20_000, 20_000, each=5)),
+    ):
+        for name, job in jobs.items():
+            for measure, what, unit in ((seconds, "time", "s"), (peak_megabytes, "memory", "MB")):
+                before, after = measure(partial(job, small)), measure(partial(job, large))
+                detail = f"{after:.3g} {unit} against {before:.3g} {unit}"
+                report(f"{name} {what}, {shape} against a tenth", after / before, detail, at_most=12)
+
+
+def command_line():
+    def run(*arguments):
+        return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+
+    duration("Python starting and importing pandas, for scale", run("-c", "import pandas"))
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "forecasts.csv"
+        for shape in ((25, 25), (20_000, 50)):
+            simulated(*shape).forecasts.to_csv(file, index=False)
+            for options in (["--json"], [], ["--html", file.with_suffix(".html")]):
+                name = " ".join(["forecastlab score", *options[:1]]) + ", {:,} × {:,}".format(*shape)
+                duration(name, run("-m", "forecastlab", "score", file, *options), repeats=2)
+
+
+def main():
+    against_peers()
+    scaling()
+    command_line()
+
+
+if __name__ == "__main__":
+    main()
