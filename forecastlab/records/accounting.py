@@ -1,5 +1,6 @@
 """Deciding which entries are scored. Every other entry gets the reason why not."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from forecastlab.checks import Floats, InputError
 from forecastlab.records import cells, times, vocabulary
 from forecastlab.records.corrections import AmbiguityError, Corrections, quoted
 from forecastlab.records.outcomes import VOID, one_per_question, read_outcomes
+from forecastlab.records.table import has_repeats, pair_codes
 
 UNRESOLVED, NOT_DUE, SUPERSEDED = "unresolved", "not yet due", "superseded by an update"
 
@@ -30,6 +32,9 @@ class Ledger:
     def reasons(self) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(self._codes, pd.Index(self._names)))
 
+    def because(self, *reasons: str) -> cells.Flags:
+        return np.isin(self._codes, [code for code, name in enumerate(self._names) if name in reasons], kind="sort")
+
     def set_aside(self, which: cells.Flags, reason: str) -> bool:
         """An entry keeps the first reason it is given. True if any entry got this one."""
         which = which & self.counted
@@ -39,7 +44,7 @@ class Ledger:
 
 
 def _unnamed(labels: pd.Series, *words: str) -> cells.Flags:
-    return (labels.isna() | labels.isin(["", *words])).to_numpy()
+    return np.append(labels.cat.categories.isin(["", *words]), True)[labels.cat.codes.to_numpy()]
 
 
 def account(entries: pd.DataFrame, probability: Floats, plan: Corrections) -> tuple[Ledger, Floats]:
@@ -52,30 +57,21 @@ def account(entries: pd.DataFrame, probability: Floats, plan: Corrections) -> tu
     ledger.set_aside(_unnamed(entries["forecaster"], *nobody), "no forecaster")
     ledger.set_aside(_unnamed(entries["question"]), "no question")
 
-    orders = [plan.date_order] if plan.date_order else _date_orders(entries)
-    readings = []
-    for order in orders or [None]:
-        reading = Ledger(ledger.reasons, replace(plan, date_order=order if len(orders) == 1 else None))
-        reading.notes += ledger.notes
-        _apply_times(entries, probability, outcome, reading, order)
-        readings.append(reading)
-    ledger = readings[0]
-    if not ledger.reasons.equals(readings[-1].reasons):
-        question = "Dates such as 01/02/2024 can be read two ways, which changes the forecasts that count. Which is it?"
-        raise AmbiguityError(question, "date_order", orders)
+    pair = pair_codes(entries)
+    if "resolved" in entries or "deadline" in entries or has_repeats(pair):
+        ledger = _with_times(entries, pair, probability, outcome, ledger)
     ledger.set_aside(outcome == VOID, "void")
     ledger.set_aside(np.isnan(outcome), UNRESOLVED)
     return ledger, outcome
 
 
 def _outcomes(entries: pd.DataFrame, ledger: Ledger) -> Floats:
-    question, outcome = entries["question"], np.full(len(entries), np.nan)
+    question, outcome = entries["question"], np.broadcast_to(np.nan, len(entries))
     if "outcome" in entries:
         live = ledger.counted & ~_unnamed(question)
         rows = entries.get("outcome_row", entries["row"]).to_numpy()
-        stated = outcome.copy()
-        stated[live] = read_outcomes(entries["outcome"][live], rows[live], ledger.plan)
-        outcome = np.append(one_per_question(question, stated, rows), np.nan)[question.cat.codes]
+        stated = read_outcomes(entries["outcome"], live, rows, ledger.plan)
+        outcome = one_per_question(question, stated, rows)[question.cat.codes.to_numpy()]
         if (borrowed := live & np.isnan(stated) & ~np.isnan(outcome)).any():
             ledger.notes.append(
                 f"Rows with no outcome, from row {rows[borrowed][0]}, take it from another row of the same question."
@@ -92,13 +88,30 @@ def _outcomes(entries: pd.DataFrame, ledger: Ledger) -> Floats:
     return np.where(np.isnan(answer), outcome, answer)
 
 
+def _with_times(
+    entries: pd.DataFrame, pair: np.ndarray, probability: Floats, outcome: Floats, ledger: Ledger
+) -> Ledger:
+    """Where dates can be read in two orders, both are tried: the user is asked only if it matters."""
+    orders = [ledger.plan.date_order] if ledger.plan.date_order else _date_orders(entries)
+    readings = []
+    for order in orders or [""]:
+        reading = deepcopy(ledger)
+        reading.plan = replace(ledger.plan, date_order=order if len(orders) == 1 else None)
+        _apply_times(entries, pair, probability, outcome, reading, order)
+        readings.append(reading)
+    if not readings[0].reasons.equals(readings[-1].reasons):
+        question = "Dates such as 01/02/2024 can be read two ways, which changes the forecasts that count. Which is it?"
+        raise AmbiguityError(question, "date_order", orders)
+    return readings[0]
+
+
 def _date_orders(entries: pd.DataFrame) -> list[str]:
     columns = [cells.distinct(entries[role])[1] for role in ("time", "resolved", "deadline") if role in entries]
     return times.date_orders(pd.concat(columns, ignore_index=True)) if columns else []
 
 
 def _apply_times(
-    entries: pd.DataFrame, probability: Floats, outcome: Floats, ledger: Ledger, order: str | None
+    entries: pd.DataFrame, pair: np.ndarray, probability: Floats, outcome: Floats, ledger: Ledger, order: str
 ) -> None:
     rows, question = entries["row"].to_numpy(), entries["question"].cat.codes.to_numpy()
 
@@ -112,10 +125,7 @@ def _apply_times(
     def of_question(role: str) -> times.Times:
         return pd.Series(read(role, ledger.counted, end_of_day=True)).groupby(question).transform("max").to_numpy()
 
-    pair = entries["forecaster"].cat.codes.to_numpy(np.int64) * (question.max() + np.int64(1)) + question
-    repeated = np.zeros(len(entries), bool)
-    if (np.diff(np.sort(pair[ledger.counted])) == 0).any():
-        repeated[ledger.counted] = pd.Series(pair[ledger.counted]).duplicated(keep=False)
+    repeated = ledger.counted & pd.Series(np.where(ledger.counted, pair, -1)).duplicated(keep=False).to_numpy()
     dated = "resolved" in entries or "deadline" in entries
     made = read("time", ledger.counted if dated else repeated)
     resolved, deadline = map(of_question, ("resolved", "deadline")) if dated else (made, None)
@@ -147,9 +157,8 @@ def _keep_latest(
             raise AmbiguityError(f"{twice}. Does {quoted(name)} stand for no forecaster?", "missing", [name])
         question = f"{twice}, and no time tells which came later. Which row counts in such cases?"
         raise AmbiguityError(question, "repeats", ["last", "first"])
-    position = np.arange(len(entries))
-    ledger.set_aside(np.isin(position, among[loser & tied & same]), "duplicate")
-    if ledger.set_aside(np.isin(position, among[loser]), SUPERSEDED):
+    ledger.set_aside(np.bincount(among[loser & tied & same], minlength=len(entries)) > 0, "duplicate")
+    if ledger.set_aside(np.bincount(among[loser], minlength=len(entries)) > 0, SUPERSEDED):
         rule = "the latest before resolution" if timed.any() else f"the {ledger.plan.repeats} in the file"
         ledger.notes.append(f"Where someone forecast a question more than once, one forecast counts: {rule}.")
 

@@ -18,27 +18,27 @@ ANSWER_ROLES = ("outcome", "resolved", "deadline")
 
 
 def typed_outcomes(outcomes: Mapping[Any, Any] | pd.Series) -> Grid:
-    pairs = pd.DataFrame(outcomes.items(), columns=["question", "outcome"], dtype=object).astype("str").fillna("")
+    pairs = pd.DataFrame(outcomes.items(), columns=["typed question", "outcome"], dtype=object).astype("str").fillna("")
     return Grid([as_text([name, *pairs[name]]) for name in pairs.columns])
 
 
 def join_answers(
     entries: pd.DataFrame, forecasts: Columns, grid: Grid, told: Corrections
 ) -> tuple[pd.DataFrame, list[str]]:
-    """For each entry, its `answer`, and any `resolved`, `deadline` and `question_text` that stand beside it."""
+    """The entries, each with its `answer`, and any `resolved`, `deadline` and `question_text` that stand beside it."""
     asked = cells.comparable(pd.Series(entries["question"].cat.categories))
     columns = _understand(_answer_sheet(grid, asked), forecasts, asked, told)
     sheet, keys = columns.sheet, columns.of("question")
     titles = cells.joined([sheet[name] for name in keys])
     key = pd.Series(pd.Categorical(cells.comparable(titles)))
-    stated = read_outcomes(sheet[columns.of("outcome")[0]].where(titles != "", ""), sheet.rows, told)
+    stated = read_outcomes(sheet[columns.of("outcome")[0]], (titles != "").to_numpy(), sheet.rows, told)
     answer = one_per_question(key, stated, sheet.rows)
 
     own = entries["question"]
     if shared := [name for name in forecasts.of("question") if sheet.find(name)]:
         by_row = cells.labels(cells.joined([forecasts.sheet[name] for name in shared]))
         own = by_row.take(np.searchsorted(forecasts.sheet.rows, entries["row"]))
-    places = key.cat.categories.get_indexer(cells.comparable(pd.Series(own.cat.categories)))
+    places = key.cat.categories.get_indexer(pd.Index(cells.comparable(pd.Series(own.cat.categories))))
     place = np.append(places, -1)[own.cat.codes]
     if (place < 0).all():
         raise InputError(
@@ -46,13 +46,15 @@ def join_answers(
             f"({listed(own.cat.categories.tolist(), 3)})."
         )
 
-    found = pd.DataFrame({"answer": np.append(answer, np.nan)[place]})
+    found = entries.assign(answer=pd.Series(answer[place]).fillna(entries.get("answer", np.nan)))
     row_of_key = np.unique(key.cat.codes, return_index=True)[1]
     details = {"resolved": "resolved", "deadline": "deadline", "question_text": "text"}
     for role, kind in details.items():
-        for name in (columns.named(kind) if kind == "text" else columns.of(role))[:1]:
-            found[role] = cells.labels(pd.Series([*sheet[name].take(row_of_key), ""], dtype="str")).array.take(place)
-    notes = [f"The outcomes come from {quoted(columns.of('outcome')[0])}, matched on {listed(keys)}."]
+        names = columns.named(kind) if kind == "text" else columns.of(role)
+        if names and role not in entries:
+            values = pd.Series([*sheet[names[0]].take(row_of_key), ""], dtype="str")
+            found[role] = cells.labels(values).array.take(place)
+    notes = [f"Outcomes given apart come from {quoted(columns.of('outcome')[0])}, matched on {listed(keys)}."]
     if spare := titles[~np.isin(key.cat.codes, place) & ~np.isnan(stated)].tolist():
         notes.append(f"These outcomes match no question that was forecast: {listed(spare)}.")
     return found, notes

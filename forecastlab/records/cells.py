@@ -20,8 +20,10 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 
 def distinct(text: pd.Series) -> tuple[Ints, pd.Series]:
     """Each cell's place among the distinct texts, and those texts."""
-    codes, values = pd.factorize(text)
-    return codes, pd.Series(values).astype("str")
+    if isinstance(text.dtype, pd.CategoricalDtype):
+        text = text.cat.remove_unused_categories()
+    encoded = pc.dictionary_encode(pa.chunked_array(pa.array(text))).combine_chunks()
+    return encoded.indices.to_numpy(), pd.Series(encoded.dictionary, dtype="str")
 
 
 def by_value(text: pd.Series, work: Callable[[pd.Series], np.ndarray]) -> np.ndarray:
@@ -29,11 +31,33 @@ def by_value(text: pd.Series, work: Callable[[pd.Series], np.ndarray]) -> np.nda
     return work(values)[codes]
 
 
+def matches(text: pd.Series, pattern: str) -> Flags:
+    """Straight to Arrow: pandas hands most patterns to Python, a cell at a time."""
+    return np.asarray(pc.match_substring_regex(pa.array(text), pattern), bool)
+
+
+def replaced(text: pd.Series, pattern: str, replacement: str) -> pd.Series:
+    return pd.Series(pc.replace_substring_regex(pa.array(text), pattern, replacement), text.index, "str")
+
+
 def numbers(text: pd.Series) -> Floats:
     """NaN where the text is no number. A decimal comma is a point, and a closing % sign is passed over."""
-    bare = pc.replace_substring(pc.utf8_rtrim(pa.array(text), "% \xa0\u202f"), ",", ".")
-    valid = pc.if_else(pc.match_substring_regex(bare, _NUMBER), bare, None)
-    return valid.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    try:
+        # Arrow is slow to fail, so it gets a taste before it gets the lot.
+        _cast(text[:100])
+        value = _cast(text)
+    except pa.ArrowInvalid:
+        value = by_value(text, _loosely_written_numbers)
+    return np.where(np.isfinite(value), value, np.nan)
+
+
+def _loosely_written_numbers(text: pd.Series) -> Floats:
+    bare = _normalized(text, "NFKC").str.rstrip("% ").str.replace(",", ".").str.replace("−", "-")
+    return _cast(bare.where(matches(bare, _NUMBER)))
+
+
+def _cast(text: pd.Series) -> Floats:
+    return np.asarray(pa.array(text).cast(pa.float64()))
 
 
 def is_among(text: pd.Series, words: Collection[str]) -> Flags:
@@ -47,14 +71,14 @@ def is_empty(text: pd.Series, missing: Sequence[str] | None = None) -> Flags:
 
 def comparable(text: pd.Series) -> pd.Series:
     """Text without the differences that people do not mean: letter case, spacing and the form of accents."""
-    return _normalized(unprotect(text), "NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
+    return replaced(_normalized(unprotect(text), "NFKC").str.lower(), r"\s\s+|[\t\r\n]", " ")
 
 
 def labels(text: pd.Series) -> pd.Series:
     """Names as sorted categories. They stay text: NA and 007 are names like any other."""
     codes, values = distinct(text)
-    merged, names = pd.factorize(unprotect(_normalized(values, "NFC")), sort=True)
-    return pd.Series(pd.Categorical.from_codes(merged[codes], names, validate=False))
+    merged, names = pd.factorize(unprotect(_normalized(values, "NFC").str.replace("\xa0", " ")), sort=True)
+    return pd.Series(pd.Categorical.from_codes(merged, names, validate=False)[codes], copy=False)
 
 
 def joined(columns: Sequence[pd.Series]) -> pd.Series:

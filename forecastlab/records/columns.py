@@ -152,7 +152,8 @@ def _find_identity(columns: Columns, role: str) -> None:
 
 
 def _says_who(columns: Columns, name: str) -> bool:
-    return not columns.sheet[name].isin(["", "anonymous"]).all()
+    text = columns.sheet[name]
+    return not all(part.isin(["", "anonymous"]).all() for part in (text[:1], text))
 
 
 def _find_layout(columns: Columns) -> str:

@@ -90,7 +90,9 @@ def _checked(value: Any, setting: Any) -> Any:
         return tuple(map(str, value if isinstance(value, list | tuple | set) else [value])) or None
     if setting.metadata["choices"]:
         return checks.one_of(value, setting.name, setting.metadata["choices"])
-    return checks.count(value, setting.name, low=0) if setting.metadata["type"] is int else str(value)
+    if setting.metadata["type"] is int:
+        return checks.count(int(value) if str(value).isdecimal() else value, setting.name, low=0)
+    return str(value)
 
 
 class AmbiguityError(InputError):

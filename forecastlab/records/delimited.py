@@ -17,8 +17,8 @@ from forecastlab.records import limits, vocabulary
 from forecastlab.records.sheet import Grid
 
 SEPARATORS = "\t;,|"
-_END = b"end of the file"
-_BLOCK = 4 * 2**20
+_END = "end of the file"
+_BLOCK = 2 * 2**20
 
 
 def read_delimited(data: bytes) -> Grid:
@@ -29,16 +29,15 @@ def read_delimited(data: bytes) -> Grid:
     if not split:
         raise InputError(
             "The file has only one column. Separate the cells with commas, semicolons or tabs."
-            if text.strip()
+            if any(map(any, samples[separator]))
             else "The file is empty."
         )
     if all(cell.startswith(" ") for cell in split[0][1:]):
         text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
     width = mode(map(len, split))
-    lines = max(text.count(b"\n"), text.count(b"\r"))
-    if b'"' not in text:
-        limits.check_rows(lines)
-    limits.check_extent(lines, width)
+    if width * _BLOCK > limits.MAX_CELLS:
+        # Even one block of blank lines would be too many cells.
+        limits.check_extent(max(text.count(b"\n"), text.count(b"\r")), width)
     try:
         return _parse(text, separator, width)
     except pa.ArrowInvalid:
@@ -51,11 +50,11 @@ def _as_utf8(data: bytes) -> bytes:
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise InputError("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or as xlsx.")
-    return str(match).encode()
+    return data if match.encoding in ("ascii", "utf_8") else str(match).encode()
 
 
 def _sample(text: bytes, separator: str) -> list[list[str]]:
-    start = io.StringIO(text[:130_000].decode(errors="ignore"), newline="")
+    start = io.StringIO(text[:130_000].decode("utf-8-sig", errors="ignore"), newline="")
     return list(islice(csv.reader(start, delimiter=separator), limits.TOP_ROWS))
 
 
@@ -77,27 +76,30 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
         texts[row.actual_columns] += row.text.encode() + b"\n"
         return "skip"
 
+    # An unclosed quotation mark swallows the rest of the file, and this last row with it.
+    end = ("\n" * (text[-1:] != b"\n") + _END + separator * (width - 1)).encode() if b'"' in text else b""
     try:
-        usual = _rows_of_width(text + b"\n" + _END, separator, width, put_aside)
+        usual = _rows_of_width(text + end, separator, width, put_aside)
     finally:
-        limits.check_rows(max(numbers.get(0, [0])))
-    # An unclosed quotation mark swallows the rest of the file, and the end marker with it.
-    count = len(usual) + sum(map(len, numbers.values())) - 1
-    if count not in numbers[1][-1:] or not (b"\n" + texts[1]).endswith(b"\n" + _END + b"\n"):
-        raise InputError(f"Row {count + 1} has a quotation mark that is never closed.")
+        limits.check_rows(max(numbers.pop(0, [0])))
+    count = len(usual) + sum(map(len, numbers.values()))
+    if end:
+        if usual[0][-1:].to_pylist() != [_END]:
+            raise InputError(f"Row {count} has a quotation mark that is never closed.")
+        usual, count = usual[:-1], count - 1
+    if not numbers:
+        return Grid(usual.columns)
     limits.check_extent(count, max(width, *numbers))
     if len(numbers) * max(width, *numbers) > 10 * limits.MAX_COLUMNS:
         raise InputError(f"The rows have {len(numbers):,} different lengths, so this is not a table.")
 
-    widths = np.full(count + 1, width)
+    widths = np.full(count, width)
     for other, rows in numbers.items():
         widths[rows] = other
-    if len(usual) == count:
-        return Grid(usual.columns, widths[:-1])
     parts = {width: usual} | {other: _rows_of_width(bytes(texts[other]), separator, other) for other in numbers}
     table = pa.concat_tables([parts[other] for other in sorted(parts)], promote_options="default")
-    order = np.argsort(np.argsort(widths, kind="stable"))[:-1]
-    return Grid([column.take(order).fill_null("") for column in table.columns], widths[:-1])
+    order = np.argsort(np.argsort(widths, kind="stable"))
+    return Grid([column.take(order).fill_null("") for column in table.columns], widths)
 
 
 def _rows_of_width(text: bytes, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:

@@ -12,7 +12,7 @@ SOLE_FORECASTER = "You"
 _FOOTER_ROWS = 5
 
 
-def entries_of(columns: Columns) -> pd.DataFrame:
+def entries_of(columns: Columns, *, outcomes_apart: bool) -> pd.DataFrame:
     """`row`, `forecaster`, `question`, `probability`, any `reason` to set it aside, and what else the sheet has."""
     rows = _row_facts(columns)
     if columns.plan.layout == "long":
@@ -25,12 +25,14 @@ def entries_of(columns: Columns) -> pd.DataFrame:
     if answers is not None:
         entries["outcome"] = answers.reindex(entries["column"].cat.categories).array.take(entries["column"].cat.codes)
         entries["outcome_row"] = columns.plan.answer_row
+    elif columns.plan.answer_row is None and not outcomes_apart:
+        _ask_about_unlabelled_answers(entries)
     return entries
 
 
 def _row_facts(columns: Columns) -> pd.DataFrame:
     sheet, layout = columns.sheet, columns.plan.layout
-    facts = pd.DataFrame({"row": sheet.rows, "reason": _reasons(columns)})
+    facts = pd.DataFrame({"row": sheet.rows, "reason": _reasons(columns)}, copy=False)
     people, questions = ([sheet[name] for name in columns.of(role)] for role in ("forecaster", "question"))
     if layout == "question-columns":
         # A form need not ask for a name.
@@ -53,19 +55,21 @@ def _row_names(facts: pd.DataFrame) -> pd.Series:
     return "Row " + facts["row"].astype("int64[pyarrow]").astype("str")
 
 
-def _reasons(columns: Columns) -> pd.Categorical:
+def _reasons(columns: Columns) -> pd.Series:
     """Marks the rows that are no data: a header pasted in again, and totals at the foot."""
     sheet = columns.sheet
     if sheet.excluded is not None:
         return sheet.excluded
-    codes = np.full(len(sheet.rows), -1)
-    codes[np.logical_and.reduce([(sheet[name] == name).to_numpy() for name in sheet.names[-2:]])] = 0
+    codes = np.full(len(sheet.rows), -1, np.int8)
+    first, last = sheet.names[0], sheet.names[-1]
+    again = np.flatnonzero(sheet[last] == last)
+    codes[again[sheet[first].take(again).isin([first, ""])]] = 0
     for position in range(max(len(codes) - _FOOTER_ROWS, 1), len(codes)):
         name, label = next((name, cell) for name, cell in sheet.row(position).items() if cell)
         word = vocabulary.plain(label)
         if word in vocabulary.SUMMARY_ROWS and not (word in vocabulary.AGGREGATES and name in columns.of("forecaster")):
             codes[position] = 1
-    return pd.Categorical.from_codes(codes, pd.Index(["repeated header", "summary row", "answer row"]))
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(["repeated header", "summary row", "answer row"])))
 
 
 def _take_answers(columns: Columns, rows: pd.DataFrame) -> pd.Series | None:
@@ -86,6 +90,14 @@ def _take_answers(columns: Columns, rows: pd.DataFrame) -> pd.Series | None:
     return pd.Series(columns.sheet.row(int(is_answer.argmax())), dtype="str").astype("category")
 
 
+def _ask_about_unlabelled_answers(entries: pd.DataFrame) -> None:
+    decided = cells.by_value(entries["probability"], lambda text: cells.is_among(text, vocabulary.YES + vocabulary.NO))
+    by_row = pd.Series(decided).groupby(entries["row"]).agg(["all", "size"])
+    if 0 < len(rows := by_row.index[by_row["all"] & (by_row["size"] > 1)]) <= 5:
+        question = f"Row {rows[-1]} has only yes and no. Which row holds the outcomes? If none does, choose 0."
+        raise AmbiguityError(question, "answer_row", [*map(str, rows), "0"])
+
+
 def _spread(columns: Columns, rows: pd.DataFrame, role: str) -> pd.DataFrame:
     """An entry for each filled cell, and one for each row that has none or is set aside as a whole."""
     names = columns.numeric
@@ -93,7 +105,7 @@ def _spread(columns: Columns, rows: pd.DataFrame, role: str) -> pd.DataFrame:
     codes = codes.reshape(len(names), len(rows)).T
     filled = ~cells.is_empty(values, columns.plan.missing)[codes] & rows["reason"].isna().to_numpy()[:, None]
     limits.check_forecasts(int(filled.sum()))
-    unfilled = ~filled.any(axis=1)
+    unfilled = np.count_nonzero(filled, axis=1) == 0
     filled[unfilled, 0] = True
     row, column = np.nonzero(filled)
 

@@ -12,8 +12,12 @@ VOID = 0.5
 _WORDS = {1.0: "yes", 0.0: "no", VOID: "void"}
 
 
-def read_outcomes(text: pd.Series, rows: Ints, plan: Corrections) -> Floats:
+def read_outcomes(text: pd.Series, wanted: cells.Flags, rows: Ints, plan: Corrections) -> Floats:
+    """1, 0, `VOID` or NaN for each wanted cell, and NaN for the others."""
     codes, values = cells.distinct(text)
+    if not wanted.all():
+        codes = np.where(wanted, codes, len(values))
+        values = pd.Series([*values.where(values.index.isin(codes), ""), ""], dtype="str")
     spelling = _spelling(values)
     outcome = np.select(
         [cells.is_among(spelling, words) for words in (vocabulary.YES, vocabulary.NO, vocabulary.VOID)],
@@ -36,13 +40,13 @@ def read_outcomes(text: pd.Series, rows: Ints, plan: Corrections) -> Floats:
             f"Row {rows[first]}: {quoted(values[codes[first]])} is not an outcome. Outcomes are 0 or 1, yes or no, "
             "true or false, void, or empty while the question is open."
         )
-    return np.where(empty, np.nan, outcome)[codes]
+    return np.where(empty, np.nan, outcome).take(codes)
 
 
 def _spelling(values: pd.Series) -> pd.Series:
-    return (
-        cells.comparable(values).str.replace(r"^(\d+),(\d)", r"\1.\2", regex=True).str.replace(r"\.0*$", "", regex=True)
-    )
+    """One spelling for 1, 1.0 and 1,00, and one for Yes and YES."""
+    number = pd.Series(cells.numbers(values), dtype="float64[pyarrow]")
+    return cells.comparable(values).str.rstrip(".!").mask(number.notna(), number.astype("str").str.removesuffix(".0"))
 
 
 def _is_a_code(sides: list[str], none_known: bool) -> bool:
@@ -52,17 +56,18 @@ def _is_a_code(sides: list[str], none_known: bool) -> bool:
 
 
 def one_per_question(question: pd.Series, outcome: Floats, rows: Ints) -> Floats:
-    """The outcome of each category of `question`, from whichever of its rows state one."""
-    stated = np.flatnonzero(~np.isnan(outcome))[::-1]
-    codes = question.cat.codes.to_numpy()[stated]
-    first = np.full(len(question.cat.categories), -1)
-    first[codes] = stated
-    if len(clashes := stated[outcome[stated] != outcome[first[codes]]]):
-        later = clashes[-1]
-        earlier = first[question.cat.codes.iloc[later]]
+    """The outcome of each category of `question`, from whichever of its rows state one; then NaN, for code -1."""
+    stated = ~np.isnan(outcome)
+    codes = question.cat.codes.to_numpy()
+    of_question = np.full(len(question.cat.categories) + 1, np.nan)
+    of_question[codes[stated]] = outcome[stated]
+    if (clashes := stated & (outcome != of_question[codes])).any():
+        same_question = np.flatnonzero(stated & (codes == codes[clashes.argmax()]))
+        earlier = same_question[0]
+        later = same_question[outcome[same_question] != outcome[earlier]][0]
         raise InputError(
             f"The question {quoted(question.iloc[later])} is {_WORDS[outcome[earlier]]} in row {rows[earlier]} but "
             f"{_WORDS[outcome[later]]} in row {rows[later]}. A question has one outcome; if these are different "
             "questions, name a further question column that tells them apart."
         )
-    return np.append(outcome, np.nan)[first]
+    return of_question

@@ -11,6 +11,7 @@ from forecastlab.records.corrections import Corrections
 from forecastlab.records.sheet import Grid, Sheet
 
 _AGGREGATION_METHODS = ("recency_weighted", "unweighted", "single_aggregation", "metaculus_prediction")
+_EXCLUSIONS = ("question not in the export", "not a yes/no question")
 _QUESTION_FACTS = ("Question Title", "Question Type", "Resolution", "Resolution Known Time", "Scheduled Close Time")
 
 
@@ -86,7 +87,7 @@ def metaculus(forecasts: Sheet, question_data: Grid | None) -> Export:
     )
     sheet = replace(
         forecasts.with_columns({name: facts[name].fillna("") for name in _QUESTION_FACTS}),
-        excluded=pd.Categorical.from_codes(excluded, pd.Index(["question not in the export", "not a yes/no question"])),
+        excluded=pd.Series(pd.Categorical.from_codes(excluded, pd.Index(_EXCLUSIONS))),
         notes=("This is a Metaculus export. The site averages its scores over time, so they will differ from these.",),
     )
     return Export(sheet, known, frozenset(forecasts[who][aggregate].unique()))

@@ -89,7 +89,8 @@ def _flares(days: Path) -> ForecastTable:
     frame = pd.read_csv(days).replace(-0.01, math.nan)
     frame.loc[frame[methods].isna().any(axis=1), methods] = None
     frame = frame[[*methods, "rlz.C1"]].assign(question="C1-" + frame["VALID_DATE"])
-    return read_forecasts(frame.rename(columns={"GDAFFS": "DAFFS-G", "rlz.C1": "outcome"}))
+    table = read_forecasts(frame.rename(columns={"GDAFFS": "DAFFS-G", "rlz.C1": "outcome"}))
+    return replace(table, set_aside=table.set_aside[["row", "question"]].assign(reason="not forecast by all nine"))
 
 
 def _replications(surveys: Path, studies: Path) -> ForecastTable:

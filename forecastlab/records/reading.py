@@ -12,8 +12,9 @@ from forecastlab import checks
 from forecastlab.checks import Floats, InputError
 from forecastlab.records import accounting, cells, layouts, platforms, vocabulary
 from forecastlab.records.answers import ANSWER_ROLES, join_answers, typed_outcomes
-from forecastlab.records.columns import Columns, understand
-from forecastlab.records.corrections import LAYOUTS, AmbiguityError, Corrections, listed, quoted
+from forecastlab.records.columns import understand
+from forecastlab.records.corrections import AmbiguityError, Corrections, listed, quoted
+from forecastlab.records.notes import describe, lookalikes
 from forecastlab.records.outcomes import VOID, read_outcomes
 from forecastlab.records.scale import read_probabilities
 from forecastlab.records.sheet import Grid, Sheet
@@ -37,40 +38,42 @@ def read_forecasts(source: Source, outcomes: Outcomes | None = None, **correctio
         checks.one_of(name, "A correction", [setting.name for setting in fields(Corrections)])
     told = Corrections(**corrections)
     sheet, answers = open_sheet(source, told)
-    if outcomes is not None:
-        with _in_outcomes():
-            answers = _open_answers(outcomes) or answers
+    with _in_outcomes():
+        answers += _open_answers(outcomes)
     export = platforms.Export(sheet)
     if platforms.is_fatebook(sheet):
         export = platforms.fatebook(sheet)
     elif platforms.is_metaculus(sheet):
-        export, answers = platforms.metaculus(sheet, answers), None
+        export = platforms.metaculus(sheet, answers.pop(0) if answers else None)
     told = replace(export.known, **{name: value for name, value in asdict(told).items() if value is not None})
 
-    columns = understand(export.sheet, _without_answer_columns(told, answers), outcomes_apart=answers is not None)
-    entries, notes = layouts.entries_of(columns), []
-    if answers is not None:
+    own = _without_answer_columns(told, export.sheet, answers)
+    columns = understand(export.sheet, own, outcomes_apart=bool(answers))
+    entries, notes = layouts.entries_of(columns, outcomes_apart=bool(answers)), []
+    for grid in answers:
         with _in_outcomes():
-            found, notes = join_answers(entries, columns, answers, told)
-        entries = entries.assign(**{name: found[name] for name in found.columns if name not in entries})
-    probability, scale, scale_notes = read_probabilities(entries, columns)
+            entries, answer_notes = join_answers(entries, columns, grid, told)
+        notes += answer_notes
+    probability, scale, warnings = read_probabilities(entries, columns)
     if "side" in entries:
         probability = _chance_of_yes(entries, probability)
     ledger, outcome = accounting.account(entries, probability, replace(columns.plan, scale=scale))
 
     table = _tabulate(entries, probability, outcome, ledger)
-    benchmarks, name_notes = _review_names(table, export.benchmarks)
-    notes = [*_describe(columns, scale), *export.sheet.notes, *notes, *scale_notes, *ledger.notes, *name_notes]
-    return replace(table, benchmarks=benchmarks, notes=tuple(notes))
+    benchmarks = _benchmarks(entries, export.benchmarks)
+    if benchmarks:
+        notes.append(f"Scored as benchmarks, and kept out of any crowd: {listed(benchmarks)}.")
+    warnings += lookalikes(entries)
+    notes = [*describe(columns, scale), *export.sheet.notes, *notes, *ledger.notes, *warnings]
+    return replace(table, benchmarks=frozenset(benchmarks), notes=tuple(notes), warnings=tuple(warnings))
 
 
-def open_sheet(source: Source, told: Corrections) -> tuple[Sheet, Grid | None]:
+def open_sheet(source: Source, told: Corrections) -> tuple[Sheet, list[Grid]]:
     """The sheet of forecasts, and any sheet of outcomes that came in the same file."""
     grids = open_source(source)
     if set(grids) == set(METACULUS_FILES):
-        return Sheet.from_grid(grids[METACULUS_FILES[0]]), grids[METACULUS_FILES[1]]
-    tables = [name for name, grid in grids.items() if sum(sum(map(bool, row)) > 1 for row in grid.top) > 1]
-    tables = tables or list(grids)[:1]
+        return Sheet.from_grid(grids[METACULUS_FILES[0]]), [grids[METACULUS_FILES[1]]]
+    tables = _tables(grids)
     answers = [name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in vocabulary.ANSWER_ROWS]
     candidates = [name for name in tables if name not in answers] or answers
     headed = [name for name in candidates if any(map(vocabulary.known_names, grids[name].top[:10]))]
@@ -85,7 +88,13 @@ def open_sheet(source: Source, told: Corrections) -> tuple[Sheet, Grid | None]:
     sheet = Sheet.from_grid(grids[chosen], told.header_row)
     if len(grids) > 1:
         sheet = replace(sheet, notes=(f"The forecasts come from the sheet {quoted(chosen)}.", *sheet.notes))
-    return sheet, next((grids[name] for name in answers if name != chosen and told.outcome != ""), None)
+    return sheet, [grids[name] for name in answers if name != chosen and told.outcome != ""][:1]
+
+
+def _tables(grids: dict[str, Grid]) -> list[str]:
+    """The sheets that hold more than loose notes, or else the first."""
+    tables = [name for name, grid in grids.items() if sum(sum(map(bool, row)) > 1 for row in grid.top) > 1]
+    return tables or list(grids)[:1]
 
 
 @contextmanager
@@ -98,26 +107,28 @@ def _in_outcomes() -> Iterator[None]:
         raise InputError(f"In the outcomes: {error}") from None
 
 
-def _open_answers(outcomes: Outcomes) -> Grid | None:
+def _open_answers(outcomes: Outcomes | None) -> list[Grid]:
+    if outcomes is None:
+        return []
     if isinstance(outcomes, Mapping | pd.Series):
-        return typed_outcomes(outcomes) if len(outcomes) else None
+        return [typed_outcomes(outcomes)] if len(outcomes) else []
     grids = open_source(outcomes)
-    if len(grids) != 1:
-        raise InputError(f"The file must have one sheet; got {len(grids)}.")
-    return next(iter(grids.values()))
+    if len(tables := _tables(grids)) != 1:
+        raise InputError(f"The file must hold one table; got {len(tables)}.")
+    return [grids[tables[0]]]
 
 
-def _without_answer_columns(told: Corrections, answers: Grid | None) -> Corrections:
-    """A correction that names a column of the outcomes is not meant for the sheet of forecasts."""
-    names = {cell.casefold() for row in (answers.top if answers else []) for cell in row if cell}
-    return replace(told, **{role: None for role in ANSWER_ROLES if (getattr(told, role) or "").casefold() in names})
+def _without_answer_columns(told: Corrections, sheet: Sheet, answers: list[Grid]) -> Corrections:
+    """A correction may name a column of the outcomes rather than of the forecasts."""
+    names = {vocabulary.words_in(cell) for grid in answers for row in grid.top[:10] for cell in row if cell}
+    columns = {role: name for role in ANSWER_ROLES if (name := getattr(told, role)) and not sheet.find(name)}
+    return replace(told, **{role: None for role, name in columns.items() if vocabulary.words_in(name) in names})
 
 
 def _chance_of_yes(entries: pd.DataFrame, confidence: Floats) -> Floats:
     stated = ~np.isnan(confidence)
-    side = np.ones(len(entries))
-    side[stated] = read_outcomes(entries["side"][stated], entries["row"].to_numpy()[stated], Corrections())
-    if (neither := (side != 0) & (side != 1)).any():
+    side = read_outcomes(entries["side"], stated, entries["row"].to_numpy(), Corrections())
+    if (neither := stated & (side != 0) & (side != 1)).any():
         entry = entries[neither].iloc[0]
         raise InputError(f"Row {entry['row']}: the side picked must be yes or no; got {quoted(entry['side'])}.")
     return np.where(side == 1, confidence, (1 - confidence).round(15))
@@ -125,50 +136,16 @@ def _chance_of_yes(entries: pd.DataFrame, confidence: Floats) -> Floats:
 
 def _tabulate(entries: pd.DataFrame, probability: Floats, outcome: Floats, ledger: accounting.Ledger) -> ForecastTable:
     reasons, counted = ledger.reasons, ledger.counted
-    waiting = reasons.isin([accounting.UNRESOLVED, accounting.NOT_DUE]).to_numpy() & (outcome != VOID)
-    frame = entries[["forecaster", "question"]].assign(
-        probability=probability,
-        outcome=np.where(counted, outcome, np.nan),
-        **{name: entries[name] for name in ("group", "question_text") if name in entries},
-    )
-    shown = [name for name in ("row", "reason", "forecaster", "question", "probability", "outcome") if name in entries]
-    set_aside = entries[shown].assign(reason=reasons)[~counted].reset_index(drop=True)
+    waiting = ledger.because(accounting.UNRESOLVED, accounting.NOT_DUE) & (outcome != VOID)
+    numbers = {"probability": probability, "outcome": np.where(counted, outcome, np.nan)}
+    details = entries.filter(["group", "question_text"])
+    frame = pd.DataFrame({**entries[["forecaster", "question"]], **numbers, **details}, copy=False)
+    aside = np.flatnonzero(~counted)
+    set_aside = entries.filter(["row", "reason", "forecaster", "question", *numbers]).take(aside)
+    set_aside = set_aside.assign(reason=reasons.take(aside)).reset_index(drop=True)
     return ForecastTable.from_frame(frame[counted | waiting], set_aside=set_aside, understood=ledger.plan)
 
 
-def _review_names(table: ForecastTable, known_benchmarks: frozenset[str]) -> tuple[frozenset[str], list[str]]:
-    """The forecasters who are aggregates, and notes on those and on names that look like slips."""
-    notes = []
-    names = {}
-    for role in ("forecaster", "question"):
-        both = table.forecasts[role].cat.categories.union(table.open_forecasts[role].cat.categories)
-        names[role] = labels = pd.Series(both, dtype="str")
-        if alike := labels[cells.comparable(labels).duplicated(keep=False)].tolist():
-            notes.append(f"These {role}s differ only in letter case or spacing, and are kept apart: {listed(alike)}.")
-    people = names["forecaster"]
-    aggregates = people[people.isin(known_benchmarks) | cells.is_among(people, vocabulary.AGGREGATES)].tolist()
-    if aggregates:
-        notes.append(f"Scored as benchmarks, and kept out of any crowd: {listed(aggregates)}.")
-    return frozenset(aggregates), notes
-
-
-def _describe(columns: Columns, scale: str) -> list[str]:
-    plan = columns.plan
-    written = "percentages, so 1 is 1%" if scale == "percent" else "fractions from 0 to 1"
-    notes = [f"Read as {LAYOUTS[plan.layout or 'long']}, with the forecasts as {written}."]
-    roles = [
-        f"{setting.metadata['label'].lower()} from {listed(columns.of(setting.name))}"
-        for setting in fields(plan)
-        if setting.metadata["column"] and setting.name != "ignore" and columns.of(setting.name)
-    ]
-    roles += [f"outcomes from row {plan.answer_row}"] * bool(plan.answer_row)
-    if roles:
-        notes.append(f"Took {'; '.join(roles)}.")
-    used = set(columns.named("text")[:1])
-    if plan.layout != "long":
-        used |= set(columns.numeric)
-        kind = "forecasters" if plan.layout == "forecaster-columns" else "questions"
-        notes.append(f"Columns read as {kind}, where an empty cell is a skip: {listed(columns.numeric, 12)}.")
-    if unused := [name for name in (*columns.free, *columns.of("ignore")) if name not in used]:
-        notes.append(f"Columns not used: {listed(unused)}.")
-    return notes
+def _benchmarks(entries: pd.DataFrame, known: frozenset[str]) -> list[str]:
+    names = pd.Series(entries["forecaster"].cat.categories)
+    return names[names.isin(known) | cells.is_among(names, vocabulary.AGGREGATES)].tolist()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.checks import Floats, InputError
-from forecastlab.records import cells, vocabulary
+from forecastlab.records import cells
 from forecastlab.records.columns import Columns
 from forecastlab.records.corrections import AmbiguityError, quoted
 
@@ -12,26 +12,22 @@ from forecastlab.records.corrections import AmbiguityError, quoted
 def read_probabilities(entries: pd.DataFrame, columns: Columns) -> tuple[Floats, str, list[str]]:
     """The probabilities (NaN where there is none or the entry is set aside), the scale, and notes on it."""
     plan = columns.plan
-    codes, text = cells.distinct(entries["probability"].where(entries["reason"].isna(), ""))
-    value, signed = cells.numbers(text), text.str.endswith("%").to_numpy()
-    empty = cells.is_empty(text, plan.missing)
-    value = np.where(empty, np.nan, value)
-    counts = np.bincount(codes, minlength=len(text))
+    text = entries["probability"]
+    value = cells.numbers(text)
+    empty = entries["reason"].notna().to_numpy(copy=True)
+    doubtful = slice(None) if plan.missing else np.isnan(value)
+    empty[doubtful] |= cells.by_value(text[doubtful], lambda values: cells.is_empty(values, plan.missing))
+    value[empty] = np.nan
+    signed = text.str.endswith("%").to_numpy() & ~empty
 
     def first(wrong: cells.Flags) -> tuple[str, str]:
         """The first such cell's text, and a message's opening that points to it."""
-        position = int(np.argmax(wrong[codes]))
-        entry, cell = entries.iloc[position], text[codes[position]]
+        entry = entries.iloc[int(wrong.argmax())]
         column = f", column {quoted(entry['column'])}" if "column" in entry else ""
-        return cell, f"Row {entry['row']}{column}: {quoted(cell)}"
+        return entry["probability"], f"Row {entry['row']}{column}: {quoted(entry['probability'])}"
 
     if (unread := np.isnan(value) & ~empty).any():
         cell, opening = first(unread)
-        if plan.layout == "question-columns" and not plan.answer_row and cell.lower() in vocabulary.YES + vocabulary.NO:
-            row = entries["row"].iloc[int(np.argmax(unread[codes]))]
-            raise AmbiguityError(
-                f"{opening} is not a probability. Is that the row of outcomes?", "answer_row", [str(row)]
-            )
         raise AmbiguityError(
             f"{opening} is not a probability. Write a number such as 0.7 or 70%. Or does it stand for no forecast?",
             "missing",
@@ -49,7 +45,7 @@ def read_probabilities(entries: pd.DataFrame, columns: Columns) -> tuple[Floats,
         # A workbook keeps a cell that shows 70% as 0.7.
         question = f"{quoted(headers[0])} says percent, but no forecast is above 1. On which scale are they?"
         raise AmbiguityError(question, "scale", ["fraction", "percent"])
-    scale = plan.scale or _find_scale(value[~empty], counts[~empty], percent_header or bool(signed.any()))
+    scale = plan.scale or _find_scale(value, percent_header or bool(signed.any()))
     if not plan.scale and signed.any() and below_one.any() and not (value[~signed] > 1).any():
         raise AmbiguityError(
             f"{first(below_one)[1]} has no % sign, though other forecasts do. On which scale are those without one?",
@@ -67,10 +63,12 @@ def read_probabilities(entries: pd.DataFrame, columns: Columns) -> tuple[Floats,
             f"{first(below_one)[1]} and any others below 1 are read as less than 1%, like the rest of the file."
         )
     # Rounded so that 57% and 0.57 are the same float, and fall in the same bin.
-    return np.where(signed | (scale == "percent"), (value / 100).round(15), value)[codes] + 0.0, scale, notes
+    in_percent = signed | (scale == "percent")
+    value[in_percent] = (value[in_percent] / 100).round(15)
+    return value, scale, notes
 
 
-def _find_scale(value: Floats, counts: np.ndarray, marked: bool) -> str:
-    above_one = counts[value > 1].sum()
-    percent = marked or (above_one and (above_one >= counts.sum() / 2 or (value == value.round()).all()))
+def _find_scale(value: Floats, marked: bool) -> str:
+    above_one, stated = np.count_nonzero(value > 1), np.count_nonzero(value >= 0)
+    percent = marked or (above_one and (above_one >= stated / 2 or not (value % 1 > 0).any()))
     return "percent" if percent else "fraction"

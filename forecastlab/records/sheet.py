@@ -23,7 +23,7 @@ class Grid:
 
     columns: list[pa.ChunkedArray]
     widths: Ints | None = None
-    """How many cells each row was written with, in delimited text."""
+    """How many cells each row was written with, where that varies."""
     from_workbook: bool = False
 
     @cached_property
@@ -41,7 +41,7 @@ class Sheet:
     header_row: int
     from_workbook: bool = False
     notes: tuple[str, ...] = ()
-    excluded: pd.Categorical | None = None
+    excluded: pd.Series | None = None
     """The reason, for each row that is known from the start not to count."""
 
     @classmethod
@@ -59,7 +59,7 @@ class Sheet:
         if not keep.any():
             raise InputError(f"The file has a header in row {header_row} but no rows under it.")
 
-        rows = np.flatnonzero(keep) + header_row + 1
+        rows = np.arange(header_row + 1, header_row + 1 + len(keep))[keep]
         notes = []
         if any(map(any, grid.top[: max(header_row - 1, 0)])):
             notes.append(f"The table starts at row {header_row}; the text above it is left out.")
@@ -94,10 +94,11 @@ class Sheet:
         return replace(self, cells=self.cells | {name: as_text(column) for name, column in columns.items()})
 
     def find(self, name: str) -> str | None:
-        """The column of that name, whatever its letter case."""
+        """The column of that name, whatever its letter case and punctuation."""
         if name in self.cells:
             return name
-        return next((own for own in self.cells if own.casefold() == name.strip().casefold()), None)
+        wanted = vocabulary.words_in(name)
+        return next((own for own in self.cells if wanted and vocabulary.words_in(own) == wanted), None)
 
     def require(self, name: str) -> str:
         if (found := self.find(name)) is None:

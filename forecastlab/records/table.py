@@ -27,6 +27,8 @@ class ForecastTable:
     and its cells as they were written."""
     notes: tuple[str, ...] = ()
     """Plain sentences on how the source was read."""
+    warnings: tuple[str, ...] = ()
+    """Those of the notes that may point to a slip in the source."""
     understood: Corrections = field(default_factory=Corrections)
     """How the source was read, in the terms that correct it."""
 
@@ -50,7 +52,7 @@ class ForecastTable:
         """The same from one frame whose text columns are categories already."""
         checks.probabilities(frame["probability"])
         resolved = frame["outcome"].notna().to_numpy()
-        checks.outcomes(frame["outcome"].to_numpy()[resolved])
+        checks.outcomes(frame["outcome"][resolved])
         _check_pairs(frame)
         return cls(_without_unused(frame[resolved]), _without_unused(frame[~resolved]), **details)
 
@@ -67,27 +69,39 @@ class ForecastTable:
         return {str(reason): int(rows) for reason, rows in self.set_aside["reason"].value_counts().items() if rows}
 
     def __repr__(self) -> str:
-        sizes = {"forecasts": self.forecasts, "forecasters": self.forecasters, "questions": self.questions}
-        counts = ", ".join(f"{name}={len(items)}" for name, items in sizes.items())
+        counts = (
+            f"forecasts={len(self.forecasts)}, forecasters={len(self.forecasters)}, questions={len(self.questions)}"
+        )
         return f"<ForecastTable {counts}, set_aside={self.set_aside_counts}>"
 
 
+def pair_codes(frame: pd.DataFrame) -> np.ndarray:
+    """A number for each pairing of forecaster and question, in the narrowest type, which sorts fastest."""
+    forecaster, question = frame["forecaster"].cat, frame["question"].cat
+    stride = len(question.categories) + 1
+    kind = np.promote_types(np.min_scalar_type(-stride * (len(forecaster.categories) + 1)), np.int32)
+    return forecaster.codes.to_numpy(kind) * stride + question.codes.to_numpy()
+
+
+def has_repeats(pair: np.ndarray) -> bool:
+    in_order = np.sort(pair)
+    return bool((in_order[1:] == in_order[:-1]).any())
+
+
 def _check_pairs(frame: pd.DataFrame) -> None:
-    forecaster, question = (frame[name].cat.codes.to_numpy(np.int64) for name in ("forecaster", "question"))
-    if (nameless := (forecaster < 0) | (question < 0)).any():
+    if (nameless := frame["forecaster"].isna() | frame["question"].isna()).any():
         raise InputError(f"Every forecast needs a forecaster and a question; got none at position {nameless.argmax()}.")
-    questions = len(frame["question"].cat.categories)
-    pair = forecaster * questions + question
-    if (np.diff(np.sort(pair)) == 0).any():
+    if has_repeats(pair := pair_codes(frame)):
         again = frame.iloc[int(pd.Series(pair).duplicated().argmax())]
         raise InputError(
             f"A forecaster has one forecast a question; {quoted(again['forecaster'])} has more for "
             f"{quoted(again['question'])}."
         )
-    outcome = np.nan_to_num(frame["outcome"].to_numpy(), nan=-1)
-    of_question = np.empty(questions)
-    of_question[question] = outcome
-    if (clash := outcome != of_question[question]).any():
+    question, outcome = frame["question"].cat.codes.to_numpy(), frame["outcome"].to_numpy()
+    state = (outcome == 1).view(np.int8) - (outcome == 0).view(np.int8)
+    of_question = np.empty(len(frame["question"].cat.categories), np.int8)
+    of_question[question] = state
+    if (clash := state != of_question[question]).any():
         name = frame["question"].iloc[int(clash.argmax())]
         raise InputError(f"A question has one outcome in all its rows; {quoted(name)} has more.")
 
@@ -96,7 +110,8 @@ def _without_unused(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.reset_index(drop=True)
     for name in frame.select_dtypes("category").columns:
         codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
-        used = np.bincount(codes[codes >= 0], minlength=len(categories)) > 0
+        used = np.zeros(len(categories), bool)
+        used[codes[codes >= 0]] = True
         if not used.all():
             # Far quicker than `remove_unused_categories`, which sorts the codes.
             renumbered = np.append(np.cumsum(used) - 1, -1)[codes]

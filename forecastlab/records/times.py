@@ -15,8 +15,7 @@ _MOST_WORDY_DATES = 50_000
 
 def date_orders(text: pd.Series) -> list[str]:
     """The orders of day and month that fit every date such as 01/02/2024. Empty if there are no such dates."""
-    values = cells.distinct(text)[1]
-    dates = values[values.str.match(_YEAR_LAST)].str[:10].drop_duplicates()
+    dates = text[cells.matches(text, _YEAR_LAST)].str[:10].drop_duplicates()
     if dates.empty:
         return []
     first, second = (dates.str.extract(r"(\d+)\D(\d+)")[part].astype(int).max() for part in (0, 1))
@@ -25,7 +24,7 @@ def date_orders(text: pd.Series) -> list[str]:
     return ["month-first"] if second > 12 else ["day-first", "month-first"]
 
 
-def parse_times(text: pd.Series, rows: Ints, order: str | None, *, end_of_day: bool = False) -> Times:
+def parse_times(text: pd.Series, rows: Ints, order: str, *, end_of_day: bool = False) -> Times:
     """UTC times, NaT for empty cells. With `end_of_day`, a bare date stands for its last moment."""
     codes, values = cells.distinct(text)
     empty = cells.is_empty(values)
@@ -48,31 +47,38 @@ def parse_day(text: str) -> np.datetime64:
     return np.datetime64(day.date())
 
 
-def _parse(values: pd.Series, order: str | None) -> Times:
-    number = cells.numbers(values)
-    compact = values.str.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d").to_numpy()
-    counted = ~np.isnan(number) & ~compact
-    text = values.mask(counted, "").str.replace("\u202f", " ")
-    if order:
-        text = text.str.replace(_YEAR_LAST, r"\3-\2-\1" if order == "day-first" else r"\3-\1-\2", regex=True)
-        text = text.str.replace(r"^(\d\d-\d\d?-)", r"20\1", regex=True)
-    # Forms write "9:05:07 PM GMT+1". A zone in letters alone is the same throughout a file, and is passed over.
-    text = text.str.replace(r" (?:GMT|UTC)([+-]\d)", r" \1", regex=True)
-    morning, evening = (text.str.contains(rf"(?i)\d\s?{half}m\b").to_numpy() for half in "ap")
-    twelve = text.str.contains(r"[ T]12:\d\d(?::\d\d)?\s?[AaPp]").to_numpy()
-    bare = text.str.replace(r" ?[AaPp][Mm]\b| [A-Z]{2,5}$", "", regex=True)
-    times = _in_utc(bare, "ISO8601") + np.timedelta64(12, "h") * (1 * (evening & ~twelve) - (morning & twelve))
+def _parse(values: pd.Series, order: str) -> Times:
+    counted = cells.matches(values, r"^\d+(\.\d+)?$") & ~cells.matches(values, r"^(19|20)\d\d[01]\d[0-3]\d$")
+    times = _in_utc(values.mask(counted, ""), "ISO8601")
+    times[counted] = _from_count(cells.numbers(values[counted]))
+    local = np.isnat(times)
+    times[local] = _from_local_style(values[local], order)
+    return times
 
-    wordy = np.isnat(times) & text.str.contains(r"[A-Za-z]{3}.*\d{4}|\d[ -][A-Za-z]{3,9}[ -]\d\d").to_numpy()
+
+def _from_local_style(text: pd.Series, order: str) -> Times:
+    text = text.str.replace("\u202f", " ")
+    if order:
+        text = cells.replaced(text, _YEAR_LAST, r"\3-\2-\1" if order == "day-first" else r"\3-\1-\2")
+        text = cells.replaced(text, r"^(\d\d-\d\d?-)", r"20\1")
+    # Forms write "9:05:07 PM GMT+1". A zone in letters alone is the same throughout a file, and is passed over.
+    text = cells.replaced(cells.replaced(text, r" (?:GMT|UTC)([+-]\d)", r" \1"), r"([\dM]) [A-Z]{3,5}$", r"\1")
+    morning, evening = (cells.matches(text, rf"(?i)\d ?{half}m\b") for half in "ap")
+    twelve = cells.matches(text, r"(?i)[ T]12:\d\d(:\d\d)? ?[ap]m")
+    times = _in_utc(cells.replaced(text, r"(?i) ?[ap]m\b", ""), "ISO8601")
+    times += np.timedelta64(12, "h") * (1 * (evening & ~twelve) - (morning & twelve))
+
+    wordy = np.isnat(times) & cells.matches(text, r"[A-Za-z]{3}.*\d{4}|\d[ -][A-Za-z]{3,9}[ -]\d\d")
     if wordy.sum() > _MOST_WORDY_DATES:
         raise InputError(f"More than {_MOST_WORDY_DATES:,} dates are written in words. Write them as 2024-03-31 14:05.")
-    times[wordy] = _in_utc(text[wordy].str.replace(r" [A-Z]{3,5}$", "", regex=True), "mixed")
-    times[counted] = _from_count(number[counted])
+    times[wordy] = _in_utc(text[wordy], "mixed")
     return times
 
 
 def _in_utc(text: pd.Series, form: str) -> Times:
-    return pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None).to_numpy("M8[us]")
+    return (
+        pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None).to_numpy("M8[us]", copy=True)
+    )
 
 
 def _from_count(count: np.ndarray) -> Times:

@@ -39,9 +39,9 @@ NOT_FORECASTS = _words(
     "total points, total score, count, rank, brier, brier score, log score, last modified time"
 )
 
-YES = _words("1, 100, 100%, yes, y, true, t, happened, ja, oui, sí, sim, wahr, vrai, verdadero, ✓, ✔, ✅")
-NO = _words("0, 0%, no, n, false, f, did not happen, nein, non, não, falsch, faux, falso, ✗, ✘, ❌")
-VOID = _words("0.5, 50%, ambiguous, annulled, void, voided, cancelled, canceled, invalid, draw, tie, push")
+YES = _words("1, 100, yes, y, true, t, happened, ja, oui, sí, sim, wahr, vrai, verdadero, ✓, ✔, ✅")
+NO = _words("0, no, n, false, f, did not happen, nein, non, não, falsch, faux, falso, ✗, ✘, ❌")
+VOID = _words("0.5, 50, ambiguous, annulled, void, voided, cancelled, canceled, invalid, draw, tie, push")
 UNRESOLVED = _words("open, pending, unresolved, unknown, tbd, tba")
 EMPTY = ("", *_words("na, n/a, #n/a, nan, null, none, <na>, -, --, ---, –, —, ., ?, skip, skipped"))
 
@@ -51,9 +51,13 @@ AGGREGATES = _words("average, avg, mean, median, crowd, consensus, community")
 SUMMARY_ROWS = (*AGGREGATES, *_words("total, totals, grand total, sum, count, brier, brier score, score"))
 
 
+def words_in(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
 def plain(name: str) -> str:
     """A name without its letter case, punctuation or bracketed unit: "Probability (%)" is "probability"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"[(\[][^()\[\]]*[)\]]\s*$", "", name[:200].casefold())))
+    return words_in(re.sub(r"[(\[][^()\[\]]*[)\]]\s*$", "", name[:200]))
 
 
 def known_names(row: Iterable[str]) -> int:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -26,7 +27,7 @@ def read_workbook(parts: dict[str, bytes]) -> dict[str, Grid]:
     try:
         book = CalamineWorkbook.from_filelike(packed)
         sheets = (
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         )
@@ -59,7 +60,7 @@ def _column_number(letters: bytes) -> int:
 
 def _grid(sheet: CalamineSheet) -> Grid:
     limits.check_extent(sheet.total_height, sheet.total_width, limits.MAX_WORKBOOK_CELLS)
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged downwards stands for each row that it spans.
     copied = 0
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():

@@ -1,0 +1,64 @@
+"""Which data set a visitor is on. The choice lives with the visitor; only an example's title enters the URL."""
+
+import streamlit as st
+
+from forecastlab.records.public import PUBLIC, public_record
+from forecastlab.records.simulated import SIMULATED
+from forecastlab.ui.cache import cached, slow
+from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.ui.settings import Choice
+
+UPLOAD = "upload"
+"""The choice of the visitor's own file, and the state key of that file."""
+_CHOSEN, _OFFER_TAKEN = "data_chosen", "data_offer_taken"
+
+DATA = Choice(
+    "data",
+    "Data set",
+    "club",
+    "A simulated example, a real public record, or your own file. Your choice follows you from page to page.",
+    {key: source.title for key, source in SIMULATED.items()} | {key: source.title for key, source in PUBLIC.items()},
+    "menu",
+)
+_BY_TITLE = {title: key for key, title in DATA.options.items()}
+
+
+@cached
+def example(key: str) -> Dataset:
+    if key in SIMULATED:
+        return Dataset(SIMULATED[key].title, SIMULATED[key].table(), SIMULATED[key].description, public=True)
+    record = PUBLIC[key]
+    with slow(f"Fetching “{record.title}”…"):
+        table = public_record(key)
+    credit = f"Data: [{record.credit}]({record.link}), {record.licence}."
+    return Dataset(record.title, table, f"{record.description} {credit}", public=True)
+
+
+def titles() -> dict[str, str]:
+    """This visitor's menu."""
+    own = {key: st.session_state[key].title for key in (UPLOAD, OFFERED) if st.session_state.get(key)}
+    return {key: f"Your data: {title}" if key == UPLOAD else title for key, title in own.items()} | dict(DATA.options)
+
+
+def current() -> str:
+    """A new offer comes first, then the link, then the choice that the visitor made before."""
+    state = st.session_state
+    if (offered := state.get(OFFERED)) is not state.get(_OFFER_TAKEN):
+        state[_OFFER_TAKEN] = offered
+        choose(OFFERED)
+    chosen = _BY_TITLE.get(st.query_params.get(DATA.key, ""), state.get(_CHOSEN))
+    state[_CHOSEN] = chosen if chosen in titles() else DATA.default
+    return state[_CHOSEN]
+
+
+def choose(key: str) -> None:
+    st.session_state[_CHOSEN] = key
+    if key not in DATA.options or key == DATA.default:
+        st.query_params.pop(DATA.key, None)
+    elif st.query_params.get(DATA.key) != DATA.in_url(key):
+        st.query_params[DATA.key] = DATA.in_url(key)
+
+
+def chose_data() -> bool:
+    """Whether this visitor, or their link, chose anything but the default example."""
+    return current() != DATA.default

@@ -1,0 +1,131 @@
+"""The menu, the file input, and one line on the data chosen."""
+
+from importlib.resources import files
+
+import streamlit as st
+
+from forecastlab import wording
+from forecastlab.checks import InputError
+from forecastlab.records.export import TEMPLATE
+from forecastlab.records.limits import MAX_FORECASTS, MAX_MEGABYTES
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.data import choice, review
+from forecastlab.ui.data.choice import DATA, UPLOAD
+from forecastlab.ui.data.upload import REFUSAL, Upload, file_input, keep
+from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
+from forecastlab.ui.text import note, problem
+
+STYLE = f"<style>{files(__package__).joinpath('style.css').read_text(encoding='utf-8')}</style>"
+MOST_PASTED_CHARACTERS = 2_000_000
+FILES = (
+    "CSV, TSV, xlsx, or a Fatebook or Metaculus export. One row a forecast, a column per forecaster and a column per "
+    f"question all work, up to {MAX_MEGABYTES} MB and {MAX_FORECASTS:,} forecasts."
+)
+PRIVACY = "Your file stays in the server's memory for this visit only: it is never saved, shared or put in a link."
+
+
+def data_control(*, prominent: bool = False) -> Dataset | None:
+    """The visitor's data set, or None once the control has said why there is none."""
+    st.html(STYLE)
+    with st.container(key="data_prominent" if prominent else "data_compact", border=prominent, gap="xsmall"):
+        inputs = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+        if refusal := st.session_state.pop(REFUSAL, None):
+            problem(refusal)
+        key = _available(choice.current())
+        choice.choose(key)
+        with inputs:
+            _inputs(key, prominent)
+        dataset = _own_file(st.session_state[UPLOAD]) if key == UPLOAD else _ready_made(key)
+    st.session_state[ON_SCREEN] = dataset
+    return dataset
+
+
+def _available(key: str) -> str:
+    if key in DATA.options:
+        try:
+            choice.example(key)
+        except InputError as error:
+            problem(f"“{DATA.options[key]}” cannot be opened. {error} A simulated example is shown instead.")
+            return DATA.default
+    return key
+
+
+def _inputs(key: str, prominent: bool) -> None:
+    titles = choice.titles()
+    st.session_state[DATA.key] = key
+    st.selectbox(
+        DATA.label,
+        list(titles),
+        format_func=titles.__getitem__,
+        key=DATA.key,
+        help=DATA.help,
+        on_change=lambda: choice.choose(st.session_state[DATA.key]),
+        width=270,
+    )
+    label = "Or drop in your own: CSV, xlsx, Fatebook or Metaculus" if prominent else "Or your own file"
+    file_input(
+        label,
+        "forecasts_file",
+        lambda name, data: keep(Upload(name[:80], data)),
+        help=f"{FILES} {PRIVACY}",
+        width="stretch" if prominent else 140,
+    )
+    paste = st.popover("Paste", icon=":material/content_paste:", key="paste", on_change="rerun")
+    if prominent:
+        _template()
+    if paste.open:
+        with paste:
+            _paste_form()
+            if not prominent:
+                _template()
+            note(f"{FILES} {PRIVACY}")
+
+
+def _paste_form() -> None:
+    def take() -> None:
+        keep(Upload("pasted cells", st.session_state["pasted"].encode(errors="replace")))
+        st.session_state["paste"] = False
+
+    with st.form("paste_form", clear_on_submit=True, border=False):
+        st.text_area(
+            "Cells copied from a spreadsheet, with their header row",
+            placeholder=TEMPLATE.decode(),
+            max_chars=MOST_PASTED_CHARACTERS,
+            height=170,
+            key="pasted",
+        )
+        st.form_submit_button("Read these cells", on_click=take, type="primary")
+
+
+def _template() -> None:
+    st.download_button(
+        "Template", TEMPLATE, "forecastlab-template.csv", "text/csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def _ready_made(key: str) -> Dataset:
+    dataset = st.session_state[OFFERED] if key == OFFERED else choice.example(key)
+    st.caption(f"{dataset.description} {dataset.compute(tally)}")
+    if len(dataset.table.set_aside):
+        review.set_aside_fold(dataset.table)
+    return dataset
+
+
+def _own_file(upload: Upload) -> Dataset | None:
+    result = upload.read()
+    if isinstance(result, InputError):
+        review.obstacle(upload, result)
+        return None
+    note(f"{result.table.notes[0]} {result.compute(tally)}")
+    review.reading(upload, result.table)
+    return result
+
+
+def tally(table: ForecastTable) -> str:
+    """Accounts for every row."""
+    forecasts = wording.counted(len(table.forecasts), "forecast")
+    forecasters = wording.counted(len(table.forecasters), "forecaster")
+    questions = wording.counted(len(table.questions), "question")
+    used = f"{forecasts} by {forecasters} on {questions}." if len(table.forecasts) else "Nothing to score yet."
+    reasons = [f"{count:,} {reason}" for reason, count in table.set_aside_counts.items()]
+    return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

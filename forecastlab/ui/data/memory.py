@@ -1,0 +1,69 @@
+"""Uploads stay in memory, and all visitors' uploads together stay within a bound."""
+
+import gc
+import threading
+from weakref import WeakKeyDictionary
+
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import runtime
+
+from forecastlab.checks import InputError
+from forecastlab.records.limits import MAX_BYTES
+
+MOST_HELD_BYTES = 6 * MAX_BYTES
+MOST_ARRIVING_BYTES = 3 * MAX_BYTES
+FULL = (
+    "This server is holding as many visitors' files as it has room for. Try again in a few minutes, try a smaller "
+    "file, or run forecastlab on your own computer."
+)
+
+# Starlette would move any upload over 1 MB to a temporary file; 0 means never.
+MultiPartParser.spool_max_size = 0
+
+_held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def reserve(holder: object, size: int, instead_of: object = None) -> None:
+    """Count this many bytes for as long as the holder lives, or refuse."""
+
+    def fits() -> bool:
+        others = sum(held for other, held in _held.items() if other is not holder and other is not instead_of)
+        return others + size <= MOST_HELD_BYTES
+
+    with _lock:
+        if not fits():
+            gc.collect()  # the state of visitors who have left can linger in cycles
+        if not fits():
+            raise InputError(FULL)
+        _held[holder] = size
+        if instead_of is not None:
+            _held.pop(instead_of, None)
+
+
+class UploadGate:
+    """Middleware that bounds the files which are still on their way to a page, where `reserve` cannot see them."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self.in_transit = app, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            return await self.app(scope, receive, send)
+        length = Headers(scope=scope).get("content-length", "")
+        size = min(int(length), MAX_BYTES) if length.isdecimal() else MAX_BYTES
+        if self.in_transit + _unclaimed_bytes() + size > MOST_ARRIVING_BYTES:
+            return await PlainTextResponse(FULL, 503)(scope, receive, send)
+        self.in_transit += size
+        try:
+            return await self.app(scope, receive, send)
+        finally:
+            self.in_transit -= size
+
+
+def _unclaimed_bytes() -> int:
+    families = runtime.get_instance().uploaded_file_mgr.get_stats().values()
+    return sum(getattr(stat, "byte_length", 0) for family in families for stat in family)
