@@ -108,7 +108,7 @@ def _hover(words: list[str]) -> Spec:
 
 def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> go.Figure:
     """Neyman's extremizing factor against crowd size, with this crowd marked."""
-    hover = {"hovertemplate": "%{x:,} members: × %{y:.3f}<extra></extra>"}
+    hover: Spec = {"hovertemplate": "%{x:,} members: × %{y:.3f}<extra></extra>"}
     here = style.points([size], [factor], "This crowd", WINNER, symbol="diamond", size=13, **hover)
     return style.figure(
         [style.line(sizes, factors, "Factor for each crowd size", CROWD, **hover), here],

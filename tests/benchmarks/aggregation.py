@@ -1,13 +1,13 @@
 """python -m tests.benchmarks.aggregation"""
 
 import math
+from functools import partial
 
 import numpy as np
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab import crowd_probes
-from forecastlab.crowd_simulation import CrowdModel, simulate_crowds
+from forecastlab.ui.aggregators import simulated, what_if
 from tests.benchmarks.timing import duration, faster, peak_megabytes
 
 SIX = ["trimmed_mean", "hd_trimmed_mean", "softened_mean", "geo_mean", "geo_mean_of_odds", "neyman"]
@@ -80,6 +80,12 @@ def table_of(question, forecaster):
     return fl.ForecastTable.from_columns(forecaster, question, forecasts, question % 2)
 
 
+def simulated_view(size, questions):
+    fl.simulate_crowds(fl.CrowdModel(), simulated.sizes_up_to(size), questions=questions)
+    for share in simulated.SHARES:
+        fl.simulate_crowds(fl.CrowdModel(share), [size], questions=questions)
+
+
 def repeated(work):
     return lambda: [work() for _ in range(1000)]
 
@@ -103,18 +109,18 @@ def main():
 
     for size in (12, 1000, 2_000_000):
         x = generator.random(size).round(2)
-        duration(
-            f"One crowd view, {size:,} forecasts", lambda x=x: (fl.aggregate(x), crowd_probes.show_working(x, "neyman"))
-        )
-    for size in (12, 20_000):
+        duration(f"One crowd view, {size:,} forecasts", lambda x=x: (fl.aggregate(x), fl.show_working(x, "neyman")))
+    for size in (12, what_if.MOST_SWEPT):
         x = generator.random(size).round(2)
-        duration(
-            f"What-if view, {size:,}", lambda x=x: (crowd_probes.sweep_member(x, 0), crowd_probes.swap_yes_and_no(x))
-        )
+        duration(f"Move one member, {size:,} forecasts", lambda x=x: fl.sweep_member(x, 0))
+    for size in (12, 2_000_000):
+        x = generator.random(size).round(2)
+        duration(f"Swap yes and no, {size:,} forecasts", lambda x=x: fl.swap_yes_and_no(x))
 
-    duration("Simulated crowds, default", lambda: simulate_crowds(CrowdModel()))
-    sizes = [1, 2, 3, 5, 10, 20, 50, 100, 200]
-    duration("Simulated crowds, 200 × 20,000", lambda: simulate_crowds(CrowdModel(), sizes, questions=20_000))
+    for limit in ("default", "high"):
+        size, questions = getattr(simulated.SIZE, limit), getattr(simulated.QUESTION_COUNT, limit)
+        work = partial(simulated_view, size, questions)
+        duration(f"Which method wins, {size} × {questions:,} ({peak_megabytes(work):,.0f} MB)", work)
 
     everyone, rows = np.arange(20_000), np.arange(2_000_000)
     tables = {

@@ -33,7 +33,7 @@ TYPED = Text(
     PRESETS["An outlier"],
     f"Type or paste up to {MOST_FORECASTS:,} forecasts, with commas, spaces or new lines between them: percentages "
     "(70), fractions (0.7) or odds (7:3). Blanks are skipped. What you type here is part of this page's link.",
-    most_characters=10 * MOST_FORECASTS,
+    most_characters=12 * MOST_FORECASTS,
     height=80,
 )
 SCALE = Choice("scale", "Typed numbers are", "auto", "Odds are yes to no: 3:1, or just 3, means 75%.", SCALES, "menu")
@@ -129,8 +129,10 @@ def _question_crowd() -> tuple[Floats, str]:
     forecasts, first = members["probability"].to_numpy(), members.iloc[0]
     # What is typed enters the link, where private data may not go.
     if dataset.public and len(forecasts) <= MOST_FORECASTS:
-        text = ", ".join(f"{100 * forecast:.6g}" for forecast in forecasts)
-        st.button("Edit this crowd", on_click=assign, args=[{SOURCE: "typed", TYPED: text, SCALE: "percent"}])
+        text = ", ".join(f"{100 * forecast:.6g}%" for forecast in forecasts)
+        # Streamlit puts an assigned value in the link only if it has met the key before.
+        st.session_state.setdefault(TYPED.key, TYPED.default)
+        st.button("Edit this crowd", on_click=assign, args=[{SOURCE: "typed", TYPED: text, SCALE: "auto"}])
     outcome = (
         "It is still open" if np.isnan(first["outcome"]) else f"The answer was {'yes' if first['outcome'] else 'no'}"
     )

@@ -43,7 +43,7 @@ def view() -> None:
 def _show(crowd: Crowd, method: str, axis: str) -> None:
     aggregates = aggregate(crowd.forecasts, crowd.p, crowd.q)
     working = show_working(crowd.forecasts, method, crowd.p, crowd.q)
-    finding(_headline(aggregates), _working_in_words(method, working, aggregates))
+    finding(headline(aggregates), _working_in_words(method, working, aggregates))
     values = listed([f"{LABELS[name]} {chance(value)}" for name, value in aggregates.items()], most=len(aggregates))
     chart(crowd_chart(working, aggregates, method, axis == "log_odds"), alt=f"The crowd and its aggregates: {values}.")
     note(f"{crowd.note} The members are above the line; each diamond is one method's aggregate, or combined forecast.")
@@ -56,7 +56,7 @@ def _show(crowd: Crowd, method: str, axis: str) -> None:
     details(ABOUT, lambda: labelled(pd.DataFrame({"aggregate": aggregates})), code)
 
 
-def _headline(aggregates: dict[str, float]) -> str:
+def headline(aggregates: dict[str, float]) -> str:
     low, high = chance(min(aggregates.values())), chance(max(aggregates.values()))
     if low == high:
         return f"Every method says {low}."
