@@ -5,10 +5,13 @@ import streamlit as st
 from forecastlab.ui.data import data_control
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import views
-from forecastlab.ui.your_forecasts import answers, compare, downloads, leaderboard, luck, settings
+from forecastlab.ui.your_forecasts import answers, compare, downloads, elsewhere, leaderboard, luck, settings
 
 with page("your_forecasts"):
-    if dataset := data_control(prominent=True):
+    dataset = data_control(prominent=True)
+    if dataset and dataset.table.forecasts.empty:
+        elsewhere.nothing_resolved()
+    elif dataset:
         top = st.container()
         settings.controls()
         review = settings.review_of(dataset)
@@ -21,4 +24,6 @@ with page("your_forecasts"):
                 "Luck or skill": partial(luck.view, review),
             }
         )
-        downloads.view(dataset)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            downloads.view(dataset)
+            elsewhere.view()

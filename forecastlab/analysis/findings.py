@@ -42,7 +42,11 @@ def who_did_best(review: Review) -> Finding:
     if len(people) == 1:
         return _alone(review)
     if contests.empty:
-        return Finding("There is no winner to name.", _no_contest(review))
+        scores = [
+            f"{short(row['forecaster'])} scored {score(row['brier'])} on {counted(row['questions'], 'question')}."
+            for row in people.head(MOST_NAMED).to_dict("records")
+        ]
+        return Finding("There is no winner to name.", " ".join([_no_contest(review), *scores, BRIER_SCALE]))
 
     groups = contests["group"].unique()
     winners = contests[contests["rank"] == 1]

@@ -24,7 +24,7 @@ _TEMPLATES = Environment(
 )
 
 
-def render(review: Review, title: str, credit: str = "") -> str:
+def render(review: Review, title: str) -> str:
     shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
     notes = captions.leaderboard_notes(review)
     if len(review.leaderboard) > MOST_ROWS:
@@ -32,7 +32,6 @@ def render(review: Review, title: str, credit: str = "") -> str:
     groups = review.contests["group"].unique()[:MOST_GROUPS]
     return _TEMPLATES.get_template("report.html").render(
         title=title,
-        credit=credit,
         scope=captions.scope(review),
         answers=dict(answers(review)),
         leaderboard=captions.as_text(shown),

@@ -101,9 +101,9 @@ def test_halves_need_four_forecasters():
 
 
 def test_a_comparison_is_the_paired_t_test_on_shared_questions():
-    forecasts = {"A": [0.9, 0.2, 0.95, 0.1, 0.5, None], "B": [0.6, 0.7, 0.7, 0.3, None, 0.5], "C": [0.5] * 6}
-    pair = fl.compare_forecasters(table_of(forecasts, [1, 1, 0, 0, 1, 1]), "A", "B")
-    expected = stats.ttest_rel([0.01, 0.64, 0.9025, 0.01], [0.16, 0.09, 0.49, 0.09])
+    forecasts = {"A": [0.9, 0.2, 0.95, 0.1, 0.5, None], "B": [0.6, 0.7, 0.7, 0.2, None, 0.5], "C": [0.5] * 6}
+    pair = fl.compare_forecasters(table_of(forecasts, [1, 1, 0, 1, 1, 1]), "A", "B")
+    expected = stats.ttest_rel([0.01, 0.64, 0.9025, 0.81], [0.16, 0.09, 0.49, 0.64])
     assert pair.by_question["question"].tolist() == ["q0", "q1", "q2", "q3"]
     assert (pair.p_value, pair.adjusted_p_value) == approx((expected.pvalue, 3 * expected.pvalue))
     assert (pair.low, pair.high) == approx(tuple(expected.confidence_interval()))

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+import forecastlab as fl
+from forecastlab.records.simulated import SIMULATED
+from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.ui.your_forecasts import elsewhere
+from tests.fields import AWKWARD_NAMES, awkward, simulated, table_of
+from tests.pages.harness import checked, figures, open_page, words
+
+CLUB = SIMULATED["club"].table()
+VIEWS = ["Leaderboard", "Compare two", "Luck or skill"]
+
+
+def open_with(table, **query):
+    return open_page("your_forecasts", {OFFERED: Dataset("Mine", table)}, **query)
+
+
+def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
+    page = open_page("your_forecasts", seed="4")
+    for question, finding in fl.four_answers(CLUB, seed=4).items():
+        assert " ".join([question, *finding]) in words(page)
+
+    shown, board = page.dataframe[0].value, fl.leaderboard(CLUB, seed=4)
+    same = ["forecaster", "rank", "adjusted_brier", "brier", "subjective_brier", "log", "baseline", "peer"]
+    assert shown[same].to_dict() == board[same].to_dict()
+    assert shown["first_share"].tolist() == pytest.approx((100 * board["first_share"]).tolist())
+    assert shown.set_index("forecaster").loc["Timid", "calibration"] == "underconfident"
+    assert figures(page)[0]["data"][1]["x"] == board["rank"].tolist()
+
+
+def test_the_threshold_is_shown_and_adjustable():
+    page = open_with(table_of({"A": [0.8] * 6, "B": [0.7] * 6, "Once": [0.99] + [None] * 5}, [1] * 6))
+    assert "It takes 3 answers to be ranked. That leaves 1 forecaster scored but unranked." in words(page)
+    assert "A did best" in words(page)
+    assert "Once did best" in words(checked(page.number_input(key="min_questions").set_value(1).run()))
+
+
+def test_any_two_can_be_compared():
+    page = open_page("your_forecasts", view="Compare two")
+    _, first, second = page.selectbox
+    second.set_value("Erratic")
+    pair = fl.compare_forecasters(CLUB, first.value, "Erratic")
+    text = words(checked(page.run()))
+    assert "Careful beat Erratic, by more than luck explains." in text
+    assert f"on {pair.questions} shared questions are {pair.first_brier:.3f} and {pair.second_brier:.3f}" in text
+    assert figures(page)[0]["data"][0]["x"] == [pair.low, pair.high]
+
+
+def test_the_equals_are_not_told_apart():
+    table = SIMULATED["equals"].table()
+    text = words(open_page("your_forecasts", data=SIMULATED["equals"].title, view="Luck or skill"))
+    assert "The scores differ by no more than luck can explain." in text
+    assert f"as wide a spread {fl.luck_test(table).spread.p_value:.0%} of the time" in text
+    assert f"the correlation is {fl.split_halves(table).correlation:.2f}" in text
+    assert "does not clearly predict" in text
+
+
+def test_names_stay_text_and_out_of_the_link():
+    page = open_with(awkward())
+    assert sorted(page.dataframe[0].value["forecaster"]) == sorted(AWKWARD_NAMES)
+    assert "&lt;b&gt;x&lt;/b&gt;" in figures(page)[0]["layout"]["yaxis"]["ticktext"]
+    assert "<b>x</b>" in words(page)
+
+    page = open_with(awkward(), view="Compare two")
+    page.selectbox[2].set_value("**x**").run()
+    assert "NA beat **x**" in words(page)
+    assert list(page.query_params) == ["view"]
+
+
+@pytest.mark.parametrize(
+    ("forecasts", "sentences"),
+    [
+        ({"A": [0, 0.5]}, ["A said 0% on “q0”", "only one forecaster", "need two or more"]),
+        ({"A": [0.9, None], "B": [None, 0.5]}, ["A scored 0.010", "A and B have no question in", "no telling"]),
+        ({"A": [0.9, None], "B": [0.9, None]}, ["A and B tied", "A and B are level", "Splitting in two needs 4"]),
+    ],
+)
+def test_every_view_has_something_true_to_say_of_a_tiny_table(forecasts, sentences):
+    for view, sentence in zip(VIEWS, sentences, strict=True):
+        assert sentence in words(open_with(table_of(forecasts, [1, 0]), view=view))
+
+
+def test_with_no_outcomes_the_page_points_to_the_aggregates():
+    assert "There is nothing to score yet." in words(open_with(table_of({"A": [0.5]}, [np.nan])))
+
+
+def test_anyone_in_a_large_field_can_be_found_and_compared():
+    table = simulated(6000, 3)
+    last = fl.leaderboard(table)["forecaster"].iloc[-1]
+    page = open_with(table)
+    assert len(page.dataframe[0].value) == 2000
+    assert last in page.text_input[0].set_value(last).run().dataframe[0].value["forecaster"].tolist()
+
+    page = open_with(table, view="Compare two")
+    assert f"beat {last}, but that could be luck" in words(page.text_input[1].set_value(last).run())
+    assert "got 'nobody'" in words(checked(page.text_input[1].set_value("nobody").run()))
+
+
+@pytest.mark.parametrize(("other", "tab"), [(page, tab) for page, _, tab in elsewhere.LINKS])
+def test_each_link_leads_to_a_view_of_the_same_data(other, tab):
+    page = open_page(other, {OFFERED: Dataset("Mine", simulated(5, 40))}, view=tab)
+    assert "200 forecasts by 5 forecasters" in words(page)
