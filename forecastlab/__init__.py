@@ -32,6 +32,7 @@ from forecastlab.crowd_simulation import CrowdModel, simulate_crowds
 from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.rain import rain_forecasts
 from forecastlab.records.corrections import AmbiguityError, Corrections
+from forecastlab.records.public import public_record
 from forecastlab.records.reading import read_forecasts
 from forecastlab.records.table import ForecastTable
 from forecastlab.report import html_report
@@ -79,6 +80,7 @@ __all__ = [
     "luck_test",
     "neyman",
     "neyman_factor",
+    "public_record",
     "rain_forecasts",
     "read_forecasts",
     "replace_certainties",
