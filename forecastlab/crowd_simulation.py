@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from forecastlab import checks
-from forecastlab.aggregation import TRIM, aggregate
+from forecastlab.aggregation import AGGREGATORS, TRIM, aggregate
 from forecastlab.checks import Floats
 from forecastlab.crowds import score_table
 from forecastlab.scores import held_from_certainty, scoring_rule
@@ -75,10 +75,12 @@ def simulate_crowds(
     checks.count(len(sizes), "The number of crowd sizes")
     questions, scoring, generator = checks.count(questions, "questions"), scoring_rule(rule), checks.generator(seed)
     step = max(BLOCK // largest, 1)
-    scores: dict[int, dict[str, Floats]] = {size: {} for size in sizes}
+    y = np.empty(questions)
+    aggregates = {size: {name: np.empty(questions) for name in AGGREGATORS} for size in sizes}
     for start in range(0, questions, step):
-        forecasts, y = model.draw(min(step, questions - start), largest, generator)
+        block = slice(start, start + step)
+        forecasts, y[block] = model.draw(len(y[block]), largest, generator)
         for size in sizes:
             for name, values in aggregate(forecasts[:, :size], p).items():
-                scores[size].setdefault(name, np.empty(questions))[start : start + step] = scoring.actual(values, y)
-    return pd.concat({size: score_table(scores[size]) for size in sizes}, names=["size"])
+                aggregates[size][name][block] = values
+    return pd.concat({size: score_table(aggregates[size], y, scoring) for size in sizes}, names=["size"])

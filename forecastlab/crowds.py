@@ -79,7 +79,6 @@ def compare_aggregators(
     y = _outcome_of_each(asked, happened, labels)
     crowds = Crowds.from_long(asked, forecasts)
     aggregates = _aggregates(crowds, p, q)
-    scores = {name: scoring.actual(values, y) for name, values in aggregates.items()}
 
     tuned = {}
     if len(y) >= FOLDS:
@@ -90,43 +89,50 @@ def compare_aggregators(
             "tuned_extremizing": (FACTORS, lambda factor: expit(factor * log_odds)),
         }
         for name, (settings, forecast_with) in candidates.items():
-            scores[name], tuned[name] = _held_out_scores(settings, forecast_with, y, fold, scoring)
+            aggregates[name], tuned[name] = _held_out(settings, forecast_with, y, fold, scoring)
 
     own_scores = scoring.actual(forecasts, happened)
     own_totals = np.bincount(member, own_scores)
-    beats = [np.mean(np.bincount(member, score[asked]) < own_totals * (1 - TIE) - TIE) for score in scores.values()]
+    totals = (np.bincount(member, scoring.actual(values, y)[asked]) for values in aggregates.values())
+    beats = [np.mean(total < own_totals * (1 - TIE) - TIE) for total in totals]
     individual = float(np.mean(np.bincount(asked, own_scores) / crowds.sizes))
-    methods = score_table(scores).assign(beats=beats)
+    methods = score_table(aggregates, y, scoring).assign(beats=beats)
     return Comparison(methods, tuned, len(y), len(members), int(crowds.sizes.max()), individual)
 
 
-def score_table(scores: dict[str, Floats]) -> pd.DataFrame:
-    """From each method's score on every question, a row a method.
+def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule) -> pd.DataFrame:
+    """From each method's forecast of every question, a row a method.
 
     `score`, `low`, `high` are the mean and its 95% t interval over questions; `difference`, `difference_low`,
     `difference_high` the same for the score minus the plain mean's, question by question. `verdict` is "better" or
     "worse" than the mean, or "unclear", and allows for the number of methods tried (Bonferroni).
     An interval is NaN where there is one question, or an infinite score.
     """
-    freedom = len(scores["mean"]) - 1
-    with np.errstate(invalid="ignore", divide="ignore"):
-        score, error = np.transpose([_mean_and_error(each) for each in scores.values()])
-        difference, difference_error = np.transpose(
-            [_mean_and_error(each - scores["mean"]) for each in scores.values()]
+    reach, strict_reach = stdtrit(len(y) - 1, [0.975, 1 - 0.025 / (len(aggregates) - 1)])
+    plain, plain_otherwise = (scoring.actual(aggregates["mean"], outcome) for outcome in (y, 1 - y))
+    rows = []
+    for name, forecasts in aggregates.items():
+        with np.errstate(invalid="ignore", divide="ignore"):
+            scores = scoring.actual(forecasts, y)
+            gaps, gaps_otherwise = scores - plain, scoring.actual(forecasts, 1 - y) - plain_otherwise
+            (score, error), (difference, difference_error) = _mean_and_error(scores), _mean_and_error(gaps)
+            # A bolder method gains a little on every question until the first surprise, so the observed spread can be
+            # far too small. Between equally good methods, a gap's variance is minus the product of its two values.
+            luck = np.fmax(difference_error, np.sqrt(abs(gaps @ gaps_otherwise)) / len(y))
+        clear = abs(difference) > strict_reach * luck + TIE
+        rows.append(
+            {
+                "label": LABELS[name],
+                "score": score,
+                "low": np.maximum(score - reach * error, 0),
+                "high": score + reach * error,
+                "difference": difference,
+                "difference_low": difference - reach * difference_error,
+                "difference_high": difference + reach * difference_error,
+                "verdict": "unclear" if not clear else "better" if difference < 0 else "worse",
+            }
         )
-    reach, strict_reach = stdtrit(freedom, [0.975, 1 - 0.025 / (len(scores) - 1)])
-    clear = np.abs(difference) > strict_reach * difference_error + TIE
-    columns = {
-        "label": [LABELS[name] for name in scores],
-        "score": score,
-        "low": np.maximum(score - reach * error, 0),
-        "high": score + reach * error,
-        "difference": difference,
-        "difference_low": difference - reach * difference_error,
-        "difference_high": difference + reach * difference_error,
-        "verdict": np.where(clear, np.where(difference < 0, "better", "worse"), "unclear"),
-    }
-    return pd.DataFrame(columns, index=pd.Index(list(scores), name="method"))
+    return pd.DataFrame(rows, index=pd.Index(list(aggregates), name="method"))
 
 
 def _mean_and_error(values: Floats) -> tuple[float, float]:
@@ -135,17 +141,17 @@ def _mean_and_error(values: Floats) -> tuple[float, float]:
     return mean, np.sqrt(deviations @ deviations / (n * (n - 1)))
 
 
-def _held_out_scores(
+def _held_out(
     settings: Floats, forecast_with: Callable[[float], Floats], y: Floats, fold: Ints, scoring: Rule
 ) -> tuple[Floats, float]:
-    """Each question's score under the setting that did best outside its fold, and the best setting overall."""
+    """Each question's forecast under the setting that did best outside its fold, and the best setting overall."""
     totals = np.array([np.bincount(fold, scoring.actual(forecast_with(setting), y)) for setting in settings.tolist()])
     # Summed afresh, since an infinite total cannot be subtracted.
     choices = np.array([np.delete(totals, part, axis=1).sum(axis=1).argmin() for part in range(FOLDS)])
     held_out = np.empty(len(y))
     for choice in np.unique(choices):
         np.copyto(held_out, forecast_with(float(settings[choice])), where=choices[fold] == choice)
-    return scoring.actual(held_out, y), float(settings[totals.sum(axis=1).argmin()])
+    return held_out, float(settings[totals.sum(axis=1).argmin()])
 
 
 def _aggregates(crowds: Crowds, p: float, q: float | None) -> dict[str, Floats]:

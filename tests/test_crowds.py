@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 import forecastlab as fl
 from forecastlab.crowd_simulation import CrowdModel
 from forecastlab.crowds import FOLDS, aggregate_by_question, compare_aggregators, score_table
+from forecastlab.scores import RULES
 from tests.benchmarks.timing import peak_megabytes
 
 
@@ -43,10 +44,25 @@ def test_intervals_are_t_intervals_over_questions():
     assert (row["difference_low"], row["difference_high"]) == pytest.approx(paired)
 
 
-def test_the_verdict_allows_for_the_number_of_methods():
+@pytest.mark.parametrize(("questions", "truth"), [(100, 0.5), (10, 0.9), (30, 0.95)])
+def test_equally_good_methods_are_rarely_told_apart(questions, truth):
     generator = np.random.default_rng(0)
-    tables = [score_table({name: generator.random(30) for name in fl.AGGREGATORS}) for _ in range(300)]
-    assert 0.01 < np.mean([(table["verdict"] != "unclear").any() for table in tables]) < 0.08
+
+    def false_alarm():
+        # Erring by the same amount on either side of the truth gives the same expected Brier score.
+        signs = {name: generator.choice([-1, 1], questions) for name in fl.AGGREGATORS}
+        signs |= {"mean": -np.ones(questions), "neyman": np.ones(questions)}
+        y = (generator.random(questions) < truth).astype(float)
+        table = score_table({name: truth + 0.04 * sign for name, sign in signs.items()}, y, RULES["brier"])
+        return (table["verdict"] != "unclear").any()
+
+    assert np.mean([false_alarm() for _ in range(300)]) < 0.07
+
+
+def test_a_run_without_surprises_does_not_vindicate_extremizing():
+    methods = compare_matrix(np.full((9, 5), 0.9), np.ones(9)).methods
+    assert methods.loc["neyman", "difference_high"] < 0
+    assert methods.loc["neyman", "verdict"] == "unclear"
 
 
 def test_individuals_are_met_on_their_own_questions():

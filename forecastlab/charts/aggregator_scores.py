@@ -16,6 +16,7 @@ METHOD_STYLES = dict(zip(AGGREGATORS, cycle(_GREYS + style.SERIES)))
 def difference_chart(methods: pd.DataFrame, rule_label: str) -> go.Figure:
     """Each method's score minus the plain mean's, with its interval, best first. Infinite differences are left out."""
     rows = methods[np.isfinite(methods["difference"])].drop(index="mean", errors="ignore").sort_values("difference")
+    rows = rows.round(12)  # or an axis of equal scores would magnify their rounding error
     difference, low, high = (rows[name].to_numpy() for name in ("difference", "difference_low", "difference_high"))
     trace = style.points(
         difference,

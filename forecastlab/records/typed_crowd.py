@@ -90,7 +90,7 @@ def _scale_of(entries: list[str]) -> str:
 def _two_scales(first: str, first_kind: str, second: str, second_kind: str) -> InputError:
     return InputError(
         f"{_quoted(first)} looks like {first_kind}, but {_quoted(second)} looks like {second_kind}. "
-        "Write them all on one scale, or choose the scale yourself."
+        "Write them all on one scale, or choose the scale in the settings."
     )
 
 

@@ -99,9 +99,7 @@ def test_too_large_a_crowd_is_drawn_but_not_swept():
     assert "at most 50,000" in words(with_data(*data, source="From a data set", view="Move one member"))
 
 
-@pytest.mark.parametrize(
-    ("crowd", "said"), [("10, 90", "come to 60.0% for the geometric mean."), ("70", "every method")]
-)
+@pytest.mark.parametrize(("crowd", "said"), [("10, 90", "come to 60% for the geometric mean."), ("70", "every method")])
 def test_swapping_yes_and_no(crowd, said):
     assert said in words(playground(view="Swap yes and no", crowd=crowd))
 

@@ -28,7 +28,7 @@ ABOUT = f"""{GLOSSARY}
 Each method combines the forecasts of each resolved question, and every question counts once. Intervals are 95%
 t intervals over questions, so they are rough with few questions, and too narrow if questions are related. The
 difference from the mean is taken question by question. A lead is called more than luck only after allowing for the
-number of methods tried (Bonferroni).
+number of methods tried (Bonferroni), and for the surprises that a short record may not yet have met.
 
 A method *beats* an individual if it scores better on the questions that the individual answered.
 
@@ -86,7 +86,7 @@ def _show_finding(dataset: Dataset, comparison: Comparison, rule_label: str) -> 
     headline, luck = best_method(methods)
     finding(
         headline,
-        f"{luck} These are {rule_label} scores, where lower is better. A member picked at random scores "
+        f"{luck} These are {rule_label} scores, where lower is better. A random member's is "
         f"{score(comparison.individual_score, PLACES)}, and the plain mean beats {percent(methods['beats']['mean'])} "
         "of the individuals on their own questions.",
     )

@@ -53,7 +53,7 @@ OUTLIERS = Number(
     0.05,
     "percent",
 )
-QUESTION_COUNT = Number("questions", "Questions", QUESTIONS, "More give narrower intervals.", 100, 20_000, 100)
+QUESTION_COUNT = Number("questions", "Questions", QUESTIONS, "More give narrower intervals.", 100, 10_000, 100)
 
 MODEL = (SHARED, NOISE, CONFIDENCE, OUTLIERS)
 PRESETS = {

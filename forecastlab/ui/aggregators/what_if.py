@@ -12,7 +12,7 @@ from forecastlab.ui.aggregators.words import LABELS, chance, labelled, show_tabl
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.settings import Choice
 from forecastlab.ui.text import finding, note
-from forecastlab.wording import listed
+from forecastlab.wording import listed, percent
 
 MOST_SWEPT = 50_000
 MEMBER = Choice("member", "Member to move", 0.0, None, {0.0: "Lowest", 0.5: "Middle", 1.0: "Highest"})
@@ -70,7 +70,7 @@ def _show_swap(crowd: Crowd) -> None:
     off = sides.loc[~sides["consistent"], "total"]
     headline = "For this crowd, every method's yes and no add up to 100%."
     if len(off):
-        totals = listed([f"{total:.1%} for {_named(str(name))}" for name, total in off.items()])
+        totals = listed([f"{chance(total)} for {_named(str(name))}" for name, total in off.items()])
         headline = f"Yes and no should add up to 100%, but come to {totals}."
     finding(
         headline,
@@ -80,6 +80,7 @@ def _show_swap(crowd: Crowd) -> None:
     chart(swap_chart(sides), alt=f"{headline} The table below gives both answers of each method.")
     note(crowd.note)
     shown = sides[["yes", "no", "total"]].map(_exactly).rename(columns=str.capitalize)
+    shown.loc[off.index, "Total"] = [percent(total, 1) for total in off]
     show_table(shown.assign(Consistent=np.where(sides["consistent"], "yes", "**no**")))
     details(ABOUT_SWAP, lambda: labelled(sides), crowd.code(f"fl.swap_yes_and_no(crowd, p={crowd.p}, q={crowd.q})"))
 

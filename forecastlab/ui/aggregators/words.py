@@ -41,5 +41,5 @@ def best_method(methods: pd.DataFrame) -> tuple[str, str]:
     if best["verdict"] == "better":
         return headline, "Its lead over the mean is more than luck would explain."
     if best["difference_high"] < 0:
-        return headline, "That looks like a real lead, but with so many methods tried it could still be luck."
+        return headline, "That looks like a lead, but with this many methods and this few questions it could be luck."
     return headline, "A lead of that size could well be luck."
