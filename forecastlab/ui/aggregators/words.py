@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from forecastlab import crowds
-from forecastlab.aggregation import AGGREGATORS, TIE
+from forecastlab.aggregation import AGGREGATORS
 from forecastlab.wording import percent, score
 
 LABELS = {name: method.label for name, method in AGGREGATORS.items()}
@@ -30,8 +30,8 @@ def show_table(by_method: pd.DataFrame) -> None:
 def best_method(methods: pd.DataFrame) -> tuple[str, str]:
     """Which of the untuned methods scores best in a `score_table`, and whether its lead could be luck."""
     best, plain = methods.iloc[methods["score"][list(AGGREGATORS)].argmin()], score(methods["score"]["mean"], PLACES)
-    if not best["difference"] < -TIE:
-        return f"No standard method beats the plain mean, whose score is {plain}.", ""
+    if score(best["score"], PLACES) == plain:
+        return f"No standard method improves on the plain mean's score, which is {plain}.", ""
     headline = (
         f"{best['label']} is the best standard method here: it scores {score(best['score'], PLACES)}, "
         f"against {plain} for the plain mean."
