@@ -1,6 +1,5 @@
 """The four answers, as plain text. The page, the report and the command line each escape it in their own way."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
@@ -29,12 +28,11 @@ class Finding(NamedTuple):
 
 def four_answers(table: ForecastTable, min_questions: int | None = None, seed: int = 0) -> dict[str, Finding]:
     """Who did best, was it luck, who is miscalibrated, and how to combine the group: each question and its answer."""
-    return dict(answers(Review.of(table, min_questions, seed)))
+    return answers(Review.of(table, min_questions, seed))
 
 
-def answers(review: Review) -> Iterator[tuple[str, Finding]]:
-    """One at a time, so that a page can show each as it comes."""
-    return ((question, answer(review)) for question, answer in QUESTIONS.items())
+def answers(review: Review) -> dict[str, Finding]:
+    return {question: answer(review) for question, answer in QUESTIONS.items()}
 
 
 def who_did_best(review: Review) -> Finding:
@@ -181,7 +179,7 @@ def _no_contest(review: Review) -> str:
 def _alone(review: Review) -> Finding:
     own = review.people.iloc[0]
     name = short(own["forecaster"])
-    lines = [BRIER_SCALE, f"The forecasts themselves expected {score(own['subjective_brier'])}."]
+    lines = [BRIER_SCALE, f"Were the forecasts the true chances, it would be near {score(own['subjective_brier'])}."]
     for benchmark in sorted(review.table.benchmarks.intersection(review.table.forecasters))[:MOST_NAMED]:
         if benchmark != own["forecaster"] and (pair := review.comparison(own["forecaster"], benchmark)):
             lines.append(

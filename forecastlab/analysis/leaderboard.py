@@ -33,13 +33,14 @@ def leaderboard(
     low, high, first = ranking.redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
     baseline, peer = ranking.metaculus_scores(answers, field.benchmark)
     rank = standings.rank
-    on_offer = np.bincount(standings.question_group)[standings.group]
+    # A benchmark may also answer questions outside its group.
+    on_offer = np.maximum(np.bincount(standings.question_group)[standings.group], answers.answered)
     board = pd.DataFrame(
         {
             "forecaster": field.names,
             "rank": pd.Series(rank, dtype="Int64"),
             "questions": answers.answered,
-            "coverage": np.minimum(answers.answered / on_offer, 1),
+            "coverage": answers.answered / on_offer,
             "adjusted_brier": standings.adjusted,
             "brier": answers.forecaster_means(answers.brier),
             "subjective_brier": answers.forecaster_means(RULES["brier"].subjective(answers.probability)),

@@ -20,7 +20,8 @@ def as_json(review: Review) -> str:
 
 def as_text(review: Review) -> str:
     parts = [_wrapped(captions.scope(review), *review.table.notes, *captions.set_aside(review))]
-    parts += [_wrapped(question) + "\n" + _wrapped(*finding, indent="  ") for question, finding in answers(review)]
+    for question, finding in answers(review).items():
+        parts.append(question + "\n" + _wrapped(*finding, indent="  "))
 
     shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
     shown["forecaster"] = [printable(short(name, 30)) for name in shown["forecaster"]]

@@ -33,7 +33,7 @@ def render(review: Review, title: str) -> str:
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         scope=captions.scope(review),
-        answers=dict(answers(review)),
+        answers=answers(review),
         leaderboard=captions.as_text(shown),
         columns=[captions.COLUMNS[name] for name in shown.columns],
         notes=notes,

@@ -148,6 +148,12 @@ def test_a_benchmark_does_not_join_two_groups():
     assert board.loc["A", "group"] != board.loc["B", "group"]
 
 
+def test_a_benchmark_that_shares_no_question_has_no_adjusted_score():
+    board = board_of({"A": [0.9, None], "Site": [None, 0.7]}, [1, 1], {"Site"})
+    assert board.loc["Site", ["brier", "coverage"]].tolist() == approx([0.09, 1])
+    assert np.isnan(board.loc["Site", "adjusted_brier"])
+
+
 def test_benchmarks_alone_are_ranked_among_themselves():
     assert board_of({"X": [0.6], "Y": [0.7]}, [1], {"X", "Y"})["rank"].to_dict() == {"Y": 1, "X": 2}
 

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.analysis.findings import QUESTIONS, Finding, answers
+from forecastlab.analysis.findings import QUESTIONS, Finding
 from forecastlab.analysis.review import Review
 from forecastlab.ui.dataset import SLOW_FROM_ROWS
 
@@ -22,10 +22,11 @@ def view(review: Review) -> None:
     cards = st.empty()
     found: dict[str, Finding] = {}
     # On a large table each answer takes seconds, so it is shown as soon as it is known.
-    for question, finding in answers(review):
-        found[question] = finding
-        if len(found) == len(QUESTIONS) or len(review.table.forecasts) >= SLOW_FROM_ROWS:
+    for question, answer in QUESTIONS.items():
+        if len(review.table.forecasts) >= SLOW_FROM_ROWS:
             cards.html(_cards(found))
+        found[question] = answer(review)
+    cards.html(_cards(found))
 
 
 def _cards(found: dict[str, Finding]) -> str:
