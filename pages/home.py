@@ -1,4 +1,5 @@
+from forecastlab.ui import home
 from forecastlab.ui.page import page
 
-with page("home"):
-    pass
+with page("home", "forecastlab"):
+    home.view()

@@ -15,6 +15,7 @@ GAP = "#cc5ba3"  # error: the gap between the two, miscalibration, what is dropp
 IDEAL = "#12a07a"  # the truth, perfection, the most accurate forecaster
 WINNER = "#e0552b"  # the winner, or the one being singled out
 CROWD = "#8d6fe8"  # an aggregate of several forecasters
+GUESS = "#0c8397"  # a learner's guess
 NEUTRAL = "#868e9c"  # context: everyone else, luck, reference lines
 
 # Named things overlaid on one chart take a colour, a symbol and a dash together, so colour is never the only cue.
@@ -104,6 +105,22 @@ def vertical(x: float, colour: str = NEUTRAL, dash: str = "dash") -> Spec:
 def label(x: Any, y: Any, text: str, **more: Any) -> Spec:
     """Words on the chart, for a layout's `annotations`."""
     return {"x": x, "y": y, "text": text, "showarrow": False, **more}
+
+
+def mark_guess(drawn: go.Figure, along: str, guess: float) -> go.Figure:
+    """Rule a labelled line across the figure, at a value on its "x" or "y" axis."""
+    across = "y" if along == "x" else "x"
+    place = {f"{along}0": guess, f"{along}1": guess, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
+    chip = {
+        "text": "<b>Your guess</b>",
+        "showarrow": False,
+        "bgcolor": GUESS,
+        "borderpad": 4,
+        "font": {"color": "white"},
+    }
+    drawn.add_shape(type="line", line={"color": GUESS, "width": 3}, **place)
+    drawn.add_annotation(**chip, **{along: guess, across: 0.8 if along == "x" else 0.2, f"{across}ref": "paper"})
+    return drawn
 
 
 def faded(colour: str, opacity: float) -> str:

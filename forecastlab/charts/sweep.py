@@ -38,7 +38,9 @@ def sweep_chart(sweep: Sweep, truth: float, forecast: float, rule_label: str) ->
         frames=frames,
         shapes=[style.vertical(forecast, dash="solid") | {"y1": 0.62}],
         annotations=[
-            style.label(forecast, bottom, "You", yanchor="bottom", xanchor="right" if forecast > 0.9 else "left")
+            style.label(
+                forecast, bottom, f"{forecast:.0%}", yanchor="bottom", xanchor="right" if forecast > 0.9 else "left"
+            )
         ],
         margin={"l": 8, "r": 12, "t": 28, "b": 125},
         **_player([frame["name"] for frame in frames], truths.index(start)),

@@ -11,14 +11,15 @@ from forecastlab.checks import InputError
 from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.navigation import PAGES
 from forecastlab.ui.text import problem
+from forecastlab.ui.your_forecasts.downloads import report_button
 
 
 @contextmanager
-def page(name: str, heading: str | None = None) -> Iterator[None]:
+def page(name: str, heading: str | None = None, subheading: str | None = None) -> Iterator[None]:
     title, question = PAGES[name]
     st.session_state[ON_SCREEN] = None
     with st.container(horizontal=True, vertical_alignment="center", key="page_header"):
-        st.html(f'<h1>{escape(heading or title)}</h1><p class="question">{escape(question)}</p>')
+        st.html(f'<h1>{escape(heading or title)}</h1><p class="question">{escape(subheading or question)}</p>')
         share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
     try:
         yield
@@ -34,6 +35,7 @@ def _share_control() -> None:
     dataset = st.session_state[ON_SCREEN]
     if dataset and not dataset.public:
         st.warning("Your data does not travel with this link. To share its results, send the report.")
+        report_button(dataset)
     settings = [(key, value) for key in st.query_params for value in st.query_params.get_all(key)]
     address = st.context.url or ""
     st.markdown("**Link** to these settings, this tab and these numbers")

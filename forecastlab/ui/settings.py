@@ -38,11 +38,14 @@ class Number(Setting[Amount]):
     """A box to type in rather than a slider."""
 
     def __call__(self) -> Amount:
+        # Streamlit fails on "inf" in the link of a whole-number box, so a box always holds a float.
+        kind: Any = float if self.typed else type(self.default)
         widget: Any = st.number_input if self.typed else st.slider
-        bounds = {"min_value": self.low, "max_value": self.high, "step": self.step}
-        value = widget(value=self.default, format=self.format, **bounds, **self._shared())
+        numbers = {"value": self.default, "min_value": self.low, "max_value": self.high, "step": self.step}
+        shown_as = self.format or ("%.0f" if self.typed and isinstance(self.default, int) else None)
+        value = widget(format=shown_as, **{name: kind(each) for name, each in numbers.items()}, **self._shared())
         # Rounding makes 0.30000000000000004 and 0.3 one cache entry.
-        return round(value, 10) if math.isfinite(value) else self.default
+        return type(self.default)(round(value, 10)) if math.isfinite(value) else self.default
 
 
 @dataclass(frozen=True, eq=False)

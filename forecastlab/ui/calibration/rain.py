@@ -69,7 +69,7 @@ def view() -> None:
     with main:
         finding(
             f"Four calibrated rain forecasters, with {label} scores from {scores.max():.3f} to {scores.min():.3f}.",
-            f"None loses more than {wording.score(parts['miscalibration'].max())} to miscalibration. "
+            f"No one loses over {wording.score(parts['miscalibration'].max())} to miscalibration. "
             "Being calibrated means that your numbers can be taken at face value, not that you know much.",
         )
         draw_forecasters(curves, scores, label)
