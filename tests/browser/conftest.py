@@ -1,12 +1,11 @@
 import pytest
 
-from tests.browser.harness import CHROMIUM, Server, Tab, chromium
+from tests.browser.harness import CHROMIUM, Server, Tab, chromium, require
 
 
 @pytest.fixture(scope="session")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("no Chromium on PATH or in the CHROMIUM variable")
+    require(CHROMIUM, "Chromium on PATH or in the CHROMIUM variable")
     with chromium() as running:
         yield running
 

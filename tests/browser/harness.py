@@ -11,6 +11,7 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -25,6 +26,12 @@ DRAWN = """() => {
 }"""
 
 expect.set_options(timeout=30_000)
+
+
+def require(program, name):
+    """Skip without the program, except in CI, which installs it."""
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {name}")
 
 
 def free_port():
@@ -43,13 +50,16 @@ def wait_until_served(url, process):
 
 
 class Server:
-    """`forecastlab` in a folder of its own, which also holds its rooms and its log."""
+    """`forecastlab`, or `streamlit run script`, in a folder of its own that also holds its rooms and its log."""
 
-    def __init__(self, command=(sys.executable, "-m", "forecastlab"), **environment):
+    def __init__(self, command=(sys.executable, "-m", "forecastlab"), *, script=None, **environment):
         self._folder = tempfile.TemporaryDirectory()
         self.folder = Path(self._folder.name)
         self.port = free_port()
-        self.command = [*command, "--no-browser", "--host", "127.0.0.1", "--port", str(self.port)]
+        self.command = [*command, "--no-browser", "--port", str(self.port)]
+        if script:
+            options = ["--server.address=127.0.0.1", f"--server.port={self.port}", "--server.headless=true"]
+            self.command = [sys.executable, "-m", "streamlit", "run", script, *options]
         self.environment = {
             **os.environ,
             "FORECASTLAB_ROOMS": str(self.folder / "rooms.sqlite"),

@@ -6,10 +6,13 @@ import re
 from pathlib import Path
 
 import plotly.graph_objects as go
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded outside a script run, as under a server)
 from forecastlab.ui.navigation import script
+
+st.set_option("client.showErrorDetails", "full")
 
 
 def open_page(name, state=None, **query):

@@ -1,0 +1,90 @@
+"""Many visitors on one server process. Name a part (burst, crowd, soak) to run it alone."""
+
+import asyncio
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+from tests.benchmarks.timing import report
+from tests.benchmarks.visitors import Visitor, percentile_95, together
+from tests.browser.harness import Server
+
+PAGES = ["subjective_scores", "calibration", "aggregators", "tournament"]
+BASELINES = Path(__file__).with_name("baselines")
+
+
+async def arrive(server, pages, number):
+    visitors = [Visitor(server, pages[index % len(pages)], seed=index) for index in range(number)]
+    await together(visitor.open() for visitor in visitors)
+    return visitors
+
+
+async def reruns_a_second(server, page, rounds):
+    visitors = await arrive(server, [page], 30)
+    start = time.perf_counter()
+    for _ in range(rounds):
+        await together(visitor.move_slider() for visitor in visitors)
+    rate = rounds * len(visitors) / (time.perf_counter() - start)
+    await together(visitor.close() for visitor in visitors)
+    return rate
+
+
+async def burst():
+    """30 visitors all moving a slider at once, starting from empty caches."""
+    with Server(script=BASELINES / "three_histograms.py") as server:
+        plain = await reruns_a_second(server, "", 3)
+    with Server() as server:
+        for page in PAGES:
+            rate = await reruns_a_second(server, page, 5)
+            report(f"30 at once: {page}", rate / plain, f"{rate:.0f} reruns a second against {plain:.1f}", at_least=5)
+
+
+async def crowd():
+    """100 visitors across the pages, each moving one of the first two sliders about every 5 s."""
+
+    def act(visitor):
+        return visitor.move_slider(among=2)
+
+    with Server() as server:
+        alone = []
+        for visitor in await arrive(server, PAGES, len(PAGES)):
+            alone += await visitor.now_and_then(act, 25, pause=0.1)
+    with Server() as server:
+        visitors = await arrive(server, PAGES, 100)
+        waits = [
+            wait for each in await together(visitor.now_and_then(act, 12) for visitor in visitors) for wait in each
+        ]
+    median, slow = statistics.median(alone), percentile_95(waits)
+    detail = f"{1000 * slow:.0f} ms against {1000 * median:.0f} ms; median {1000 * statistics.median(waits):.0f} ms"
+    report("100 visitors: 95th percentile wait over a lone median", slow / median, detail, at_most=5)
+
+
+async def soak():
+    """10,000 reruns. Every one has a new seed, so caches keep turning over."""
+
+    async def act(visitor):
+        seeds = [box.id for box in visitor.drawn("number_input") if box.query_param_key == "seed"]
+        visitor.states |= {box: WidgetState(id=box, double_value=visitor.random.randrange(10**6)) for box in seeds}
+        return await visitor.move_slider(among=2)
+
+    with Server() as server:
+        visitors, megabytes = await arrive(server, PAGES, 20), []
+        for _ in range(10):
+            await together(visitor.now_and_then(act, 50, pause=0) for visitor in visitors)
+            megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+    detail = "MB after each 1,000: " + " ".join(f"{each:.0f}" for each in megabytes)
+    report("Memory after 10,000 reruns over that after 5,000", megabytes[-1] / megabytes[4], detail, at_most=1.05)
+
+
+def main():
+    parts = {part.__name__: part for part in (burst, crowd, soak)}
+    for name in sys.argv[1:] or parts:
+        asyncio.run(parts[name]())
+
+
+if __name__ == "__main__":
+    main()
