@@ -12,7 +12,7 @@ from forecastlab.records.corrections import AmbiguityError, Corrections, quoted
 from forecastlab.records.outcomes import VOID, one_per_question, read_outcomes
 from forecastlab.records.table import has_repeats, pair_codes
 
-UNRESOLVED, NOT_DUE, SUPERSEDED = "unresolved", "not yet due", "superseded by an update"
+UNRESOLVED, NOT_DUE = "unresolved", "not yet due"
 
 
 class Ledger:
@@ -158,7 +158,7 @@ def _keep_latest(
         question = f"{twice}, and no time tells which came later. Which row counts in such cases?"
         raise AmbiguityError(question, "repeats", ["last", "first"])
     ledger.set_aside(np.bincount(among[loser & tied & same], minlength=len(entries)) > 0, "duplicate")
-    if ledger.set_aside(np.bincount(among[loser], minlength=len(entries)) > 0, SUPERSEDED):
+    if ledger.set_aside(np.bincount(among[loser], minlength=len(entries)) > 0, "superseded by an update"):
         rule = "the latest before resolution" if timed.any() else f"the {ledger.plan.repeats} in the file"
         ledger.notes.append(f"Where someone forecast a question more than once, one forecast counts: {rule}.")
 
@@ -178,5 +178,5 @@ def _keep_due(deadline: times.Times, latest: np.datetime64, unresolved: cells.Fl
     if ledger.set_aside(deadline.astype("M8[D]") > as_of, NOT_DUE):
         ledger.notes.append(
             f"Questions due after {as_of} are set aside, resolved or not: those that resolve early are mostly "
-            "yeses, so scoring them alone would be unfair. Correct the date (as_of) to score more or fewer."
+            "yeses, so scoring them alone would be unfair. Correct the “as of” date to score more or fewer."
         )

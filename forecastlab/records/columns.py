@@ -13,6 +13,7 @@ from forecastlab.records.corrections import LAYOUTS, AmbiguityError, Corrections
 from forecastlab.records.sheet import Sheet
 
 _COLUMN_SETTINGS = [setting.name for setting in fields(Corrections) if setting.metadata["column"]]
+_MOST_CANDIDATES = 10
 _OUTCOME_WORDS = (*vocabulary.YES, *vocabulary.NO, *vocabulary.VOID, *vocabulary.UNRESOLVED, "1.0", "0.0")
 
 
@@ -44,7 +45,7 @@ class Columns:
         """The free columns with a usual name for that kind of content, the most usual first."""
         usual = vocabulary.COLUMN_NAMES[kind]
         found = [name for name in self.free if self._plain[name] in usual]
-        return sorted(found, key=lambda name: usual.index(self._plain[name]))
+        return sorted(found, key=lambda name: usual.index(self._plain[name]))[:_MOST_CANDIDATES]
 
     def find_details(self, roles: Iterable[str]) -> None:
         for role in roles:
@@ -63,6 +64,10 @@ class Columns:
     def numeric(self) -> list[str]:
         """The free columns that could hold forecasts."""
         return [name for name in self.free if name in self._kinds["numeric"]]
+
+    @property
+    def partly_numeric(self) -> list[str]:
+        return [name for name in self.free if name in self._kinds["partly numeric"]]
 
     @property
     def yes_or_no(self) -> list[str]:
@@ -85,12 +90,17 @@ class Columns:
         filled = (~empty)[codes].sum(axis=1)
         in_range = ((number >= -1) & (number <= 100) & ~empty)[codes].sum(axis=1)
         words = cells.is_among(values, _OUTCOME_WORDS)[codes].sum(axis=1)
-        start = number[codes[:, :20]]
-        counter = (start.shape[1] > 2) & (start[:, 0] <= 1) & (np.diff(start) == 1).all(axis=1)
-        bookkeeping = np.array([self._plain[name] in vocabulary.NOT_FORECASTS for name in names], bool)
+        # A column that counts 1, 2, 3 numbers the rows, if it comes first or goes on for long.
+        steps = np.diff(number[codes[:, :11]])
+        counted, is_first = (steps == 1).sum(axis=1), np.array(names, object) == self.sheet.names[0]
+        counter = (number[codes[:, 0]] <= 1) & (
+            (counted == 10) | (is_first & (counted > 1) & (counted == (~np.isnan(steps)).sum(axis=1)))
+        )
+        bookkeeping = counter | np.array([self._plain[name] in vocabulary.NOT_FORECASTS for name in names], bool)
         kinds = {
             "filled": filled > 0,
-            "numeric": (filled > 0) & (in_range >= filled / 2) & ~counter & ~bookkeeping,
+            "numeric": (filled > 0) & (in_range >= filled / 2) & ~bookkeeping,
+            "partly numeric": (in_range > 0) & (in_range < filled / 2) & ~bookkeeping,
             "yes or no": (filled > 0) & (words >= filled * 0.9),
         }
         return {kind: {name for name, has in zip(names, flags, strict=True) if has} for kind, flags in kinds.items()}
@@ -113,13 +123,17 @@ def understand(sheet: Sheet, told: Corrections, *, outcomes_apart: bool) -> Colu
     if columns.plan.layout == "long":
         _complete_long(columns, outcomes_apart)
     elif columns.plan.layout == "forecaster-columns" and columns.plan.question is None:
-        titles = (name for name in (*columns.textual, *columns.of("time")) if columns.distinct_share([name]) == 1)
+        titles = (
+            name
+            for name in (*columns.textual[:_MOST_CANDIDATES], *columns.of("time"))
+            if columns.distinct_share([name]) == 1
+        )
         columns.assign(question=next(titles, None))
     needs_outcome = columns.plan.outcome is None and not outcomes_apart and columns.plan.layout != "question-columns"
     if needs_outcome and columns.yes_or_no:
         raise AmbiguityError("Which column says what happened?", "outcome", [*columns.yes_or_no, ""])
-    if columns.plan.layout != "long" and not columns.numeric:
-        raise InputError(f"No column holds probabilities. The columns are {listed(sheet.names, 20)}.")
+    if columns.plan.layout != "long":
+        _require_numbers(columns)
     return columns
 
 
@@ -167,13 +181,12 @@ def _find_layout(columns: Columns) -> str:
             return "forecaster-columns"
     elif people or plan.answer_row or answer_rows(columns) or _is_form(columns):
         return "question-columns"
-    if not columns.numeric:
-        raise InputError(f"No column holds probabilities. The columns are {listed(columns.sheet.names, 20)}.")
+    _require_numbers(columns)
     raise AmbiguityError("The column names do not say how the table is laid out. Which is it?", "layout", list(LAYOUTS))
 
 
 def _is_form(columns: Columns) -> bool:
-    stamped = vocabulary.plain(columns.plan.time or "") in ("timestamp", "completion time")
+    stamped = vocabulary.plain(columns.plan.time or "") in ("timestamp", "completion time", "start time")
     return stamped and not set(columns.yes_or_no) & set(columns.numeric)
 
 
@@ -189,8 +202,7 @@ def answer_rows(columns: Columns) -> list[int]:
 
 def _complete_long(columns: Columns, outcomes_apart: bool) -> None:
     if not columns.plan.probability:
-        if not columns.numeric:
-            raise InputError(f"No column holds probabilities. The columns are {listed(columns.sheet.names, 20)}.")
+        _require_numbers(columns)
         if len(columns.numeric) > 1:
             raise AmbiguityError("Which column holds the probabilities?", "probability", columns.numeric)
         columns.assign(probability=columns.numeric[0])
@@ -202,10 +214,15 @@ def _complete_long(columns: Columns, outcomes_apart: bool) -> None:
         options = [*columns.free, *columns.of("time"), ""]
         raise AmbiguityError("Which column says what question a forecast is about?", "question", options)
     if columns.plan.forecaster is None and questions and columns.distinct_share(questions) < 1:
-        others = [name for name in columns.free if name not in columns.yes_or_no + columns.named("text")]
-        if others:
+        unlikely = {*columns.yes_or_no, *columns.named("text")}
+        if others := [name for name in columns.free if name not in unlikely]:
             raise AmbiguityError(
                 "Some questions have several rows. Which column says who made each forecast?",
                 "forecaster",
                 [*others, ""],
             )
+
+
+def _require_numbers(columns: Columns) -> None:
+    if not columns.numeric:
+        raise InputError(f"No column holds probabilities. The columns are {listed(columns.sheet.names, 20)}.")

@@ -29,7 +29,7 @@ def read_delimited(data: bytes) -> Grid:
     if not split:
         raise InputError(
             "The file has only one column. Separate the cells with commas, semicolons or tabs."
-            if any(map(any, samples[separator]))
+            if any(cell.strip() for row in samples[separator] for cell in row)
             else "The file is empty."
         )
     if all(cell.startswith(" ") for cell in split[0][1:]):

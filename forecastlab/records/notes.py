@@ -31,9 +31,11 @@ def describe(columns: Columns, scale: str) -> list[str]:
     return notes
 
 
-def lookalikes(entries: pd.DataFrame) -> list[str]:
-    """Warns of names such as Ann and ANN, which may or may not be one person."""
+def doubts(entries: pd.DataFrame, columns: Columns) -> list[str]:
+    """Warns of columns that may be forecasts after all, and of names such as Ann and ANN, which may be one person."""
     warnings = []
+    if columns.plan.layout != "long" and columns.partly_numeric:
+        warnings.append(f"Left out, because few of their cells are probabilities: {listed(columns.partly_numeric)}.")
     for role in ("forecaster", "question"):
         names = pd.Series(entries[role].cat.categories)
         codes, spellings = cells.distinct(cells.comparable(names).str.rstrip(".?!"))

@@ -19,6 +19,7 @@ _QUESTION_FACTS = ("Question Title", "Question Type", "Resolution", "Resolution 
 class Export:
     sheet: Sheet
     known: Corrections = field(default_factory=Corrections)
+    warnings: tuple[str, ...] = ()
     benchmarks: frozenset[str] = frozenset()
 
 
@@ -51,7 +52,7 @@ def fatebook(sheet: Sheet) -> Export:
         "This is a Fatebook export. Fatebook's own Brier score is twice the one here and is averaged over the "
         "time a question was open, so the two will differ."
     )
-    return Export(replace(sheet, notes=(note, *sheet.notes)), known)
+    return Export(sheet, known, (note,))
 
 
 def metaculus(forecasts: Sheet, question_data: Grid | None) -> Export:
@@ -88,6 +89,7 @@ def metaculus(forecasts: Sheet, question_data: Grid | None) -> Export:
     sheet = replace(
         forecasts.with_columns({name: facts[name].fillna("") for name in _QUESTION_FACTS}),
         excluded=pd.Series(pd.Categorical.from_codes(excluded, pd.Index(_EXCLUSIONS))),
-        notes=("This is a Metaculus export. The site averages its scores over time, so they will differ from these.",),
+        notes=(),
     )
-    return Export(sheet, known, frozenset(forecasts[who][aggregate].unique()))
+    note = "This is a Metaculus export. The site averages its scores over time, so they will differ from these."
+    return Export(sheet, known, (note,), frozenset(forecasts[who][aggregate].unique()))

@@ -14,7 +14,7 @@ from forecastlab.records import accounting, cells, layouts, platforms, vocabular
 from forecastlab.records.answers import ANSWER_ROLES, join_answers, typed_outcomes
 from forecastlab.records.columns import understand
 from forecastlab.records.corrections import AmbiguityError, Corrections, listed, quoted
-from forecastlab.records.notes import describe, lookalikes
+from forecastlab.records.notes import describe, doubts
 from forecastlab.records.outcomes import VOID, read_outcomes
 from forecastlab.records.scale import read_probabilities
 from forecastlab.records.sheet import Grid, Sheet
@@ -63,8 +63,8 @@ def read_forecasts(source: Source, outcomes: Outcomes | None = None, **correctio
     benchmarks = _benchmarks(entries, export.benchmarks)
     if benchmarks:
         notes.append(f"Scored as benchmarks, and kept out of any crowd: {listed(benchmarks)}.")
-    warnings += lookalikes(entries)
-    notes = [*describe(columns, scale), *export.sheet.notes, *notes, *ledger.notes, *warnings]
+    warnings = [*export.warnings, *ledger.notes, *warnings, *doubts(entries, columns)]
+    notes = [*describe(columns, scale), *export.sheet.notes, *notes, *warnings]
     return replace(table, benchmarks=frozenset(benchmarks), notes=tuple(notes), warnings=tuple(warnings))
 
 

@@ -18,7 +18,7 @@ from forecastlab.records.workbook import read_workbook
 
 Source = str | os.PathLike[str] | bytes | pd.DataFrame
 METACULUS_FILES = ("forecast_data.csv", "question_data.csv")
-_MOST_PACKED_FILES = 1000
+_MOST_PACKED_FILES, _MOST_PACKED_TABLES = 1000, 10
 
 
 def open_source(source: Source) -> dict[str, Grid]:
@@ -74,6 +74,8 @@ def _open_archive(data: bytes) -> dict[str, Grid]:
     if not tables:
         raise InputError("The file is an archive with no CSV in it. Save the forecasts as CSV or xlsx.")
     chosen = export if len(export) == len(METACULUS_FILES) else {name: name for name in tables}
+    if len(chosen) > _MOST_PACKED_TABLES:
+        raise InputError(f"The archive holds {len(chosen)} tables; the limit is {_MOST_PACKED_TABLES}.")
     grids, rows, cells = {}, 0, 0
     for label, name in chosen.items():
         grid = grids[label] = read_delimited(unpack(name))

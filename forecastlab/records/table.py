@@ -28,7 +28,7 @@ class ForecastTable:
     notes: tuple[str, ...] = ()
     """Plain sentences on how the source was read."""
     warnings: tuple[str, ...] = ()
-    """Those of the notes that may point to a slip in the source."""
+    """Those of the notes that a user should see without asking."""
     understood: Corrections = field(default_factory=Corrections)
     """How the source was read, in the terms that correct it."""
 

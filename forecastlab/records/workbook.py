@@ -11,8 +11,11 @@ from forecastlab.checks import InputError
 from forecastlab.records import limits
 from forecastlab.records.sheet import Grid, as_text
 
-_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,10})["'][^<>]*(?<!/)>""")
-_SHARED_CELL = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
+_CELL = rb"<(?:\w+:)?c\b"
+_FILLED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\sr=["']([A-Za-z]+)(\d{1,10})["'])[^<>]*+(?<!/)>""")
+_UNPLACED_CELL = re.compile(_CELL + rb"""(?![^<>]*?\sr=["'][A-Za-z]+\d{1,10}["'])(?=[\s>])""")
+_SHARED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\st=["']s["'])[^<>]*+>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
+_ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(row)\b(?:[^<>]*?\sr=["'](\d{1,10}))?|""" + _CELL)
 
 
 def read_workbook(parts: dict[str, bytes]) -> dict[str, Grid]:
@@ -42,16 +45,31 @@ def _check_size(parts: dict[str, bytes]) -> None:
     lengths = [len(text) for text in re.split(rb"<(?:\w+:)?si\b", shared)[1:]]
     text_size, cells_left = 0, limits.MAX_WORKBOOK_CELLS
     for part in parts.values():
-        rows, letters = 0, set()
-        for cell in _FILLED_CELL.finditer(part):
-            letters.add(cell[1])
-            rows = max(rows, int(cell[2]))
-        columns = max(map(_column_number, letters), default=0)
+        rows, columns = _extent(part)
         limits.check_extent(rows, columns, cells_left)
-        cells_left -= rows * columns
+        cells_left -= max(rows, limits.TOP_ROWS) * columns
         used = (int(cell[1]) for cell in _SHARED_CELL.finditer(part))
         text_size += sum(lengths[index] for index in used if index < len(lengths))
         limits.check_bytes(text_size)
+
+
+def _extent(part: bytes) -> tuple[int, int]:
+    """At least as many rows and columns as the filled cells of a sheet span."""
+    rows, letters = 0, set()
+    for cell in _FILLED_CELL.finditer(part):
+        letters.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    columns = max(map(_column_number, letters), default=0)
+    if _UNPLACED_CELL.search(part):
+        # A cell or a row without an address comes after the one before it.
+        in_row = longest = 0
+        for tag in _ROW_OR_CELL.finditer(part):
+            if tag[1]:
+                rows, in_row = max(rows, int(tag[2])) if tag[2] else rows + 1, 0
+            else:
+                longest = max(longest, in_row := in_row + 1)
+        columns += longest
+    return rows, columns
 
 
 def _column_number(letters: bytes) -> int:

@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab import wording
 from forecastlab.checks import InputError
@@ -35,7 +36,8 @@ def data_control(*, prominent: bool = False) -> Dataset | None:
         choice.choose(key)
         with inputs:
             _inputs(key, prominent)
-        dataset = _own_file(st.session_state[UPLOAD]) if key == UPLOAD else _ready_made(key)
+            line = st.container(key="data_line")
+        dataset = _own_file(st.session_state[UPLOAD], line) if key == UPLOAD else _ready_made(key, line)
     st.session_state[ON_SCREEN] = dataset
     return dataset
 
@@ -62,7 +64,7 @@ def _inputs(key: str, prominent: bool) -> None:
         on_change=lambda: choice.choose(st.session_state[DATA.key]),
         width=270,
     )
-    label = "Or drop in your own: CSV, xlsx, Fatebook or Metaculus" if prominent else "Or your own file"
+    label = "Or drop in your own CSV or xlsx (it is never saved)" if prominent else "Or your own file"
     file_input(
         label,
         "forecasts_file",
@@ -103,20 +105,20 @@ def _template() -> None:
     )
 
 
-def _ready_made(key: str) -> Dataset:
+def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
     dataset = st.session_state[OFFERED] if key == OFFERED else choice.example(key)
-    st.caption(f"{dataset.description} {dataset.compute(tally)}")
+    line.caption(f"{dataset.description} {dataset.compute(tally)}")
     if len(dataset.table.set_aside):
         review.set_aside_fold(dataset.table)
     return dataset
 
 
-def _own_file(upload: Upload) -> Dataset | None:
+def _own_file(upload: Upload, line: DeltaGenerator) -> Dataset | None:
     result = upload.read()
     if isinstance(result, InputError):
         review.obstacle(upload, result)
         return None
-    note(f"{result.table.notes[0]} {result.compute(tally)}")
+    line.caption(f"{result.table.notes[0]} {result.compute(tally)}")
     review.reading(upload, result.table)
     return result
 

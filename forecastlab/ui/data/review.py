@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from forecastlab.checks import InputError
+from forecastlab.records.accounting import UNRESOLVED
 from forecastlab.records.corrections import LAYOUTS, AmbiguityError, Corrections
 from forecastlab.records.table import ForecastTable
 from forecastlab.ui import sections
@@ -19,8 +20,8 @@ MOST_PREVIEWED_COLUMNS = 30
 
 def reading(upload: Upload, table: ForecastTable) -> None:
     for warning in table.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
-    waiting = table.forecasts.empty and "unresolved" in table.set_aside_counts
+        note(warning)
+    waiting = table.forecasts.empty and UNRESOLVED in table.set_aside_counts
     if waiting:
         st.info("No question has an outcome yet. Add the outcomes to see scores.", icon=":material/fact_check:")
         _outcomes(upload, table)
@@ -148,7 +149,7 @@ def _outcomes(upload: Upload, table: ForecastTable) -> None:
     if isinstance(upload.outcomes, bytes):
         return
     typed, aside = upload.outcomes, table.set_aside
-    questions = sorted({*typed, *aside.loc[aside["reason"] == "unresolved", "question"].unique()})
+    questions = sorted({*typed, *aside.loc[aside["reason"] == UNRESOLVED, "question"].unique()})
     if len(questions) > MOST_TYPED_OUTCOMES:
         note(f"{len(questions):,} open questions are too many to mark here.")
     elif questions:

@@ -1,0 +1,173 @@
+import asyncio
+import gc
+import socket
+
+import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from streamlit.testing.v1 import AppTest
+
+from forecastlab.records import public
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.data import example, memory
+from forecastlab.ui.data.choice import UPLOAD
+from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
+from tests.pages.harness import checked, words
+from tests.records.samples import EXPECTED, LONG, scored
+
+
+def script():
+    from forecastlab.ui.data import data_control
+
+    data_control(prominent=True)
+
+
+def control(state=None, **query):
+    page = AppTest.from_function(script, default_timeout=60)
+    page.query_params.update(query)
+    for key, value in (state or {}).items():
+        page.session_state[key] = value
+    return checked(page.run())
+
+
+def upload(page, text, name="mine.csv", which=0):
+    return checked(page.file_uploader[which].set_value((name, text.encode(), "text/csv")).run())
+
+
+def press(page, label, **state):
+    for key, value in state.items():
+        page.session_state[key] = value
+    return checked(next(button for button in page.button if label in button.label).click().run())
+
+
+def shown(page):
+    return page.session_state[ON_SCREEN]
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(public, "HOST", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("FORECASTLAB_DATA", str(tmp_path))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        example.clear()
+        yield
+
+
+def test_a_link_opens_a_public_record_with_its_credit(real_data, monkeypatch):
+    monkeypatch.setenv("FORECASTLAB_DATA", str(real_data / "public"))
+    text = words(control(data="US midterms 2018"))
+    assert "1,512 forecasts by 3 forecasters on 504 questions. Set aside: 6 unresolved." in text
+    assert "FiveThirtyEight" in text
+    assert "CC BY 4.0" in text
+
+
+def test_with_no_network_the_page_says_so_and_goes_on():
+    page = control(data="Solar flares")
+    assert "could not be downloaded" in words(page)
+    assert shown(page).title == "Simulated: a mixed club"
+
+
+def test_the_link_follows_the_menu_and_a_mangled_one_gives_the_default():
+    page = control(data="upload")
+    assert (shown(page).title, page.query_params) == ("Simulated: a mixed club", {})
+    page.selectbox("data").select("equals").run()
+    assert "30 forecasters on 60 questions" in words(page)
+    assert "Simulated: thirty equals" in page.query_params["data"]
+
+
+def test_an_upload_is_private_accounted_for_and_can_be_forgotten():
+    page = upload(control(data="Simulated: thirty equals"), LONG + "Bo,Snow,0.1,void")
+    assert (scored(shown(page).table), shown(page).public, page.query_params) == (EXPECTED, False, {})
+    assert "3 forecasts by 2 forecasters on 2 questions. Set aside: 1 void." in words(page)
+    page.session_state["reading"] = True
+    assert 'probability from "probability"' in words(page.run())
+    assert UPLOAD not in press(page, "Forget", reading=True).session_state
+    assert shown(page).public
+
+
+def test_an_offer_is_taken_once():
+    room = Dataset("Room", ForecastTable.from_columns(["a"], ["q"], [0.5], [1]))
+    page = control({OFFERED: room})
+    assert shown(page) is room
+    assert shown(page.selectbox("data").select("club").run()).public
+    assert shown(page.selectbox("data").select(OFFERED).run()) is room
+
+
+def test_a_question_is_asked_and_answered():
+    page = upload(control(), LONG.replace("yes", "2").replace(",no", ",1"))
+    assert shown(page) is None
+    assert "Which means yes?" in words(page)
+    assert scored(shown(page.pills[0].set_value("2").run()).table) == EXPECTED
+
+
+def test_a_bad_cell_can_be_treated_as_empty():
+    page = upload(control(), LONG + "Bo,Snow,**soon**,no")
+    assert 'Row 5: "**soon**" is not a probability' in words(page)
+    assert shown(press(page, "as empty")).table.set_aside_counts == {"no forecast": 1}
+
+
+def test_a_correction_and_its_undoing():
+    page = upload(control(), LONG)
+    opened = {"reading": True, "reading_part": "Correct"}
+    for key, value in opened.items():
+        page.session_state[key] = value
+    next(menu for menu in page.run().selectbox if menu.label == "Scale").select("percent")
+    assert shown(press(page, "Read again", **opened)).table.forecasts["probability"][0] == 0.008
+    assert scored(shown(press(page, "Undo all", **opened)).table) == EXPECTED
+
+
+def test_outcomes_are_marked_or_come_in_a_second_file():
+    form = "Name,Rain,Café open\nZoë,80,35\nBo,55,"
+    page = upload(control(), form)
+    assert "Nothing to score yet. Set aside: 3 unresolved." in words(page)
+    for mark in page.segmented_control:
+        mark.set_value("yes" if mark.label == "Rain" else "no")
+    assert scored(shown(press(page, "Use these outcomes")).table) == EXPECTED
+    page = upload(upload(page, form), "Rain,yes\nCafé open,no", which=1)
+    assert scored(shown(page).table) == EXPECTED
+
+
+def test_a_full_server_refuses_politely_until_a_visitor_leaves(monkeypatch):
+    monkeypatch.setattr(memory, "_held", type(memory._held)())
+    monkeypatch.setattr(memory, "MOST_HELD_BYTES", 150_000)
+    padded = LONG + "\n" * 100_000
+    first = upload(upload(control(), padded), padded)
+    assert not shown(first).public
+    second = upload(control(), padded)
+    assert "as many visitors' files as it has room for" in words(second)
+    assert shown(second).public
+    del first
+    gc.collect()
+    assert not shown(upload(second, padded)).public
+
+
+def test_files_in_transit_are_bounded(monkeypatch):
+    monkeypatch.setattr(memory, "_unclaimed_bytes", lambda: memory.MOST_ARRIVING_BYTES - 100)
+    statuses = []
+
+    async def slowly_accept(scope, receive, send):
+        await asyncio.sleep(0)
+        await send({"status": 204})
+
+    async def record(message):
+        statuses.append(message.get("status"))
+
+    async def send_files():
+        gate = memory.UploadGate(slowly_accept)
+        scope = {"type": "http", "method": "PUT", "headers": [(b"content-length", b"60")]}
+        await asyncio.gather(gate(scope, None, record), gate(scope, None, record))
+        await gate(scope, None, record)
+
+    asyncio.run(send_files())
+    assert list(filter(None, statuses)) == [503, 204, 204]
+
+
+def test_a_large_upload_is_not_spooled_to_disk():
+    async def body():
+        yield b'--b\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n' + b"0" * 2**22 + b"\r\n--b--\r\n"
+
+    headers = Headers({"content-type": "multipart/form-data; boundary=b"})
+    with asyncio.run(MultiPartParser(headers, body()).parse())["f"].file as file:
+        assert file.name is None  # a file on disk has a name or a descriptor
