@@ -7,6 +7,7 @@ from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import more_settings
 from forecastlab.ui.settings import SEED, Number
 
+_CHOSEN = "ranking_settings"
 READ = 'table = fl.read_forecasts("forecasts.csv")'
 MIN_QUESTIONS = Number(
     "min_questions",
@@ -22,14 +23,12 @@ MIN_QUESTIONS = Number(
 
 def controls() -> None:
     with more_settings(), st.container(horizontal=True):
-        MIN_QUESTIONS()
-        SEED()
+        st.session_state[_CHOSEN] = MIN_QUESTIONS() or None, SEED()
 
 
 def review_of(dataset: Dataset) -> Review:
-    """Call it after `controls`. On a page without them, it takes the defaults."""
-    min_questions, seed = (st.session_state.get(setting.key, setting.default) for setting in (MIN_QUESTIONS, SEED))
-    return Review(dataset.table, dataset.compute, min_questions or None, seed)
+    """With the settings that `controls` last gave, so that a report asked for on any page agrees with this one."""
+    return Review(dataset.table, dataset.compute, *st.session_state.get(_CHOSEN, ()))
 
 
 def code(review: Review, function: str) -> str:
