@@ -31,7 +31,7 @@ def reach(page_url: str, listens_on: str | None, port: int, forwarded: bool) -> 
     page = urlsplit(page_url)
     if not _is_this_computer(page.hostname or "localhost"):
         return Reach([page_url])
-    if forwarded or (page.port or {"http": 80, "https": 443}[page.scheme]) != port:
+    if forwarded or (page.port or (443 if page.scheme == "https" else 80)) != port:
         return Reach([page_url], Obstacle.LOCAL_NAME)
     if listens_on not in ALL_INTERFACES:
         return Reach([page_url], Obstacle.LOOPBACK)

@@ -11,7 +11,7 @@ from forecastlab.workshop.views import Room
 
 ADVICE = {
     Obstacle.LOOPBACK: "**Phones cannot reach this server:** it listens to this computer only. To let them in, stop "
-    "it and run `forecastlab --host 0.0.0.0`. The room will still be here.",
+    "it and run `forecastlab --host 0.0.0.0`. Keep this tab open: it will return to the room.",
     Obstacle.NO_NETWORK: "This computer is on no network. Connect it to the one that the phones use, and reload.",
     Obstacle.LOCAL_NAME: "This link holds a name that only this computer knows. For one to share, open the page at "
     "its public address, and bring the room's key.",

@@ -23,7 +23,7 @@ def room_lobby() -> None:
         "Hold a forecasting tournament on everyone's phones, then see how much of the result was luck.",
         "People join with a name and give a probability for each question. You reveal the results step by step.",
     )
-    opening, others = st.columns([3, 2], gap="medium")
+    others, opening = st.columns([2, 3], gap="medium")
     held = keyring()
     with opening, st.container(border=True):
         _open_a_room(held)

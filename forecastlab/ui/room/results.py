@@ -49,7 +49,7 @@ def _accuracy(reveal: Reveal) -> Slide:
 
 def _rank_ranges(reveal: Reveal) -> Slide:
     top = reveal.ranked.head(SHOWN)
-    table = _people(top, {"At best": top["rank_low"].map(ordinal), "At worst": top["rank_high"].map(ordinal)})
+    table = _people(top, {"Range from": top["rank_low"].map(ordinal), "To": top["rank_high"].map(ordinal)})
     figure = charts.rank_ranges_chart(top, len(reveal.ranked))
     return Slide(findings.rank_ranges(reveal), table, figure, "The leaders' ranges of ranks")
 
