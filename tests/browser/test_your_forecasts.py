@@ -3,6 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import forecastlab as fl
+from tests.browser.harness import DRAWN
 from tests.fields import AWKWARD_NAMES, awkward, simulated
 
 
@@ -10,6 +11,7 @@ def upload(tab, table, file):
     table.forecasts.to_csv(file, index=False)
     tab.page.locator("input[type=file]").first.set_input_files(file)
     expect(tab.page.locator(".answers")).to_contain_text(fl.four_answers(table)["Who did best?"].headline)
+    tab.page.wait_for_function(DRAWN)
 
 
 def download(tab, button, file):

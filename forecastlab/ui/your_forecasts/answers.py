@@ -16,6 +16,7 @@ STYLE = """<style>
 .answers h2 { font-size: 0.95rem; font-weight: 600; margin: 0 0 0.2rem; opacity: 0.75; padding: 0; }
 .answers .finding .headline { font-size: 1.15rem; }
 </style>"""
+HIDE_OLD_RESULTS = '<style>[data-stale="true"] { visibility: hidden; }</style>'
 
 
 def view(review: Review) -> None:
@@ -24,7 +25,7 @@ def view(review: Review) -> None:
     # On a large table each answer takes seconds, so it is shown as soon as it is known.
     for question, answer in QUESTIONS.items():
         if len(review.table.forecasts) >= SLOW_FROM_ROWS:
-            cards.html(_cards(found))
+            cards.html(_cards(found) + HIDE_OLD_RESULTS)
         found[question] = answer(review)
     cards.html(_cards(found))
 
