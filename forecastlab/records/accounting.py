@@ -44,7 +44,8 @@ class Ledger:
 
 
 def _unnamed(labels: pd.Series, *words: str) -> cells.Flags:
-    return np.append(labels.cat.categories.isin(["", *words]), True)[labels.cat.codes.to_numpy()]
+    nameless = np.flatnonzero(labels.cat.categories.isin(["", *words]))
+    return np.isin(labels.cat.codes.to_numpy(), [-1, *nameless], kind="sort")
 
 
 def account(entries: pd.DataFrame, probability: Floats, plan: Corrections) -> tuple[Ledger, Floats]:

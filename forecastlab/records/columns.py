@@ -107,7 +107,7 @@ class Columns:
 
 
 def understand(sheet: Sheet, told: Corrections, *, outcomes_apart: bool) -> Columns:
-    columns = Columns(sheet, told)
+    columns = Columns(sheet, replace(told, header_row=sheet.header_row))
     wide = told.layout not in (None, "long")
     if told.probability is None and not wide:
         _find_probability(columns)

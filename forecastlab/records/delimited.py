@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
@@ -47,7 +48,9 @@ def read_delimited(data: bytes) -> Grid:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Left to rank the readings by how natural they look, the library takes short UTF-8 in other scripts for cp1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise InputError("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or as xlsx.")
     return data if match.encoding in ("ascii", "utf_8") else str(match).encode()

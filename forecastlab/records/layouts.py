@@ -8,7 +8,7 @@ from forecastlab.records import cells, limits, vocabulary
 from forecastlab.records.columns import Columns, answer_rows
 from forecastlab.records.corrections import AmbiguityError
 
-SOLE_FORECASTER = "You"
+_SOLE_FORECASTER = "You"
 _FOOTER_ROWS = 5
 
 
@@ -39,9 +39,9 @@ def _row_facts(columns: Columns) -> pd.DataFrame:
         named = cells.identities(people).astype("str") if people else pd.Series("", facts.index, dtype="str")
         facts["forecaster"] = cells.labels(named.mask(cells.is_among(named, ("", "anonymous")), _row_names(facts)))
     else:
-        sole = pd.Categorical.from_codes(np.zeros(len(facts), int), pd.Index([SOLE_FORECASTER]))
+        sole = pd.Categorical.from_codes(np.zeros(len(facts), int), pd.Index([_SOLE_FORECASTER]))
         facts["forecaster"] = cells.identities(people) if people else sole
-        facts["question"] = cells.identities(questions or [_row_names(facts)])
+        facts["question"] = cells.identities(questions) if questions else _one_each(_row_names(facts))
         for name in columns.named("text")[:1]:
             facts["question_text"] = cells.labels(sheet[name])
     for role in ("outcome", "time", "resolved", "deadline", "side", "group"):
@@ -49,6 +49,10 @@ def _row_facts(columns: Columns) -> pd.DataFrame:
             # Categories, because a wide layout repeats each of these for every column.
             facts[role] = sheet[name] if layout == "long" and role != "group" else cells.labels(sheet[name])
     return facts
+
+
+def _one_each(names: pd.Series) -> pd.Series:
+    return pd.Series(pd.Categorical.from_codes(np.arange(len(names)), pd.Index(names), validate=False))
 
 
 def _row_names(facts: pd.DataFrame) -> pd.Series:

@@ -36,7 +36,7 @@ def doubts(entries: pd.DataFrame, columns: Columns) -> list[str]:
     warnings = []
     if columns.plan.layout != "long" and columns.partly_numeric:
         warnings.append(f"Left out, because few of their cells are probabilities: {listed(columns.partly_numeric)}.")
-    for role in ("forecaster", "question"):
+    for role in filter(columns.of, ("forecaster", "question")):
         names = pd.Series(entries[role].cat.categories)
         codes, spellings = cells.distinct(cells.comparable(names).str.rstrip(".?!"))
         if len(spellings) < len(names):

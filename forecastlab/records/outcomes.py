@@ -27,7 +27,8 @@ def read_outcomes(text: pd.Series, wanted: cells.Flags, rows: Ints, plan: Correc
     empty = cells.is_empty(values, plan.missing) | cells.is_among(spelling, vocabulary.UNRESOLVED)
     decided = ~empty & (outcome != VOID)
     sides = sorted(set(spelling[decided]))
-    if plan.yes is not None and len(sides) <= 2:
+    # Outcomes typed in beside a coded file are in plain words.
+    if plan.yes is not None and len(sides) <= 2 and (plan.yes in sides or not set(sides) <= {"yes", "no"}):
         yes = _spelling(pd.Series([plan.yes], dtype="str"))[0]
         if len(sides) == 2 and yes not in sides:
             raise InputError(f"The value for yes must be one of the outcomes, {listed(sides)}; got {quoted(plan.yes)}.")
@@ -40,7 +41,7 @@ def read_outcomes(text: pd.Series, wanted: cells.Flags, rows: Ints, plan: Correc
             f"Row {rows[first]}: {quoted(values[codes[first]])} is not an outcome. Outcomes are 0 or 1, yes or no, "
             "true or false, void, or empty while the question is open."
         )
-    return np.where(empty, np.nan, outcome).take(codes)
+    return np.where(empty, np.nan, outcome)[codes]
 
 
 def _spelling(values: pd.Series) -> pd.Series:
@@ -60,7 +61,8 @@ def one_per_question(question: pd.Series, outcome: Floats, rows: Ints) -> Floats
     stated = ~np.isnan(outcome)
     codes = question.cat.codes.to_numpy()
     of_question = np.full(len(question.cat.categories) + 1, np.nan)
-    of_question[codes[stated]] = outcome[stated]
+    of_question[np.where(stated, codes, -1)] = outcome
+    of_question[-1] = np.nan
     if (clashes := stated & (outcome != of_question[codes])).any():
         same_question = np.flatnonzero(stated & (codes == codes[clashes.argmax()]))
         earlier = same_question[0]

@@ -15,7 +15,7 @@ from forecastlab.records.answers import ANSWER_ROLES, join_answers, typed_outcom
 from forecastlab.records.columns import understand
 from forecastlab.records.corrections import AmbiguityError, Corrections, listed, quoted
 from forecastlab.records.notes import describe, doubts
-from forecastlab.records.outcomes import VOID, read_outcomes
+from forecastlab.records.outcomes import VOID
 from forecastlab.records.scale import read_probabilities
 from forecastlab.records.sheet import Grid, Sheet
 from forecastlab.records.sources import METACULUS_FILES, Source, open_source
@@ -126,12 +126,11 @@ def _without_answer_columns(told: Corrections, sheet: Sheet, answers: list[Grid]
 
 
 def _chance_of_yes(entries: pd.DataFrame, confidence: Floats) -> Floats:
-    stated = ~np.isnan(confidence)
-    side = read_outcomes(entries["side"], stated, entries["row"].to_numpy(), Corrections())
-    if (neither := stated & (side != 0) & (side != 1)).any():
+    yes, no = (cells.is_among(entries["side"], words) for words in (vocabulary.YES, vocabulary.NO))
+    if (neither := ~(yes | no | np.isnan(confidence))).any():
         entry = entries[neither].iloc[0]
         raise InputError(f"Row {entry['row']}: the side picked must be yes or no; got {quoted(entry['side'])}.")
-    return np.where(side == 1, confidence, (1 - confidence).round(15))
+    return np.where(yes, confidence, (1 - confidence).round(15))
 
 
 def _tabulate(entries: pd.DataFrame, probability: Floats, outcome: Floats, ledger: accounting.Ledger) -> ForecastTable:

@@ -53,7 +53,7 @@ class Sheet:
         elif header_row > len(grid.top):
             raise InputError(f"The header must be within the first {len(grid.top)} rows; got row {header_row}.")
         header = grid.top[header_row - 1] if header_row else [""] * len(grid.columns)
-        body = [pc.utf8_trim(column[header_row:], _PADDING) for column in grid.columns]
+        body = [_trimmed(column[header_row:]) for column in grid.columns]
         filled = [pc.not_equal(column, "") for column in body]
         keep = reduce(pc.or_, filled).to_numpy()
         if not keep.any():
@@ -111,6 +111,21 @@ _PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 
 def as_text(values: pd.Series | Sequence[str]) -> pa.ChunkedArray:
     return pa.chunked_array(pa.array(values, pa.large_string()) if len(values) else [], pa.large_string())
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    chunks = [pc.utf8_trim(chunk, _PADDING) if _may_be_padded(chunk) else chunk for chunk in column.chunks]
+    return pa.chunked_array(chunks, column.type)
+
+
+def _may_be_padded(text: pa.Array) -> bool:
+    """Trimming copies the text, so first see if any cell starts or ends on a byte that is not plainly visible."""
+    _, offsets, data = text.buffers()
+    if not data:
+        return False
+    starts = np.frombuffer(offsets, np.int64, len(text) + 1, text.offset * 8)
+    signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
+    return min(signed.take(starts, mode="clip").min(), signed.take(starts - 1, mode="clip").min()) <= ord(" ")
 
 
 def _find_header(top: list[list[str]]) -> int:

@@ -80,7 +80,8 @@ def pair_codes(frame: pd.DataFrame) -> np.ndarray:
     forecaster, question = frame["forecaster"].cat, frame["question"].cat
     stride = len(question.categories) + 1
     kind = np.promote_types(np.min_scalar_type(-stride * (len(forecaster.categories) + 1)), np.int32)
-    return forecaster.codes.to_numpy(kind) * stride + question.codes.to_numpy()
+    pair = np.multiply(forecaster.codes.to_numpy(), stride, dtype=kind)
+    return np.add(pair, question.codes.to_numpy(), out=pair)
 
 
 def has_repeats(pair: np.ndarray) -> bool:
@@ -110,9 +111,9 @@ def _without_unused(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.reset_index(drop=True)
     for name in frame.select_dtypes("category").columns:
         codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
-        used = np.zeros(len(categories), bool)
-        used[codes[codes >= 0]] = True
-        if not used.all():
+        seen = np.zeros(len(categories) + 1, bool)  # the last place is for code -1
+        seen[codes] = True
+        if not (used := seen[:-1]).all():
             # Far quicker than `remove_unused_categories`, which sorts the codes.
             renumbered = np.append(np.cumsum(used) - 1, -1)[codes]
             frame[name] = pd.Categorical.from_codes(renumbered, categories[used], validate=False)

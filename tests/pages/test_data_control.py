@@ -1,18 +1,17 @@
 import asyncio
 import gc
-import socket
 
 import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.testing.v1 import AppTest
 
-from forecastlab.records import public
 from forecastlab.records.table import ForecastTable
 from forecastlab.ui.data import example, memory
 from forecastlab.ui.data.choice import UPLOAD
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
 from tests.pages.harness import checked, words
+from tests.records.offline import no_network  # noqa: F401
 from tests.records.samples import EXPECTED, LONG, scored
 
 
@@ -45,14 +44,8 @@ def shown(page):
 
 
 @pytest.fixture(autouse=True)
-def no_network(monkeypatch, tmp_path):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        monkeypatch.setattr(public, "HOST", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        monkeypatch.setenv("FORECASTLAB_DATA", str(tmp_path))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        example.clear()
-        yield
+def nothing_cached():
+    example.clear()
 
 
 def test_a_link_opens_a_public_record_with_its_credit(real_data, monkeypatch):

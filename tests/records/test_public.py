@@ -1,7 +1,6 @@
 """The real records, from a folder or a loopback server. No test goes to their real address."""
 
 import shutil
-import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import unquote
@@ -10,6 +9,7 @@ import pytest
 
 import forecastlab as fl
 from forecastlab.records import public
+from tests.records.offline import no_network  # noqa: F401
 from tests.records.samples import brier, scored
 
 RECORDS = {
@@ -18,16 +18,6 @@ RECORDS = {
     "replications": ("replication_surveys.csv", 7281, 344, 103, 0.2425),
     None: ("replicats_round2.csv", 625, 25, 25, 0.1764),
 }
-
-
-@pytest.fixture(autouse=True)
-def no_network(monkeypatch, tmp_path):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        monkeypatch.setattr(public, "HOST", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        monkeypatch.setenv("FORECASTLAB_DATA", str(tmp_path))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield
 
 
 @pytest.fixture

@@ -37,6 +37,13 @@ def test_ways_of_saving(form):
     assert scored(read(SAVED[form])) == EXPECTED
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Иван", "utf-8"), ("€5", "utf-8"), ("🙂", "utf-8"), ("€5", "cp1252")])
+def test_short_or_odd_names_keep_their_encoding(name, encoding):
+    for questions in (1, 100):
+        text = "name,question,p,y\n" + "".join(f"{name},q{number},0.5,1\n" for number in range(questions))
+        assert read(text.encode(encoding)).forecasters == [name]
+
+
 def test_paths_and_frames(tmp_path):
     (path := tmp_path / "any name.bin").write_text(LONG, encoding="utf-8")
     frame = pd.read_csv(io.StringIO(LONG))

@@ -82,6 +82,11 @@ def test_other_outcomes_are_refused(outcomes, row):
         read(log([1] * len(outcomes), outcomes))
 
 
+def test_plain_outcomes_may_be_added_to_coded_ones():
+    table = read("question,p,y\nq,0.5,1\nr,0.5,2\ns,0.5,", {"s": "yes"}, yes=2)
+    assert table.forecasts["outcome"].tolist() == [0, 1, 1]
+
+
 def test_a_draw_or_a_void_is_counted_and_never_read_as_no():
     table = read(log([0.7] * 5, [0.5, "AMBIGUOUS", "annulled", "", "no"]))
     assert table.set_aside_counts == {"void": 3, "unresolved": 1}

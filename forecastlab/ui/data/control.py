@@ -129,5 +129,5 @@ def tally(table: ForecastTable) -> str:
     forecasters = wording.counted(len(table.forecasters), "forecaster")
     questions = wording.counted(len(table.questions), "question")
     used = f"{forecasts} by {forecasters} on {questions}." if len(table.forecasts) else "Nothing to score yet."
-    reasons = [f"{count:,} {reason}" for reason, count in table.set_aside_counts.items()]
+    reasons = [f"{count:,} {reason}".replace(" no ", " with no ") for reason, count in table.set_aside_counts.items()]
     return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

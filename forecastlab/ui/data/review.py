@@ -149,7 +149,7 @@ def _outcomes(upload: Upload, table: ForecastTable) -> None:
     if isinstance(upload.outcomes, bytes):
         return
     typed, aside = upload.outcomes, table.set_aside
-    questions = sorted({*typed, *aside.loc[aside["reason"] == UNRESOLVED, "question"].unique()})
+    questions = list(dict.fromkeys([*typed, *aside.loc[aside["reason"] == UNRESOLVED, "question"].unique()]))
     if len(questions) > MOST_TYPED_OUTCOMES:
         note(f"{len(questions):,} open questions are too many to mark here.")
     elif questions:
