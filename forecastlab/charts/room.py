@@ -12,6 +12,7 @@ from forecastlab.scores import RULES
 from forecastlab.wording import percent
 
 LARGE = {"size": 16}
+NAME_LENGTH = 14
 
 
 def scores_chart(ranked: pd.DataFrame) -> go.Figure:
@@ -39,7 +40,7 @@ def two_rankings_chart(ranked: pd.DataFrame) -> go.Figure:
         drawn: Spec = {"dash": ("solid", "dash")[side], "width": 5, "mode": "lines+markers", "marker": {"size": 13}}
         traces.append(style.line([0, 1], places.loc[name].to_numpy(), role, colour, hoverinfo="y", **drawn))
         anchor = {"xanchor": ("left", "right")[side], "align": ("left", "right")[side], "yanchor": "bottom"}
-        labels.append(style.label(side, 1, f"{role}<br><b>{style.literal(name, 14)}</b>", yshift=10, **anchor))
+        labels.append(style.label(side, 1, f"{role}<br><b>{style.literal(name, NAME_LENGTH)}</b>", yshift=10, **anchor))
     x = _axis("", tickvals=[0, 1], ticktext=["Leaderboard", "Real accuracy"], range=[-0.2, 1.2])
     margin = {"l": 8, "r": 12, "t": 44, "b": 8}
     return _figure(traces, x, _rank_axis("Rank", len(ranked)), annotations=labels, margin=margin)
@@ -60,7 +61,7 @@ def wins_chart(ranked: pd.DataFrame, title: str) -> go.Figure:
         names, shares, colours = [*names, "Everyone else"], [*shares, rest], [*colours, NEUTRAL]
     text = {"text": [percent(share) for share in shares], "textposition": "outside", "cliponaxis": False}
     trace = style.bars(shares, list(range(len(names))), "", colours, orientation="h", hoverinfo="skip", **text)
-    return _figure([trace], _axis(title, tickformat=".0%", range=[0, 1.2 * max(shares)]), _rows_axis(names))
+    return _figure([trace], _axis(title, tickformat=".0%", range=[0, 1.3 * max(shares)]), _rows_axis(names))
 
 
 def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> go.Figure:
@@ -80,7 +81,7 @@ def _people(ranked: pd.DataFrame, x: Any, y: Any, **more: Any) -> Spec:
 
 
 def _names(ranked: pd.DataFrame) -> list[str]:
-    return [style.literal(name) for name in ranked.index]
+    return [style.literal(name, NAME_LENGTH) for name in ranked.index]
 
 
 def _colours(ranked: pd.DataFrame) -> list[str]:

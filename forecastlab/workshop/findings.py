@@ -33,13 +33,14 @@ def leaderboard(reveal: Reveal) -> Finding:
 
 def accuracy(reveal: Reveal) -> Finding:
     winner, best, field = _winner(reveal), _most_accurate(reveal), len(reveal.ranked)
-    headline = f"{winner.name} won, and really was the most accurate."
+    headline, instead = f"{winner.name} won, and really was the most accurate.", ""
     if winner["accuracy_rank"] > 1:
         headline = f"{winner.name} won, but was {ordinal(winner['accuracy_rank'])} of {field} in real accuracy."
+        instead = f"The most accurate, {best.name}, came {ordinal(best['rank'])}. "
     return (
         headline,
         "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. "
-        f"The most accurate, {best.name}, came {ordinal(best['rank'])}. Someone who gave every true probability would "
+        f"{instead}Someone who gave every true probability would "
         f"have come {ordinal(reveal.place_of(reveal.perfect_brier, 'adjusted_brier'))}, "
         f"with a score of {score(reveal.perfect_brier)}.",
     )

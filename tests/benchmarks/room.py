@@ -8,7 +8,6 @@ import time
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from forecastlab.ui.room.live import POLL_SECONDS
 from forecastlab.workshop.packs import MAX_QUESTIONS, puzzle_pack
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
 from forecastlab.workshop.reveal import work_out
@@ -39,7 +38,7 @@ class Phone(Visitor):
         start = time.perf_counter()
         async with self.turn:
             await super().rerun(*changes, fragment_id=fragment_id)
-        if polled := [message.auto_rerun.fragment_id for message in self.messages if message.HasField("auto_rerun")]:
+        if polled := [message.auto_rerun for message in self.messages if message.HasField("auto_rerun")]:
             self.polled = polled
         for delta in (message.delta for message in self.messages):
             if "card" in delta.new_element.bidi_component.component_name:
@@ -49,11 +48,11 @@ class Phone(Visitor):
         return time.perf_counter() - start
 
     async def poll(self):
-        await asyncio.sleep(self.random.uniform(0, POLL_SECONDS))
+        await asyncio.sleep(self.random.uniform(0, self.polled[0].interval))
         while True:
-            for fragment_id in self.polled:
-                await self.rerun(fragment_id=fragment_id)
-            await asyncio.sleep(POLL_SECONDS)
+            for fragment in self.polled:
+                await self.rerun(fragment_id=fragment.fragment_id)
+            await asyncio.sleep(self.polled[0].interval)
 
     async def answer(self):
         number, percent, batch = self.random.randint(1, QUESTIONS), self.random.randint(0, 100), self.random.random()
@@ -91,12 +90,13 @@ async def play(server, rooms):
     print(f"200 answering at the same instant: none lost, the last confirmed after {slowest:.2f} s")
 
     rooms.set_open(code, key, False)
+    await asyncio.sleep(10)  # every phone learns of the close
     rooms.reveal(code, key, 1)
     start = time.perf_counter()
     async with asyncio.timeout(120):
         while not all(phone.saw_results for phone in phones):
             await asyncio.sleep(0.1)
-    print(f"The reveal reached all 200 phones in {time.perf_counter() - start:.1f} s, polling every {POLL_SECONDS} s")
+    print(f"The reveal reached all 200 phones in {time.perf_counter() - start:.1f} s")
     await together(phone.close() for phone in [projector, *phones])
 
 

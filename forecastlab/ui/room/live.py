@@ -14,7 +14,9 @@ from forecastlab.workshop.reveal import Reveal, work_out
 from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import Room
 
-POLL_SECONDS = 3
+POLL_SECONDS = 2
+ANSWERING_POLL_SECONDS = 6
+"""While people answer, the server is at its busiest and each answer brings news of a close anyway."""
 
 
 def asset(name: str) -> str:
@@ -49,9 +51,12 @@ def act(action: Callable[[], object]) -> None:
         st.rerun()
 
 
-@st.fragment(run_every=POLL_SECONDS)
-def watch(look: Callable[[], object], drawn: object) -> None:
-    """Redraw the page when `look` gives something other than what was drawn. Until then it sends nothing."""
+def watch(look: Callable[[], object], drawn: object, every: float = POLL_SECONDS) -> None:
+    """Redraw the page when `look` gives something other than what was drawn. Until then it draws nothing."""
+    st.fragment(_redraw_if_changed, run_every=every)(look, drawn)
+
+
+def _redraw_if_changed(look: Callable[[], object], drawn: object) -> None:
     try:
         if look() != drawn:
             st.rerun()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from forecastlab.checks import InputError
 from forecastlab.ui.room import own_results
-from forecastlab.ui.room.live import act, asset, store, watch
+from forecastlab.ui.room.live import ANSWERING_POLL_SECONDS, POLL_SECONDS, act, asset, store, watch
 from forecastlab.ui.text import finding, note
 from forecastlab.wording import counted
 from forecastlab.workshop.credentials import MAX_NAME_LENGTH
@@ -34,7 +34,8 @@ def view(room: Room, token: str) -> None:
         _join(room, token)
     else:
         finding("This room is closed to new entries.", "The results will appear here.")
-    watch(lambda: (store().room(room.code), store().entry(room.code, token) is None), (room, entry is None))
+    every = ANSWERING_POLL_SECONDS if room.is_open else POLL_SECONDS
+    watch(lambda: (store().room(room.code), store().entry(room.code, token) is None), (room, entry is None), every)
 
 
 def _join(room: Room, token: str) -> None:
@@ -56,7 +57,7 @@ def _join(room: Room, token: str) -> None:
 
 @st.fragment
 def _answer(room: Room, token: str, questions: list[str]) -> None:
-    if (entry := store().entry(room.code, token)) is None:
+    if (entry := store().entry(room.code, token)) is None or store().room(room.code) != room:
         st.rerun()
     data = {
         "entry": f"{room.code}.{entry.name}",
