@@ -40,7 +40,9 @@ def csv(frame):
 
 
 def against_pandas(name, data, at_most=None):
-    ours, bare = seconds(lambda: fl.read_forecasts(data)), seconds(lambda: pd.read_csv(io.BytesIO(data)))
+    # Taking turns gives both the same share of any other load on the machine.
+    readers = (lambda: fl.read_forecasts(data), lambda: pd.read_csv(io.BytesIO(data)))
+    ours, bare = np.min([[seconds(read, repeats=1) for read in readers] for _ in range(7)], axis=0)
     report(
         f"{name}, against read_csv",
         ours / bare,
