@@ -3,8 +3,10 @@
 from importlib.resources import files
 
 import streamlit as st
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
+from forecastlab.ui.data.memory import UploadGate
 from forecastlab.ui.navigation import run_current_page
 
 LOGO = files("forecastlab.ui").joinpath("logo.svg").read_text(encoding="utf-8")
@@ -28,4 +30,4 @@ def apologise(error: Exception) -> bool:
 
 
 # Given a script instead of a function, Streamlit would skip this file when a first visit is a deep link.
-app = st.App(main, on_script_error=apologise)
+app = st.App(main, middleware=[Middleware(UploadGate)], on_script_error=apologise)

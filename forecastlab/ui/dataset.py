@@ -11,6 +11,7 @@ import streamlit as st
 
 from forecastlab.records.table import ForecastTable
 from forecastlab.ui.cache import slow
+from forecastlab.ui.settings import linked
 
 Result = TypeVar("Result")
 
@@ -47,16 +48,18 @@ class Dataset:
 
     def pick(self, label: str, key: str, names: Sequence[str], index: int = 0, help: str | None = None) -> str:
         """A menu of names from this data set."""
-        chosen = st.selectbox(label, names, index, help=help, **self._binding(key))
+        binding = self._binding(key, lambda name: [] if name == names[index] else [name])
+        chosen = st.selectbox(label, names, index, help=help, **binding)
         return chosen if chosen in names else names[index]
 
-    def pick_several(self, label: str, key: str, names: Sequence[str], default: Sequence[str], most: int) -> list[str]:
-        return st.multiselect(label, names, default, max_selections=most, wrap=True, **self._binding(key))
+    def pick_several(self, label: str, key: str, names: Sequence[str], default: list[str], most: int) -> list[str]:
+        binding = self._binding(key, lambda chosen: [] if chosen == default else chosen or [""])
+        return st.multiselect(label, names, default, max_selections=most, wrap=True, **binding)
 
-    def _binding(self, key: str) -> dict[str, Any]:
+    def _binding(self, key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
         # A key for each data set, so that a choice made in one never carries over to another.
         if self.public:
-            return {"key": "_".join([key, *re.findall(r"\w+", self.title.lower())]), "bind": "query-params"}
+            return linked("_".join([key, *re.findall(r"\w+", self.title.lower())]), parameters)
         return {"key": f"{key}_{id(self)}"}
 
 

@@ -1,7 +1,7 @@
 """Controls whose value lives in the URL. Declare one once, as a constant; call it to draw it and get its value."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
@@ -11,6 +11,18 @@ from forecastlab.scores import RULES
 
 Value = TypeVar("Value")
 Amount = TypeVar("Amount", int, float)
+
+
+def linked(key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
+    """The arguments that put a widget in the URL. `parameters` gives what the URL should hold for a value."""
+
+    def catch_up() -> None:
+        # The browser stops updating the URL for a control that has moved from one tab to another.
+        # Assigning the value makes the server update it instead.
+        if st.query_params.get_all(key) != parameters(value := st.session_state[key]):
+            st.session_state[key] = value
+
+    return {"key": key, "bind": "query-params", "on_change": catch_up}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +37,10 @@ class Setting(Generic[Value]):
         return str(value)
 
     def _shared(self) -> dict[str, Any]:
-        return {"label": self.label, "key": self.key, "help": self.help, "bind": "query-params"}
+        def parameters(value: Value) -> list[str]:
+            return [] if value == self.default else [self.in_url(value)]
+
+        return {"label": self.label, "help": self.help, **linked(self.key, parameters)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +61,9 @@ class Number(Setting[Amount]):
         value = widget(format=shown_as, **{name: kind(each) for name, each in numbers.items()}, **self._shared())
         # Rounding makes 0.30000000000000004 and 0.3 one cache entry.
         return type(self.default)(round(value, 10)) if math.isfinite(value) else self.default
+
+    def in_url(self, value: Amount) -> str:
+        return f"{value:.10g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +92,9 @@ class Choice(Setting[Value]):
 class Toggle(Setting[bool]):
     def __call__(self) -> bool:
         return st.toggle(value=self.default, **self._shared())
+
+    def in_url(self, value: bool) -> str:
+        return str(value).lower()
 
 
 @dataclass(frozen=True, eq=False)

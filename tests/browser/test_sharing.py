@@ -1,5 +1,6 @@
 import html
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,7 @@ CHANGES = {
     "calibration": "Inside the score",
     "aggregators": "Which method wins?",
     "tournament": "One tournament",
-    "your_forecasts": "Leaderboard",
+    "your_forecasts": "Luck or skill",
     "workshop": "Live room",
 }
 
@@ -48,6 +49,20 @@ def test_a_link_shows_the_same_view_as_the_first_visit_to_a_fresh_server(server,
         other = visit(link.replace(server.url, fresh.url))
         expect(other.page.get_by_role("link", name="Tournament Paradox").first).to_be_visible()
         assert seen(other) == seen(tab)
+
+
+def test_a_control_that_two_tabs_share_stays_in_the_link(server, visit):
+    tab = visit(f"{server.url}/subjective_scores?view=Score+map&confidence=2")
+    tab.click("Is the gap just luck?", role="tab")
+    confidence = tab.page.get_by_role("slider", name="Confidence")
+    for key, query in (("ArrowRight", "2.05"), ("Home", "0")):
+        with tab.rerun():
+            confidence.press(key)
+        assert float(parse_qs(urlsplit(tab.page.url).query)["confidence"][0]) == float(query)
+    tab.page.get_by_role("combobox", name="Whose forecasts?").click()
+    tab.click("Timid", role="option")
+    assert visit(shared(tab)[0]).findings() == tab.findings()
+    assert tab.findings()[0].startswith("Timid")
 
 
 def test_an_embedded_view_draws_inside_another_page(server, visit):

@@ -113,7 +113,7 @@ def test_extremizing_helps_or_hurts(shared, effect):
 
 
 def test_a_link_past_the_limits_gets_the_default_size():
-    assert "Simulated: 5,000 questions" in words(playground(view="Which method wins?", questions="99999999"))
+    assert "Simulated: 5,000 questions" in words(playground(view="Which method wins?", crowd_questions="99999999"))
 
 
 def test_scores_on_a_data_set_reached_by_the_shortcut():

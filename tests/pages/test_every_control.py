@@ -2,14 +2,19 @@
 
 import contextlib
 import io
+import pkgutil
 import re
+from collections import Counter
 from functools import cache
+from importlib import import_module
 
 import pytest
 
+from forecastlab import ui
 from forecastlab.records.export import to_csv
 from forecastlab.records.simulated import SIMULATED
 from forecastlab.ui.navigation import PAGES
+from forecastlab.ui.settings import Setting
 from tests.pages.harness import checked, figures, open_page, words
 
 MANGLED = ["", "nan", "-inf", "1e999", "-7", "99999999999999999999", "<b>x</b>", "0x10", "%"]
@@ -90,6 +95,14 @@ def test_a_mangled_link_shows_the_defaults(name, view):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_mangled_view_opens_the_first(name):
     assert words(open_page(name, view="<gone>", lesson="gone", step="x")) == words(open_page(name))
+
+
+def test_no_two_settings_share_a_key():
+    """A value outlives its page, so it would land in the other setting."""
+    modules = [import_module(found.name) for found in pkgutil.walk_packages(ui.__path__, "forecastlab.ui.")]
+    settings = {each for module in modules for each in vars(module).values() if isinstance(each, Setting)}
+    assert len(settings) > 30
+    assert [key for key, uses in Counter(each.key for each in settings).items() if uses > 1] == []
 
 
 def test_the_python_shown_runs(name, view, tmp_path):

@@ -31,10 +31,10 @@ SHARED = Number(
 )
 SIZE = Number("size", "Members", 20, "The largest crowd. Smaller ones are scored too.", 2, 200, 1)
 NOISE = Number(
-    "noise", "Noise", CrowdModel.noise, "Each member's own random error, in log odds.", 0.0, 2.0, 0.1, "%.1f"
+    "member_noise", "Noise", CrowdModel.noise, "Each member's own random error, in log odds.", 0.0, 2.0, 0.1, "%.1f"
 )
 CONFIDENCE = Number(
-    "confidence",
+    "member_confidence",
     "Confidence",
     CrowdModel.confidence,
     "1 is just right. Above 1 members are bolder than their evidence warrants; below 1, more timid.",
@@ -53,7 +53,7 @@ OUTLIERS = Number(
     0.05,
     "percent",
 )
-QUESTION_COUNT = Number("questions", "Questions", QUESTIONS, "More give narrower intervals.", 100, 10_000, 100)
+QUESTION_COUNT = Number("crowd_questions", "Questions", QUESTIONS, "More give narrower intervals.", 100, 10_000, 100)
 
 MODEL = (SHARED, NOISE, CONFIDENCE, OUTLIERS)
 PRESETS = {
