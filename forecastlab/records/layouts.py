@@ -66,8 +66,8 @@ def _reasons(columns: Columns) -> pd.Series:
         return sheet.excluded
     codes = np.full(len(sheet.rows), -1, np.int8)
     first, last = sheet.names[0], sheet.names[-1]
-    again = np.flatnonzero(sheet[last] == last)
-    codes[again[sheet[first].take(again).isin([first, ""])]] = 0
+    if len(again := np.flatnonzero(sheet[last] == last)):
+        codes[again[sheet[first].take(again).isin([first, ""])]] = 0
     for position in range(max(len(codes) - _FOOTER_ROWS, 1), len(codes)):
         name, label = next((name, cell) for name, cell in sheet.row(position).items() if cell)
         word = vocabulary.plain(label)

@@ -142,7 +142,7 @@ def _tabulate(entries: pd.DataFrame, probability: Floats, outcome: Floats, ledge
     aside = np.flatnonzero(~counted)
     set_aside = entries.filter(["row", "reason", "forecaster", "question", *numbers]).take(aside)
     set_aside = set_aside.assign(reason=reasons.take(aside)).reset_index(drop=True)
-    return ForecastTable.from_frame(frame[counted | waiting], set_aside=set_aside, understood=ledger.plan)
+    return ForecastTable.from_checked(frame[counted | waiting], set_aside=set_aside, understood=ledger.plan)
 
 
 def _benchmarks(entries: pd.DataFrame, known: frozenset[str]) -> list[str]:

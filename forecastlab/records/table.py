@@ -45,16 +45,17 @@ class ForecastTable:
         except ValueError as error:
             raise InputError(f"The columns must be flat lists of one length: {error}.") from None
         labels = {name: frame[name].astype("str").astype("category") for name in columns if name not in numbers}
-        return cls.from_frame(frame.assign(**labels))
+        frame = frame.assign(**labels)
+        checks.probabilities(frame["probability"])
+        checks.outcomes(frame["outcome"].dropna())
+        _check_pairs(frame)
+        return cls.from_checked(frame)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, **details: Any) -> Self:
-        """The same from one frame whose text columns are categories already."""
-        checks.probabilities(frame["probability"])
+    def from_checked(cls, frame: pd.DataFrame, **details: Any) -> Self:
+        """From a frame that already keeps the rules. The reader checks them itself, so as to name the row."""
         resolved = frame["outcome"].notna().to_numpy()
-        checks.outcomes(frame["outcome"][resolved])
-        _check_pairs(frame)
-        return cls(_without_unused(frame[resolved]), _without_unused(frame[~resolved]), **details)
+        return cls(_rows_of(frame, resolved), _rows_of(frame, ~resolved), **details)
 
     @property
     def forecasters(self) -> list[str]:
@@ -107,8 +108,10 @@ def _check_pairs(frame: pd.DataFrame) -> None:
         raise InputError(f"A question has one outcome in all its rows; {quoted(name)} has more.")
 
 
-def _without_unused(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = frame.reset_index(drop=True)
+def _rows_of(frame: pd.DataFrame, wanted: np.ndarray) -> pd.DataFrame:
+    """Numbered afresh, and without unused categories."""
+    frame = frame[wanted]
+    frame.index = pd.RangeIndex(len(frame))
     for name in frame.select_dtypes("category").columns:
         codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
         seen = np.zeros(len(categories) + 1, bool)  # the last place is for code -1
