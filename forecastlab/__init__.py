@@ -1,6 +1,7 @@
 """Understand probability forecasts. Forecasts come first, outcomes second."""
 
-from forecastlab.aggregation import (
+from forecastlab.aggregation.certainties import replace_certainties
+from forecastlab.aggregation.methods import (
     AGGREGATORS,
     aggregate,
     geo_mean,
@@ -11,6 +12,8 @@ from forecastlab.aggregation import (
     softened_mean,
     trimmed_mean,
 )
+from forecastlab.aggregation.probes import show_working, swap_yes_and_no, sweep_member
+from forecastlab.aggregation.simulation import CrowdModel, simulate_crowds
 from forecastlab.analysis.comparison import compare_forecasters
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.findings import four_answers
@@ -25,10 +28,7 @@ from forecastlab.calibration import (
     gap_test,
     isotonic_curve,
 )
-from forecastlab.certainties import replace_certainties
 from forecastlab.checks import InputError
-from forecastlab.crowd_probes import show_working, swap_yes_and_no, sweep_member
-from forecastlab.crowd_simulation import CrowdModel, simulate_crowds
 from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.rain import rain_forecasts
 from forecastlab.records.corrections import AmbiguityError, Corrections

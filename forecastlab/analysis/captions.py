@@ -11,9 +11,9 @@ from forecastlab.analysis.leaderboard import RANKED, TOO_FEW
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import Halves, LuckTest
 from forecastlab.calibration.verdict import NO_EVIDENCE
-from forecastlab.luck import SIGNIFICANCE
-from forecastlab.paired import POWER
-from forecastlab.ranking import RANGE_TAIL
+from forecastlab.ranking.luck import SIGNIFICANCE
+from forecastlab.ranking.paired import POWER
+from forecastlab.ranking.standings import RANGE_TAIL
 from forecastlab.wording import counted, listed, percent, score
 
 RANGE = percent(1 - 2 * RANGE_TAIL)

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from forecastlab import paired
 from forecastlab.analysis.field import NothingToCompareError, coded_answers
 from forecastlab.checks import InputError
+from forecastlab.ranking import paired
 from forecastlab.records.table import ForecastTable
 
 

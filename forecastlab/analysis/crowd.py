@@ -3,8 +3,8 @@
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.aggregation import TRIM
-from forecastlab.crowds import Comparison, aggregate_by_question, compare_aggregators
+from forecastlab.aggregation.methods import TRIM
+from forecastlab.aggregation.scoring import MethodScores, aggregate_by_question, compare_aggregators
 from forecastlab.records.table import ForecastTable
 
 
@@ -37,7 +37,7 @@ def crowd_forecasts(table: ForecastTable, *, p: float = TRIM, q: float | None = 
 
 def score_aggregators(
     table: ForecastTable, *, rule: str = "brier", p: float = TRIM, q: float | None = None, seed: int = 0
-) -> Comparison:
+) -> MethodScores:
     """`compare_aggregators` on the table's resolved questions."""
     members = crowd_members(table)
     if members.empty:

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecastlab import checks, ranking
-from forecastlab.answers import Answers, Mask
+from forecastlab import checks
 from forecastlab.checks import InputError
+from forecastlab.ranking.answers import Answers, Mask
+from forecastlab.ranking.standings import Standings, rank_field
 from forecastlab.records.table import ForecastTable
 
 
@@ -23,7 +24,7 @@ class Field:
     names: pd.Index
     answers: Answers
     benchmark: Mask
-    standings: ranking.Standings
+    standings: Standings
 
     @classmethod
     def of(cls, table: ForecastTable, min_questions: int | None = None) -> Self:
@@ -34,7 +35,7 @@ class Field:
         benchmark = names.isin(table.benchmarks)
         if benchmark.all():  # with nobody else to measure, they are the field
             benchmark = ~benchmark
-        return cls(names, answers, benchmark, ranking.standings(answers, benchmark, min_questions))
+        return cls(names, answers, benchmark, rank_field(answers, benchmark, min_questions))
 
     def draws(self, asked: int | None, name: str) -> int:
         """How many random draws to make: by default 1,000, falling to 200 as the table grows."""

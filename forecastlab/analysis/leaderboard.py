@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab import checks, ranking
+from forecastlab import checks
 from forecastlab.analysis.field import Field
+from forecastlab.ranking.standings import metaculus_scores, redrawn_ranks
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
 
@@ -30,8 +31,8 @@ def leaderboard(
     """
     field = Field.of(table, min_questions)
     answers, standings = field.answers, field.standings
-    low, high, first = ranking.redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
-    baseline, peer = ranking.metaculus_scores(answers, field.benchmark)
+    low, high, first = redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
+    baseline, peer = metaculus_scores(answers, field.benchmark)
     rank = standings.rank
     # A benchmark may also answer questions outside its group.
     on_offer = np.maximum(np.bincount(standings.question_group)[standings.group], answers.answered)

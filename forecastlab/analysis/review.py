@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import pandas as pd
 
-from forecastlab import crowds
+from forecastlab.aggregation.scoring import MethodScores
 from forecastlab.analysis.comparison import Comparison, against_coin_flip, compare_forecasters
 from forecastlab.analysis.crowd import crowd_members, score_aggregators
 from forecastlab.analysis.field import NothingToCompareError
 from forecastlab.analysis.leaderboard import BENCHMARK, RANKED, leaderboard
 from forecastlab.analysis.skill import Halves, LuckTest, luck_test, split_halves
 from forecastlab.calibration import calibration_tests
-from forecastlab.paired import Gap
+from forecastlab.ranking.paired import Gap
 from forecastlab.records.table import ForecastTable
 
 
@@ -60,7 +60,7 @@ class Review:
         return self.compute(_calibration)
 
     @property
-    def crowd(self) -> crowds.Comparison | None:
+    def crowd(self) -> MethodScores | None:
         return self.compute(_crowd, self.seed)
 
     def comparison(self, first: str, second: str) -> Comparison | None:
@@ -92,7 +92,7 @@ def _calibration(table: ForecastTable) -> pd.DataFrame:
     return calibration_tests(*(table.forecasts[name] for name in ("probability", "outcome", "forecaster")))
 
 
-def _crowd(table: ForecastTable, seed: int) -> crowds.Comparison | None:
+def _crowd(table: ForecastTable, seed: int) -> MethodScores | None:
     return None if crowd_members(table)["question"].is_unique else score_aggregators(table, seed=seed)
 
 

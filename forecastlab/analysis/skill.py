@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecastlab import checks, luck
+from forecastlab import checks
 from forecastlab.analysis.field import Field, NothingToCompareError
-from forecastlab.answers import Answers, Mask
 from forecastlab.checks import Floats
+from forecastlab.ranking import luck
+from forecastlab.ranking.answers import Answers, Mask
 from forecastlab.records.table import ForecastTable
 
 SPLITS = 100

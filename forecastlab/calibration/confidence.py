@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from forecastlab import checks
-from forecastlab.calibration.curves import Z_95
 from forecastlab.calibration.pooling import Pools, independent
+from forecastlab.intervals import Z_95
 from forecastlab.scores import NEAR_CERTAIN
 
 CELLS = 50_000

@@ -6,13 +6,14 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
 from forecastlab import checks
-from forecastlab.calibration.pooling import Pools, independent, question_codes
+from forecastlab.calibration.pooling import Pools, independent
 from forecastlab.checks import Floats, Ints
+from forecastlab.intervals import wilson_interval
+from forecastlab.labels import question_outcomes
 
 STRATEGIES = ("uniform", "quantile")
 MOST_BINS = 1_000_000
 BAND_CELLS = 2000
-Z_95 = 1.959963984540054
 
 
 def calibration_curve(
@@ -31,7 +32,7 @@ def calibration_curve(
     observed = filled.yeses / filled.size
     observations = filled.size.astype(float)
     if question is not None:
-        observations = _effective_sizes(bin_numbers(p, bins, strategy), question_codes(question, p, y), y, observed)
+        observations = _effective_sizes(bin_numbers(p, bins, strategy), *question_outcomes(question, y), observed)
     low, high = wilson_interval(observed, observations)
     columns = {"forecast": filled.forecast, "observed": observed, "count": filled.size, "low": low, "high": high}
     return pd.DataFrame(columns, copy=False)
@@ -74,13 +75,6 @@ def isotonic_curve(
     return pd.DataFrame(columns, copy=False)
 
 
-def wilson_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:
-    pull = Z_95**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
-
-
 def _is_equal_width(bins: int, strategy: str) -> bool:
     checks.count(bins, "bins", high=MOST_BINS)
     return checks.one_of(strategy, "strategy", STRATEGIES) == "uniform"
@@ -99,18 +93,18 @@ def _bins(p: Floats, y: Floats, bins: int, strategy: str) -> Pools:
     slots = _equal_width_slots(p, bins)
     size = np.bincount(slots)
     filled = size > 0
-    return Pools(np.bincount(slots, p)[filled] / size[filled], size[filled], np.bincount(slots, y)[filled])
+    total, yeses = (np.bincount(slots, values)[filled].astype(float) for values in (p, y))
+    return Pools(total / size[filled], size[filled], yeses)
 
 
-def _effective_sizes(rows: Ints, questions: Ints, y: Floats, observed: Floats) -> Floats:
+def _effective_sizes(rows: Ints, questions: Ints, happened: Floats, observed: Floats) -> Floats:
     """How many independent forecasts each bin is worth.
 
     Resampling questions gives the variance below, in the limit. On its own that is zero for a bin of all yeses,
     so the worth is capped at what the bin's sharing of questions allows (Kish's effective size).
     """
-    shared = coo_array((np.ones(y.size), (rows, questions))).tocsr()
+    shared = coo_array((np.ones(rows.size), (rows, questions))).tocsr()
     size, squared = shared.sum(axis=1), shared.power(2)
-    happened = (np.bincount(questions, y) > 0).astype(float)
     variance = ((squared @ happened) * (1 - observed) ** 2 + (squared @ (1 - happened)) * observed**2) / size**2
     with np.errstate(invalid="ignore"):
         return np.fmin(size**2 / squared.sum(axis=1), observed * (1 - observed) / variance)

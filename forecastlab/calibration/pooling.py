@@ -3,12 +3,12 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import OptimizeResult, isotonic_regression
 
 from forecastlab import checks
 from forecastlab.checks import Floats, Ints
+from forecastlab.labels import question_outcomes
 
 
 class Pools(NamedTuple):
@@ -70,31 +70,12 @@ def run_sums(values: Floats, starts: Ints) -> Floats:
     return values if starts.size == values.size else np.add.reduceat(values, starts)
 
 
-def label_codes(labels: ArrayLike, name: str, p: Floats) -> tuple[Ints, pd.Index]:
-    """A number for each forecast's label, and the labels in order."""
-    if np.shape(labels) != p.shape:
-        raise checks.InputError(f"There must be one {name} for each of the {p.size} forecasts; got {np.shape(labels)}.")
-    codes, distinct = pd.Series(labels).factorize(sort=True)  # type: ignore[arg-type]
-    if codes.min() < 0:
-        raise checks.InputError(f"Every forecast needs a {name}; got none at position {codes.argmin()}.")
-    return codes, distinct
-
-
-def question_codes(question: ArrayLike, p: Floats, y: Floats) -> Ints:
-    codes, names = label_codes(question, "question", p)
-    yeses = np.bincount(codes, y)
-    mixed = (yeses > 0) & (yeses < np.bincount(codes))
-    if mixed.any():
-        raise checks.InputError(f"A question has one outcome; got both 0 and 1 for {names.tolist()[mixed.argmax()]!r}.")
-    return codes
-
-
 def independent(p: Floats, y: Floats, question: ArrayLike | None, seed: int) -> tuple[Floats, Floats]:
     """One forecast a question, picked at random: forecasts that share an outcome are one observation."""
     random = checks.generator(seed)
     if question is None:
         return p, y
-    codes = question_codes(question, p, y)
+    codes, _ = question_outcomes(question, y)
     order = np.lexsort((p, codes))  # so that the order of the rows cannot change the pick
     sizes = np.bincount(codes)
     picked = order[np.cumsum(sizes) - 1 - random.integers(sizes)]

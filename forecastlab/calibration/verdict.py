@@ -7,9 +7,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from forecastlab import checks
-from forecastlab.calibration.pooling import Pools, independent, label_codes, run_starts, run_sums
+from forecastlab.calibration.pooling import Pools, independent, run_starts, run_sums
 from forecastlab.calibration.tails import Forecasts
 from forecastlab.checks import Floats
+from forecastlab.labels import label_codes
 
 LEVEL = 0.05
 NO_EVIDENCE = "no evidence of miscalibration"

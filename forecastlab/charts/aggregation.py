@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import logit
 
-from forecastlab.aggregation import AGGREGATORS, TIE
+from forecastlab.aggregation.methods import AGGREGATORS, TIE
 from forecastlab.charts import style
 from forecastlab.charts.style import CROWD, GAP, NEUTRAL, SUBJECTIVE, WINNER, Spec
 from forecastlab.checks import Floats

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecastlab.aggregation import AGGREGATORS
+from forecastlab.aggregation.methods import AGGREGATORS
 from forecastlab.charts import style
 
 _GREYS = [(style.NEUTRAL, "circle-open", "solid"), (style.NEUTRAL, "x", "dot")]

@@ -153,11 +153,15 @@ def named_points(
     """A point for each `forecaster`, with one singled out. `spans` are the lengths of the two axes."""
     names = np.array([style.literal(name, 28) for name in frame["forecaster"]], dtype=object)
     places, chosen = frame[[x, y]].to_numpy(float), (frame["forecaster"] == highlight).to_numpy()
-    others = style.points(*places[~chosen].T, "", style.faded(ACTUAL, 0.75), size=9, showlegend=False)
+    others = style.points(
+        places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9, showlegend=False
+    )
     if len(frame) <= MOST_NAMES:
         others |= {"mode": "markers+text", "textposition": "top center"}
         others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
-    singled = style.points(*places[chosen].T, "".join(names[chosen]), WINNER, symbol="diamond", size=14)
+    singled = style.points(
+        places[chosen, 0], places[chosen, 1], "".join(names[chosen]), WINNER, symbol="diamond", size=14
+    )
     return [
         trace | {"hovertext": names[rows].tolist(), "hovertemplate": f"%{{hovertext}}<br>{hover}<extra></extra>"}
         for trace, rows in ((others, ~chosen), (singled, chosen))

@@ -44,7 +44,7 @@ def score_rows(levels: Mapping[str, tuple[Spread, Spread]], level_name: str, rul
         for name, spread, colour, dash in _pair(*pair):
             heights = 0.8 * FILL * spread.counts / spread.counts.max()
             traces.append(_outline(heights, spread.edges, row, name, colour, dash) | {"showlegend": row == 0})
-            exact = {"showlegend": False, "hovertemplate": "Exact mean %{x:.4f}"}
+            exact: Spec = {"showlegend": False, "hovertemplate": "Exact mean %{x:.4f}"}
             traces.append(style.line([spread.exact] * 2, [row, row + FILL], name, colour, width=2, **exact))
     return _rows(traces, list(levels), level_name, style.axis(f"Mean {rule_label} score", nticks=5))
 

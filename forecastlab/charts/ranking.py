@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.skill import Halves
 from forecastlab.charts import style
-from forecastlab.luck import Trial
+from forecastlab.ranking.luck import Trial
 from forecastlab.wording import percent, score
 
 MOST_RANKS = 15

@@ -68,7 +68,7 @@ def figure(
 def axis(title: str, **settings: Any) -> Spec:
     # A fixed range lets a finger scroll the page instead of zooming the chart.
     fixed = {"fixedrange": True, "automargin": True, "zeroline": False, "tickfont": {"size": 13}}
-    return {"title": {"text": title, "standoff": 10}, **fixed, **settings}
+    return {"title": {"text": title, "standoff": 14}, **fixed, **settings}
 
 
 def line(x: Any, y: Any, name: str, colour: str, *, dash: str = "solid", width: float = 3, **more: Any) -> Spec:

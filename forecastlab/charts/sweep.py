@@ -20,12 +20,11 @@ class Sweep(NamedTuple):
 
 
 def sweep_chart(sweep: Sweep, truth: float, forecast: float, rule_label: str) -> go.Figure:
-    """Opens on the frame nearest to `truth`."""
     top = 3.2 * float(sweep.subjective.max())
     truths = list(sweep.expected)
-    start = min(truths, key=lambda each: abs(each - truth))
-    frames = [{"name": f"{each:.0%}", "data": _moving_parts(sweep, each)} for each in truths]
-    traces = [look | part for look, part in zip(_looks(sweep, top), _moving_parts(sweep, start), strict=True)]
+    names = [f"{each:.0%}" for each in truths]
+    frames = [{"name": name, "data": _moving_parts(sweep, each)} for name, each in zip(names, truths, strict=True)]
+    traces = [look | part for look, part in zip(_looks(sweep, top), _moving_parts(sweep, truth), strict=True)]
     traces.append(
         style.line(sweep.forecasts, sweep.subjective, "Subjective", SUBJECTIVE, dash="dash", hovertemplate=HOVER)
     )
@@ -43,7 +42,7 @@ def sweep_chart(sweep: Sweep, truth: float, forecast: float, rule_label: str) ->
             )
         ],
         margin={"l": 8, "r": 12, "t": 28, "b": 125},
-        **_player([frame["name"] for frame in frames], truths.index(start)),
+        **_player(names, truths.index(truth)),
     )
 
 

@@ -13,6 +13,7 @@ from scipy.special import stdtrit
 
 from forecastlab import checks
 from forecastlab.checks import Floats
+from forecastlab.intervals import wilson_interval
 from forecastlab.tournament.field import Field
 
 BATCHES = 40
@@ -65,10 +66,7 @@ class Tally:
         variance = (residuals**2).sum(axis=0) * batches / freedom / tournaments**2
         independent = share * (1 - share) / tournaments
         inflation = np.divide(variance, independent, out=np.ones_like(share), where=independent > TIE).clip(min=1)
-        pull = stdtrit(freedom, 0.975) ** 2 * inflation / tournaments
-        centre = (share + pull / 2) / (1 + pull)
-        margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-        return Estimate(share, np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1))
+        return Estimate(share, *wilson_interval(share, tournaments / inflation, stdtrit(freedom, 0.975)))
 
     def by_rank(self, group: int = 1) -> pd.DataFrame:
         """The share of each run of `group` ability ranks, from `first` to `last`, with its 95% interval."""

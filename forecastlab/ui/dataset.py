@@ -16,7 +16,8 @@ from forecastlab.ui.settings import linked
 Result = TypeVar("Result")
 
 MOST_RESULTS = 24
-SLOW_FROM_ROWS = 50_000
+MOST_LARGE_RESULTS = 8
+LARGE_FROM_ROWS = 50_000
 ON_SCREEN = "dataset_on_screen"
 """The state key under which the data control leaves the data set it returned, for the share control to see."""
 OFFERED = "datasets_offered"
@@ -38,10 +39,11 @@ class Dataset:
     @cached_property
     def _remembered(self) -> Callable[..., Any]:
         table = self.table  # not self: without a cycle, an upload is freed the moment it is dropped
+        is_large = len(table.forecasts) + len(table.open_forecasts) >= LARGE_FROM_ROWS
 
-        @lru_cache(MOST_RESULTS)
+        @lru_cache(MOST_LARGE_RESULTS if is_large else MOST_RESULTS)
         def run(function: Callable[..., Any], *arguments: Hashable) -> Any:
-            with slow("Working through the forecasts…") if len(table.forecasts) >= SLOW_FROM_ROWS else nullcontext():
+            with slow("Working through the forecasts…") if is_large else nullcontext():
                 return function(table, *arguments)
 
         return run

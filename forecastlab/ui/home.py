@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.aggregation import aggregate
+from forecastlab.aggregation.methods import aggregate
+from forecastlab.aggregation.probes import show_working
 from forecastlab.charts.aggregation import crowd_chart
-from forecastlab.crowd_probes import show_working
 from forecastlab.records.typed_crowd import read_crowd
 from forecastlab.ui.aggregators import one_crowd
 from forecastlab.ui.aggregators.controls import TYPED

@@ -13,9 +13,7 @@ class PageInfo(NamedTuple):
 
 
 PAGES = {
-    "home": PageInfo(
-        "Home", "“70% chance of rain.” How do you tell whether that was a good forecast? Start with any question."
-    ),
+    "home": PageInfo("Home", "“70% chance of rain.” Was that a good forecast? Start with any question."),
     "subjective_scores": PageInfo("Subjective Score Explorer", "What does a score mean?"),
     "calibration": PageInfo("Calibration Plots", "When a forecaster says 70%, does it happen 70% of the time?"),
     "aggregators": PageInfo("Aggregator Playground", "How should many forecasts be combined into one?"),

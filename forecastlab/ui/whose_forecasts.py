@@ -11,11 +11,11 @@ from forecastlab import wording
 from forecastlab.analysis.track_records import by_activity, rows_of, score_parts
 from forecastlab.forecaster import Forecaster
 from forecastlab.records.table import ForecastTable
-from forecastlab.ui.data import chose_data
+from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, LEAN, NOISE
-from forecastlab.ui.sections import more_settings
-from forecastlab.ui.settings import SEED
+from forecastlab.ui.sections import more_settings, stage
+from forecastlab.ui.settings import RULE, SEED
 from forecastlab.ui.text import note
 
 Result = TypeVar("Result")
@@ -65,12 +65,21 @@ class Chosen:
         return self.simulated.code(self.seed) if self.simulated else reading_code(self.name)
 
 
-def choose_one(dataset: Dataset) -> Chosen:
-    names, first = menu(dataset, pooled=False)
-    name = dataset.pick("Whose forecasts?", "whose", names, names.index(first))
-    simulated = Simulated.from_controls() if name == SIMULATED else None
-    with more_settings():
-        return Chosen(name, dataset, simulated, SEED())
+def one_forecaster_view(show: Callable[[Chosen, str], None]) -> None:
+    """Draw the controls for the data set, a forecaster and a scoring rule, then `show(chosen, rule)`."""
+    dataset = data_control()
+    if dataset is None:
+        return
+    main, controls = stage()
+    with controls:
+        rule = RULE()
+        names, first = menu(dataset, pooled=False)
+        name = dataset.pick("Whose forecasts?", "whose", names, names.index(first))
+        simulated = Simulated.from_controls() if name == SIMULATED else None
+        with more_settings():
+            chosen = Chosen(name, dataset, simulated, SEED())
+    with main:
+        show(chosen, rule)
 
 
 def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:

@@ -72,7 +72,7 @@ def replays(reveal: Reveal) -> Finding:
 
 
 def crowd(reveal: Reveal) -> Finding:
-    mean, people = reveal.crowd.methods.loc["mean"], reveal.crowd.forecasters
+    mean, people = reveal.crowd.methods.to_dict("index")["mean"], reveal.crowd.forecasters
     closeness = ""
     if reveal.has_truth:
         closeness = (
@@ -104,7 +104,7 @@ def small_print(reveal: Reveal) -> list[str]:
 
 def personal(reveal: Reveal, name: str, step: int) -> list[Finding]:
     """One finding for each step so far."""
-    own, field = reveal.board.loc[name], len(reveal.ranked)
+    own, field = reveal.board.loc[[name]].iloc[0], len(reveal.ranked)
     scores = (
         f"Your Brier score is {score(own['brier'])} on {counted(own['questions'], 'question')}; lower is better, and "
         f"always saying 50% scores 0.250. By your own forecasts, you expected {score(own['subjective_brier'])}."

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from forecastlab import ranking
+from forecastlab.aggregation.scoring import MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.field import Field
 from forecastlab.analysis.leaderboard import leaderboard
-from forecastlab.answers import Answers, Mask, blocks
 from forecastlab.checks import Floats
-from forecastlab.crowds import Comparison
+from forecastlab.ranking.answers import Answers, Mask, blocks
+from forecastlab.ranking.standings import TIE, rank_field
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import brier_score
 from forecastlab.workshop.credentials import SIMULATED
@@ -29,7 +29,7 @@ class Reveal:
     board: pd.DataFrame
     """The leaderboard, indexed by name, with `win_share` over the replays. With true probabilities, also `error` (the
     root mean square distance from them) and `accuracy_rank`."""
-    crowd: Comparison
+    crowd: MethodScores
     compared: pd.DataFrame
     """The rows of `questions` that the ranking rests on."""
 
@@ -56,7 +56,7 @@ class Reveal:
 
     def place_of(self, value: float, column: str) -> int:
         """Where this value would rank in a column of the board."""
-        return 1 + int((self.ranked[column] < value - ranking.TIE).sum())
+        return 1 + int((self.ranked[column] < value - TIE).sum())
 
     def forecasts_of(self, name: str) -> pd.DataFrame:
         forecasts = self.table.forecasts
@@ -99,7 +99,7 @@ def work_out(results: Results, seed: int = 0) -> Reveal:
 
 def _accuracy(field: Field, truth: Floats, contending: Mask) -> pd.DataFrame:
     """The leaderboard's own method with the truth in place of the outcome, which orders people by expected score."""
-    standings = ranking.standings(replace(field.answers, outcome=truth[field.answers.question]), field.benchmark)
+    standings = rank_field(replace(field.answers, outcome=truth[field.answers.question]), field.benchmark)
     rank = pd.array(np.where(contending, standings.rank, np.nan), "Int64")
     return pd.DataFrame({"error": np.sqrt(standings.adjusted.clip(0)), "accuracy_rank": rank}, field.names)
 
@@ -112,7 +112,7 @@ def _win_shares(field: Field, truth: Floats, contending: Mask, rng: np.random.Ge
     wins = np.zeros(scores.size)
     for draws in blocks(REPLAYS, scores.size + truth.size):
         replayed = scores + ((rng.random((draws, truth.size)) < truth) - happened) @ swings.T
-        first = replayed <= replayed.min(axis=1, keepdims=True) + ranking.TIE
+        first = replayed <= replayed.min(axis=1, keepdims=True) + TIE
         wins += (first / first.sum(axis=1, keepdims=True)).sum(axis=0)
     return wins / REPLAYS
 

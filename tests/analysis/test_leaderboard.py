@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import forecastlab as fl
-from forecastlab import ranking
+from forecastlab.ranking import standings
 from tests.fields import simulated, table_of
 
 
@@ -93,7 +93,7 @@ def test_a_long_chain_of_forecasters_is_fitted_exactly():
 
 
 def test_a_fit_that_would_take_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(ranking, "_FIT_BUDGET", 10**6)
+    monkeypatch.setattr(standings, "_FIT_BUDGET", 10**6)
     with pytest.raises(fl.InputError, match="must overlap"):
         fl.leaderboard(ladder(1000))
 

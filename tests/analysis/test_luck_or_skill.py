@@ -6,9 +6,9 @@ from pytest import approx
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab import paired
 from forecastlab.analysis.findings import was_it_luck
 from forecastlab.analysis.review import Review
+from forecastlab.ranking import paired
 from tests.fields import simulated, table_of
 
 

@@ -12,12 +12,12 @@ from websockets.asyncio.client import connect
 
 
 class Visitor:
-    """`elements` holds what the last run drew. Widget states are kept and sent again, as a browser does."""
+    """`messages` and `elements` are those of the last run. Widget states are kept and sent again, as a browser does."""
 
     def __init__(self, server, page, query="", seed=0):
         self.address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
         self.page, self.query, self.random = page, query, random.Random(seed)
-        self.states, self.elements, self.page_hash, self.received = {}, [], "", 0
+        self.states, self.messages, self.elements, self.page_hash = {}, [], [], ""
 
     async def open(self):
         self.socket = await connect(
@@ -42,10 +42,10 @@ class Visitor:
         return time.perf_counter() - start
 
     async def _read_run(self):
-        self.elements, self.received = [], 0
+        self.messages, self.elements = [], []
         async for raw in self.socket:
             message = ForwardMsg.FromString(raw)
-            self.received += len(raw)
+            self.messages.append(message)
             assert not message.HasField("page_not_found")
             if message.HasField("navigation"):
                 self.page_hash = message.navigation.page_script_hash

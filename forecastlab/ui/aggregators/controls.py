@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from forecastlab.aggregation import MOST_TRIM, TRIM
+from forecastlab.aggregation.certainties import AGGUTILS_QUANTILE
+from forecastlab.aggregation.methods import MOST_TRIM, TRIM
 from forecastlab.analysis.crowd import most_answered, question_crowd
-from forecastlab.certainties import AGGUTILS_QUANTILE
 from forecastlab.checks import Floats, InputError
 from forecastlab.records.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
 from forecastlab.ui.data import data_control

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from forecastlab.aggregation.scoring import FACTORS, FOLDS, TRIMS, MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.charts.aggregator_scores import difference_chart
 from forecastlab.checks import InputError
-from forecastlab.crowds import FACTORS, FOLDS, TRIMS, Comparison
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED, certainty_controls
@@ -74,14 +74,14 @@ def _open() -> None:
     st.session_state["view"] = TITLE
 
 
-def _compare(table: ForecastTable, rule: str, p: float, q: float | None, seed: int) -> Comparison:
+def _compare(table: ForecastTable, rule: str, p: float, q: float | None, seed: int) -> MethodScores:
     comparison = score_aggregators(table, rule=rule, p=p, q=q, seed=seed)
     if comparison.largest_crowd < 2:
         raise InputError("Comparing the methods needs a resolved question that two or more people forecast; got none.")
     return comparison
 
 
-def _show_finding(dataset: Dataset, comparison: Comparison, rule_label: str) -> None:
+def _show_finding(dataset: Dataset, comparison: MethodScores, rule_label: str) -> None:
     methods = comparison.methods
     headline, luck = best_method(methods)
     finding(
@@ -98,7 +98,7 @@ def _show_finding(dataset: Dataset, comparison: Comparison, rule_label: str) -> 
     note(f"{dataset.title} ({size}{left_out}). Lines and ± give 95% intervals: one that spans zero could be luck.")
 
 
-def _show_scores(comparison: Comparison) -> None:
+def _show_scores(comparison: MethodScores) -> None:
     methods = comparison.methods.sort_values("score", kind="stable")
     columns = {
         "Score": methods["score"].combine(methods["high"], _give_or_take),
@@ -119,7 +119,7 @@ def _give_or_take(value: float, high: float) -> str:
     return "undefined" if math.isnan(value) else "infinitely better" if value == -math.inf else score(value, PLACES)
 
 
-def _tuning_in_words(comparison: Comparison) -> str:
+def _tuning_in_words(comparison: MethodScores) -> str:
     if not comparison.tuned:
         return f"With {FOLDS} or more resolved questions, a tuned trim and a tuned extremizing factor are scored too."
     return (

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.aggregation import AGGREGATORS, aggregate, neyman_factor
+from forecastlab.aggregation.methods import AGGREGATORS, aggregate, neyman_factor
+from forecastlab.aggregation.probes import compare_certainty_rules, show_working
 from forecastlab.charts.aggregation import crowd_chart, factor_chart
-from forecastlab.crowd_probes import compare_certainty_rules, show_working
 from forecastlab.ui.aggregators import data_set
 from forecastlab.ui.aggregators.controls import Crowd, crowd_view
 from forecastlab.ui.aggregators.words import GLOSSARY, LABELS, chance, labelled, show_table

@@ -5,8 +5,8 @@ from dataclasses import astuple, replace
 import pandas as pd
 import streamlit as st
 
+from forecastlab.aggregation.simulation import QUESTIONS, CrowdModel, simulate_crowds
 from forecastlab.charts.aggregator_scores import difference_chart, sharing_chart, size_chart
-from forecastlab.crowd_simulation import QUESTIONS, CrowdModel, simulate_crowds
 from forecastlab.scores import RULES
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED
 from forecastlab.ui.aggregators.words import GLOSSARY, LABELS, PLACES, best_method

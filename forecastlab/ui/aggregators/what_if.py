@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.aggregation import aggregate
+from forecastlab.aggregation.methods import aggregate
+from forecastlab.aggregation.probes import swap_yes_and_no, sweep_member
 from forecastlab.charts.aggregation import swap_chart, sweep_chart
 from forecastlab.checks import InputError
-from forecastlab.crowd_probes import swap_yes_and_no, sweep_member
 from forecastlab.ui.aggregators.controls import Crowd, crowd_view
 from forecastlab.ui.aggregators.words import LABELS, chance, labelled, show_table
 from forecastlab.ui.sections import chart, details

@@ -5,8 +5,8 @@ import math
 import pandas as pd
 import streamlit as st
 
-from forecastlab import crowds
-from forecastlab.aggregation import AGGREGATORS
+from forecastlab.aggregation import scoring
+from forecastlab.aggregation.methods import AGGREGATORS
 from forecastlab.wording import percent, score
 
 LABELS = {name: method.label for name, method in AGGREGATORS.items()}
@@ -24,7 +24,7 @@ def labelled(by_method: pd.DataFrame) -> pd.DataFrame:
 
 
 def show_table(by_method: pd.DataFrame) -> None:
-    st.table(by_method.rename(index=crowds.LABELS).rename_axis("Method"), border="horizontal")
+    st.table(by_method.rename(index=scoring.LABELS).rename_axis("Method"), border="horizontal")
 
 
 def best_method(methods: pd.DataFrame) -> tuple[str, str]:

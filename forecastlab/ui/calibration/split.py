@@ -11,11 +11,9 @@ from forecastlab.calibration import decompose
 from forecastlab.calibration.decomposition import Decomposition
 from forecastlab.charts.calibration import parts_chart, split_chart
 from forecastlab.scores import RULES
-from forecastlab.ui.data import data_control
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import RULE
+from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import choose_one, plotted_forecasters
+from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view, plotted_forecasters
 
 METHOD = """
 The forecasts are recalibrated by isotonic regression: each is replaced by how often things happened at that level.
@@ -31,23 +29,19 @@ uncertainty, so compare their points with care.
 
 
 def view() -> None:
-    dataset = data_control()
-    if dataset is None:
-        return
-    main, controls = stage()
-    with controls:
-        rule = RULE()
-        chosen = choose_one(dataset)
+    one_forecaster_view(_show)
+
+
+def _show(chosen: Chosen, rule: str) -> None:
     label = RULES[rule].label
     parts, misses = chosen.compute(_split, rule)
-    with main:
-        finding(*_sentences(chosen.name, parts, label, misses))
-        chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
-        st.subheader("Everyone in the data set", anchor=False)
-        everyone = plotted_forecasters(dataset, rule)
-        chart(parts_chart(everyone, chosen.name), f"Miscalibration against discrimination for {len(everyone)} people")
-        note("Above the dashed line, a forecaster beats always giving the base rate: the share that came true.")
-        details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
+    finding(*_sentences(chosen.name, parts, label, misses))
+    chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
+    st.subheader("Everyone in the data set", anchor=False)
+    everyone = plotted_forecasters(chosen.dataset, rule)
+    chart(parts_chart(everyone, chosen.name), f"Miscalibration against discrimination for {len(everyone)} people")
+    note("Above the dashed line, a forecaster beats always giving the base rate: the share that came true.")
+    details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
 
 
 def _split(rows: pd.DataFrame, rule: str) -> tuple[Decomposition, str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from forecastlab.aggregation import aggregate
+from forecastlab.aggregation.methods import aggregate
+from forecastlab.aggregation.probes import show_working
+from forecastlab.aggregation.simulation import QUESTIONS, CrowdModel
 from forecastlab.charts.aggregation import crowd_chart
 from forecastlab.charts.aggregator_scores import sharing_chart
-from forecastlab.crowd_probes import show_working
-from forecastlab.crowd_simulation import QUESTIONS, CrowdModel
 from forecastlab.records.typed_crowd import read_crowd
 from forecastlab.ui.aggregators import simulated
 from forecastlab.ui.aggregators.controls import PRESETS, TYPED
@@ -76,7 +76,7 @@ def one_is_certain() -> Step:
 def shared_evidence() -> Step:
     size = simulated.SIZE.default
     neyman = simulated.neyman_by_sharing(CrowdModel(shared=0), size, QUESTIONS, "brier", 0)
-    turning = float((neyman["difference"] > 0).idxmax())
+    turning = float(neyman.index[neyman["difference"] > 0][0])
     return Step(
         "How much of their evidence must a crowd share before extremizing does harm?",
         f"There are {size} simulated members, each calibrated. At 0% each knows something that nobody else does; at "

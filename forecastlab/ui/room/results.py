@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.aggregation import AGGREGATORS
+from forecastlab.aggregation.methods import AGGREGATORS
 from forecastlab.charts import room as charts
 from forecastlab.ui import navigation
 from forecastlab.ui.dataset import Dataset, offer_dataset

@@ -97,8 +97,8 @@ def view() -> None:
     experiment, exact, label = EXPERIMENTS[key], exact_scores(key, rule), RULES[rule].label
     finding(*_sentences(experiment, exact[exact["difficulty"] == "all"], label))
     if split:
-        gaps = exact.pivot_table("gap", "level", "difficulty")[list(STRATA)]
-        finding(_widest_gap_sentence(experiment, gaps.loc[experiment.levels[-1]]), DIFFICULTY.help or "")
+        gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
+        finding(_widest_gap_sentence(experiment, gaps.iloc[-1]), DIFFICULTY.help or "")
         chart(
             gap_lines(gaps, experiment.level_name, label), "The gap at each level, for easy, medium and hard questions"
         )

@@ -13,12 +13,10 @@ from forecastlab.calibration.verdict import LEVEL
 from forecastlab.charts.experiments import Spread
 from forecastlab.charts.scores import luck_chart
 from forecastlab.scores import RULES
-from forecastlab.ui.data import data_control
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import RULE
+from forecastlab.ui.sections import chart, details
 from forecastlab.ui.subjective.many_forecasts import histogram_table, spread
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import choose_one
+from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view
 
 REPLAYS = 2000
 METHOD = f"""
@@ -46,21 +44,17 @@ def luck(rows: pd.DataFrame, rule: str, seed: int) -> Luck:
 
 
 def view() -> None:
-    dataset = data_control()
-    if dataset is None:
-        return
-    main, controls = stage()
-    with controls:
-        rule = RULE()
-        chosen = choose_one(dataset)
+    one_forecaster_view(_show)
+
+
+def _show(chosen: Chosen, rule: str) -> None:
     label, result = RULES[rule].label, chosen.compute(luck, rule, chosen.seed)
-    with main:
-        headline, explanation = _sentences(chosen.name, result, label)
-        finding(headline, explanation)
-        chart(luck_chart(result.predicted, result.actual, label), f"The scores that luck allows. {headline}")
-        note(f"The bars are {REPLAYS:,} simulated replays, in a world where these forecasts are exactly right.")
-        code = f"{chosen.code}\nprint(fl.gap_test(p, y, {rule!r}, {REPLAYS}, {chosen.seed}).p_value)"
-        details(METHOD, lambda: histogram_table(predicted=result.predicted), code)
+    headline, explanation = _sentences(chosen.name, result, label)
+    finding(headline, explanation)
+    chart(luck_chart(result.predicted, result.actual, label), f"The scores that luck allows. {headline}")
+    note(f"The bars are {REPLAYS:,} simulated replays, in a world where these forecasts are exactly right.")
+    code = f"{chosen.code}\nprint(fl.gap_test(p, y, {rule!r}, {REPLAYS}, {chosen.seed}).p_value)"
+    details(METHOD, lambda: histogram_table(predicted=result.predicted), code)
 
 
 def _sentences(name: str, result: Luck, label: str) -> tuple[str, str]:

@@ -53,7 +53,7 @@ def view() -> None:
         note("Press Play to watch the regions move with the truth. The sentence above keeps to your own settings.")
         columns = {"forecast": curves.forecasts, "expected": curves.expected[truth], "subjective": curves.subjective}
         code = f"print(fl.expected_{rule}({forecast}, {truth}), fl.subjective_{rule}({forecast}))"
-        details(METHOD, lambda: pd.DataFrame(columns).eval("gap = expected - subjective"), code)
+        details(METHOD, lambda: pd.DataFrame(columns).assign(gap=curves.expected[truth] - curves.subjective), code)
 
 
 def _sentences(forecast: float, truth: float, rule: str) -> tuple[str, str]:

@@ -7,13 +7,11 @@ import pandas as pd
 from forecastlab.calibration.verdict import LEVEL
 from forecastlab.charts.scores import score_map
 from forecastlab.scores import RULES
-from forecastlab.ui.data import data_control
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import RULE
+from forecastlab.ui.sections import chart, details
 from forecastlab.ui.subjective.luck import Luck, luck
 from forecastlab.ui.subjective.many_forecasts import gap_sentence
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import choose_one, plotted_forecasters
+from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view, plotted_forecasters
 
 METHOD = """
 Each point is one forecaster's mean actual score against their mean subjective score. Calibrated forecasters lie along
@@ -24,26 +22,20 @@ forecaster's own probabilities rarely gives one as large.
 
 
 def view() -> None:
-    dataset = data_control()
-    if dataset is None:
-        return
-    main, controls = stage()
-    with controls:
-        rule = RULE()
-        chosen = choose_one(dataset)
+    one_forecaster_view(_show)
+
+
+def _show(chosen: Chosen, rule: str) -> None:
     scoring, result = RULES[rule], chosen.compute(luck, rule, chosen.seed)
-    with main:
-        headline = gap_sentence(result.actual, result.subjective, scoring.label, chosen.name)
-        finding(headline, _reading(result, scoring.coin_flip))
-        others = plotted_forecasters(dataset, rule)[["forecaster", "score", "subjective"]]
-        own = pd.DataFrame([[chosen.name, result.actual, result.subjective]], columns=others.columns)
-        scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
-        chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")
-        note(
-            "Each dot is a forecaster in the data set. The subjective score is what their forecasts led them to expect."
-        )
-        code = f"{chosen.code}\nprint(fl.{rule}_score(p, y).mean(), fl.subjective_{rule}(p).mean())"
-        details(METHOD, lambda: scores, code)
+    headline = gap_sentence(result.actual, result.subjective, scoring.label, chosen.name)
+    finding(headline, _reading(result, scoring.coin_flip))
+    others = plotted_forecasters(chosen.dataset, rule)[["forecaster", "score", "subjective"]]
+    own = pd.DataFrame([[chosen.name, result.actual, result.subjective]], columns=others.columns)
+    scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
+    chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")
+    note("Each dot is a forecaster in the data set. The subjective score is what their forecasts led them to expect.")
+    code = f"{chosen.code}\nprint(fl.{rule}_score(p, y).mean(), fl.subjective_{rule}(p).mean())"
+    details(METHOD, lambda: scores, code)
 
 
 def _reading(result: Luck, coin_flip: float) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from forecastlab.tournament.field import ERROR_MODELS, PAPER, Field
 from forecastlab.ui.sections import more_settings
 from forecastlab.ui.settings import SEED, Choice, Number
+from forecastlab.wording import counted
 
 BEST_ERROR = Number(
     "best_error",
@@ -102,6 +103,7 @@ def code_for(field: Field, call: str) -> str:
 def ability_note(field: Field) -> str:
     best, worst = round(100 * field.min_error), round(100 * field.max_error)
     how = "" if field.error_model == PAPER.error_model else f" ({ERROR_MODELS[field.error_model].label.lower()})"
+    points = counted(best, "point")
     if best == worst:
-        return f"Everyone misses the true probabilities by {best} points{how}, so ability ranks mean nothing here."
-    return f"Ability is closeness to the true probabilities: the best is {best} points off, the worst {worst}{how}."
+        return f"Everyone misses the true probabilities by {points}{how}, so ability ranks mean nothing here."
+    return f"Ability is closeness to the true probabilities: the best is {points} off, the worst {worst}{how}."

@@ -121,7 +121,7 @@ def view() -> None:
         counted = COUNTED()
         field, seed = field_controls()
         with top:
-            presets("The paper's figures", PRESETS)
+            presets("Figures from “A Prediction Tournament Paradox”", PRESETS)
     with main:
         ranks = simulated_ranks(field, seed, counted)
         headline, meaning = sentences(ranks, field, counted)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from forecastlab.analysis.findings import QUESTIONS, Finding
 from forecastlab.analysis.review import Review
-from forecastlab.ui.dataset import SLOW_FROM_ROWS
+from forecastlab.ui.dataset import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")
 STYLE = """<style>
@@ -24,7 +24,7 @@ def view(review: Review) -> None:
     found: dict[str, Finding] = {}
     # On a large table each answer takes seconds, so it is shown as soon as it is known.
     for question, answer in QUESTIONS.items():
-        if len(review.table.forecasts) >= SLOW_FROM_ROWS:
+        if len(review.table.forecasts) >= LARGE_FROM_ROWS:
             cards.html(_cards(found) + HIDE_OLD_RESULTS)
         found[question] = answer(review)
     cards.html(_cards(found))

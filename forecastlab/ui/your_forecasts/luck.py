@@ -6,7 +6,7 @@ import streamlit as st
 from forecastlab.analysis.findings import was_it_luck
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import LuckTest
-from forecastlab.luck import FEWEST_TO_CORRELATE
+from forecastlab.ranking.luck import FEWEST_TO_CORRELATE
 from forecastlab.report import exhibits
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note

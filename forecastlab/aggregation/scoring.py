@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +9,11 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit, stdtrit
 
 from forecastlab import checks
-from forecastlab.aggregation import AGGREGATORS, MOST_TRIM, TIE, TRIM, checked_trim
-from forecastlab.certainties import checked_quantile
+from forecastlab.aggregation.certainties import checked_quantile
+from forecastlab.aggregation.layout import Crowds
+from forecastlab.aggregation.methods import AGGREGATORS, MOST_TRIM, TIE, TRIM, checked_trim
 from forecastlab.checks import Floats, Ints
-from forecastlab.crowd_layout import Crowds
+from forecastlab.labels import label_codes, question_outcomes
 from forecastlab.scores import Rule, scoring_rule
 
 TRIMS = np.linspace(0, MOST_TRIM, 11).round(2)
@@ -28,7 +28,7 @@ LABELS = {name: method.label for name, method in AGGREGATORS.items()} | {
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class MethodScores:
     methods: pd.DataFrame
     """Indexed by method: the columns of `score_table`, and `beats`, the share of individuals whom the method
     outscores on the questions they answered."""
@@ -50,7 +50,7 @@ def aggregate_by_question(
     {3: 0.9, 7: 0.4}
     """
     forecasts = checks.probabilities(probability)
-    codes, labels = _codes(question, forecasts, "question")
+    codes, labels = label_codes(question, "question", forecasts)
     crowds = Crowds.from_long(codes, forecasts)
     columns = {"forecasts": crowds.sizes, **_aggregates(crowds, p, q)}
     return pd.DataFrame(columns, index=labels.rename("question"))
@@ -66,7 +66,7 @@ def compare_aggregators(
     p: float = TRIM,
     q: float | None = None,
     seed: int = 0,
-) -> Comparison:
+) -> MethodScores:
     """Score every method on one entry a forecast. Each question counts once, however many answered it.
 
     With enough questions a tuned trim and a tuned extremizing factor join in. Each question is then forecast with the
@@ -74,9 +74,8 @@ def compare_aggregators(
     """
     forecasts, happened = checks.track_record(probability, outcome)
     scoring, generator = scoring_rule(rule), checks.generator(seed)
-    asked, labels = _codes(question, forecasts, "question")
-    member, members = _codes(forecaster, forecasts, "forecaster")
-    y = _outcome_of_each(asked, happened, labels)
+    asked, y = question_outcomes(question, happened)
+    member, members = label_codes(forecaster, "forecaster", forecasts)
     crowds = Crowds.from_long(asked, forecasts)
     aggregates = _aggregates(crowds, p, q)
 
@@ -97,7 +96,7 @@ def compare_aggregators(
     beats = [np.mean(total < own_totals * (1 - TIE) - TIE) for total in totals]
     individual = float(np.mean(np.bincount(asked, own_scores) / crowds.sizes))
     methods = score_table(aggregates, y, scoring).assign(beats=beats)
-    return Comparison(methods, tuned, len(y), len(members), int(crowds.sizes.max()), individual)
+    return MethodScores(methods, tuned, len(y), len(members), int(crowds.sizes.max()), individual)
 
 
 def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule) -> pd.DataFrame:
@@ -157,21 +156,3 @@ def _held_out(
 def _aggregates(crowds: Crowds, p: float, q: float | None) -> dict[str, Floats]:
     p, q = checked_trim(p), checked_quantile(q)
     return {name: method.of(crowds, p, q) for name, method in AGGREGATORS.items()}
-
-
-def _codes(labels: Any, forecasts: Floats, name: str) -> tuple[Ints, pd.Index]:
-    if forecasts.ndim != 1 or np.shape(labels) != forecasts.shape:
-        raise checks.InputError(f"Give one {name} a forecast; got shapes {np.shape(labels)} and {forecasts.shape}.")
-    codes, distinct = pd.Series(labels).factorize(sort=True)
-    if (codes < 0).any():
-        raise checks.InputError(f"Every forecast needs a {name}; got none at position {codes.argmin()}.")
-    return codes, pd.Index(distinct)
-
-
-def _outcome_of_each(asked: Ints, happened: Floats, labels: pd.Index) -> Floats:
-    y = np.empty(len(labels))
-    y[asked] = happened
-    clashes = y[asked] != happened
-    if clashes.any():
-        raise checks.InputError(f"A question has one outcome; got 0 and 1 for {labels[asked[clashes.argmax()]]}.")
-    return y

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from forecastlab.answers import Answers, Mask, blocks, ratio
 from forecastlab.checks import Floats
-from forecastlab.ranking import TIE
+from forecastlab.ranking.answers import Answers, Mask, blocks, ratio
+from forecastlab.ranking.standings import TIE
 
 SIGNIFICANCE = 0.05
 FEWEST_TO_CORRELATE = 4

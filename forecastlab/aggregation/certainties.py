@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from forecastlab import checks
+from forecastlab.aggregation.layout import Crowds, checked_crowds
 from forecastlab.checks import Floats, Ints
-from forecastlab.crowd_layout import Crowds, checked_crowds
 from forecastlab.scores import NEAR_CERTAIN
 
 AGGUTILS_QUANTILE = 0.05

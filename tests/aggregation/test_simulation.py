@@ -5,7 +5,7 @@ from scipy import stats
 from scipy.special import expit
 
 import forecastlab as fl
-from forecastlab.crowd_simulation import EVIDENCE, CrowdModel, simulate_crowds
+from forecastlab.aggregation.simulation import EVIDENCE, CrowdModel, simulate_crowds
 
 
 @pytest.mark.parametrize("shared", [0, 0.5, 1])

@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, cg
 
-from forecastlab.answers import Answers, Mask, blocks, ratio
 from forecastlab.checks import Floats, InputError, Ints
+from forecastlab.ranking.answers import Answers, Mask, blocks, ratio
 from forecastlab.scores import RULES, held_from_certainty
 
 TIE = 1e-9
@@ -45,7 +45,7 @@ class Standings:
         return rank
 
 
-def standings(answers: Answers, benchmark: Mask, min_questions: int | None = None) -> Standings:
+def rank_field(answers: Answers, benchmark: Mask, min_questions: int | None = None) -> Standings:
     """Rank by difficulty-adjusted Brier score. Benchmarks are measured against the field, but never move it."""
     people = answers.take(~benchmark[answers.forecaster])
     group, question_group = _groups(people)

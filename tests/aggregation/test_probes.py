@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import forecastlab as fl
-from forecastlab.crowd_probes import compare_certainty_rules, show_working, swap_yes_and_no, sweep_member
+from forecastlab.aggregation.probes import compare_certainty_rules, show_working, swap_yes_and_no, sweep_member
 
 CROWD = [0.7, 0.0, 0.6, 0.65, 0.9]
 

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab.aggregation import AGGREGATORS
+from forecastlab.aggregation.methods import AGGREGATORS
 
-REFERENCE = [json.loads(line) for line in (Path(__file__).parent / "reference/aggutils.jsonl").read_text().splitlines()]
+REFERENCE_FILE = Path(__file__).parents[1] / "reference" / "aggutils.jsonl"
+REFERENCE = [json.loads(line) for line in REFERENCE_FILE.read_text().splitlines()]
 every_method = pytest.mark.parametrize("name", AGGREGATORS)
 
 any_forecast = st.one_of(st.floats(0, 1), st.sampled_from([0.0, 0.5, 1.0]))

@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecastlab import checks
-from forecastlab.aggregation import AGGREGATORS, TRIM, aggregate, checked_trim
-from forecastlab.certainties import AGGUTILS_QUANTILE, checked_quantile
+from forecastlab.aggregation.certainties import AGGUTILS_QUANTILE, checked_quantile
+from forecastlab.aggregation.methods import AGGREGATORS, TRIM, aggregate, checked_trim
 from forecastlab.checks import Floats
 
 SWEEP = np.linspace(0, 1, 101)

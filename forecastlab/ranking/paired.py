@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from forecastlab.checks import Floats
-from forecastlab.luck import SIGNIFICANCE
-from forecastlab.ranking import TIE
+from forecastlab.ranking.luck import SIGNIFICANCE
+from forecastlab.ranking.standings import TIE
 from forecastlab.scores import RULES
 
 POWER = 0.8

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.special import expit
 
 from forecastlab import checks
-from forecastlab.aggregation import AGGREGATORS, TRIM, aggregate
+from forecastlab.aggregation.methods import AGGREGATORS, TRIM, aggregate
+from forecastlab.aggregation.scoring import score_table
 from forecastlab.checks import Floats
-from forecastlab.crowds import score_table
 from forecastlab.scores import held_from_certainty, scoring_rule
 
 EVIDENCE = 1.0

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from forecastlab import checks
-from forecastlab.certainties import checked_quantile, replace_certainties, without_certainties
+from forecastlab.aggregation.certainties import checked_quantile, replace_certainties, without_certainties
+from forecastlab.aggregation.layout import Crowds, checked_crowds
 from forecastlab.checks import Floats, Ints
-from forecastlab.crowd_layout import Crowds, checked_crowds
 
 TRIM = 0.1
 MOST_TRIM = 0.5

@@ -6,8 +6,8 @@ from scipy import stats
 from scipy.special import expit, logit
 
 import forecastlab as fl
-from forecastlab.crowd_simulation import CrowdModel
-from forecastlab.crowds import FOLDS, aggregate_by_question, compare_aggregators, score_table
+from forecastlab.aggregation.scoring import FOLDS, aggregate_by_question, compare_aggregators, score_table
+from forecastlab.aggregation.simulation import CrowdModel
 from forecastlab.scores import RULES
 from tests.benchmarks.timing import peak_megabytes
 
@@ -107,8 +107,8 @@ def test_an_infinite_score_and_a_single_question_have_no_interval():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([0.2, 0.4], [0, 1], ["rain", "rain"], [0, 1]), "0 and 1 for rain"),
-        (([0.2, 0.4], [0, 1], [0], [0, 1]), "one question a forecast"),
+        (([0.2, 0.4], [0, 1], ["rain", "rain"], [0, 1]), "0 and 1 for 'rain'"),
+        (([0.2, 0.4], [0, 1], [0], [0, 1]), "one question for each forecast"),
         (([0.2, 0.4], [0, 1], [0, 1], ["a", None]), "needs a forecaster; got none at position 1"),
     ],
 )

@@ -1,0 +1,15 @@
+"""95% intervals for a share."""
+
+import numpy as np
+
+from forecastlab.checks import Floats
+
+Z_95 = 1.959963984540054
+
+
+def wilson_interval(share: Floats, size: Floats, z: float = Z_95) -> tuple[Floats, Floats]:
+    """Wilson's (1927), for a share of `size` independent trials. It keeps a width at a share of 0 or 1."""
+    pull = z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)

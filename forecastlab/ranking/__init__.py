@@ -1,0 +1,1 @@
+"""Ranking real forecasters, and telling their luck from their skill."""
