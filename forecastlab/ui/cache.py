@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar
 
+import cachetools
+import pandas as pd
 import streamlit as st
 
 from forecastlab.checks import InputError
@@ -13,6 +15,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MOST_ENTRIES = 128
+BYTES_AN_ENTRY = 20_000_000
 MOST_SLOW_JOBS = 2
 LONGEST_WAIT_SECONDS = 20
 
@@ -20,9 +23,18 @@ _slow_jobs = threading.BoundedSemaphore(MOST_SLOW_JOBS)
 _this_thread = threading.local()
 
 
-def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Share a small result among all visitors. Never give it a visitor's data, and never change what it returns."""
-    return cast(Callable[Arguments, Result], st.cache_resource(max_entries=MOST_ENTRIES, show_spinner=False)(function))
+def cached(function: Callable[Arguments, Result], most: int = MOST_ENTRIES) -> Callable[Arguments, Result]:
+    """Remember the latest results. Callers who want the same one wait for the first to work it out.
+
+    At module level this shares them among all visitors: never give it a visitor's data, and never change a result.
+    Streamlit's own caches keep a lock for every key that they have ever seen, so links could grow them without end.
+    """
+    return cachetools.cached(cachetools.LRUCache(most, _entries_worth), condition=threading.Condition())(function)
+
+
+def _entries_worth(result: object) -> int:
+    """A leaderboard of a million people must not count as just one entry."""
+    return 1 + (int(result.memory_usage().sum()) // BYTES_AN_ENTRY if isinstance(result, pd.DataFrame) else 0)
 
 
 @contextmanager

@@ -4,19 +4,18 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from forecastlab.records.table import ForecastTable
-from forecastlab.ui.cache import slow
+from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.settings import linked
 
 Result = TypeVar("Result")
 
-MOST_RESULTS = 24
-MOST_LARGE_RESULTS = 8
+MOST_RESULTS = 32
 LARGE_FROM_ROWS = 50_000
 ON_SCREEN = "dataset_on_screen"
 """The state key under which the data control leaves the data set it returned, for the share control to see."""
@@ -41,12 +40,11 @@ class Dataset:
         table = self.table  # not self: without a cycle, an upload is freed the moment it is dropped
         is_large = len(table.forecasts) + len(table.open_forecasts) >= LARGE_FROM_ROWS
 
-        @lru_cache(MOST_LARGE_RESULTS if is_large else MOST_RESULTS)
         def run(function: Callable[..., Any], *arguments: Hashable) -> Any:
             with slow("Working through the forecasts…") if is_large else nullcontext():
                 return function(table, *arguments)
 
-        return run
+        return cached(run, MOST_RESULTS)
 
     def pick(self, label: str, key: str, names: Sequence[str], index: int = 0, help: str | None = None) -> str:
         """A menu of names from this data set."""

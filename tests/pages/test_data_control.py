@@ -45,7 +45,7 @@ def shown(page):
 
 @pytest.fixture(autouse=True)
 def nothing_cached():
-    example.clear()
+    example.cache_clear()
 
 
 def test_a_link_opens_a_public_record_with_its_credit(real_data, monkeypatch):

@@ -112,17 +112,19 @@ def _result(assessments: Mapping[str, Assessment], drawing: Drawing, rows: Calla
         for row, (forecast, count) in enumerate(zip(each.curve["forecast"], each.curve["count"], strict=True))
     }
 
-    def follow_click() -> None:
-        clicked = [(point["curve_number"], point["point_index"]) for point in st.session_state.curves.selection.points]
-        st.session_state.point = next((point for point in clicked if point in points), None)
-
-    chart(figure, alt, key="curves", on_select=follow_click, selection_mode="points")
+    chart(figure, alt, key="curves", on_select=_follow_click, selection_mode="points")
     note(BINNED_NOTE)
-    point = st.selectbox("Questions behind a point", points, None, points.__getitem__, key="point")
-    if point in points:
+    if st.session_state.get("point") not in points:  # a bar was clicked, or the bins have changed
+        st.session_state.point = None
+    if point := st.selectbox("Questions behind a point", points, None, points.__getitem__, key="point"):
         behind = rows(list(assessments)[point[0]])
         in_bin = calibration.bin_numbers(behind["probability"], drawing.bins, drawing.curve) == point[1]
         table(behind[in_bin].sort_values("probability"), "The forecasts in the selected bin")
+
+
+def _follow_click() -> None:
+    clicked = [(point["curve_number"], point["point_index"]) for point in st.session_state.curves.selection.points]
+    st.session_state.point = clicked[0] if clicked else None
 
 
 def _all_curves(assessments: Mapping[str, Assessment]) -> pd.DataFrame:
