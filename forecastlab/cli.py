@@ -79,4 +79,7 @@ def score(
             html.write_text(render(review, file.name), encoding="utf-8")
     except (InputError, OSError) as error:
         raise click.ClickException(terminal.printable(str(error))) from None
+    if as_json:
+        for warning in review.table.warnings:
+            click.echo(terminal.printable(warning), err=True)
     click.echo(output)

@@ -5,11 +5,12 @@ import pandas as pd
 from forecastlab import checks
 from forecastlab.aggregation.methods import TRIM
 from forecastlab.aggregation.scoring import MethodScores, aggregate_by_question, compare_aggregators
-from forecastlab.records.table import ForecastTable
+from forecastlab.records.table import ForecastTable, require_table
 
 
 def crowd_members(table: ForecastTable, *, resolved: bool = True) -> pd.DataFrame:
     """The table's scored forecasts, or its open ones, without the benchmarks'."""
+    require_table(table)
     forecasts = table.forecasts if resolved else table.open_forecasts
     return forecasts[~forecasts["forecaster"].isin(table.benchmarks)] if table.benchmarks else forecasts
 

@@ -10,7 +10,7 @@ from forecastlab import checks
 from forecastlab.checks import InputError
 from forecastlab.ranking.answers import Answers, Mask
 from forecastlab.ranking.standings import Standings, rank_field
-from forecastlab.records.table import ForecastTable
+from forecastlab.records.table import ForecastTable, require_table
 
 
 class NothingToCompareError(InputError):
@@ -45,11 +45,11 @@ class Field:
 
 
 def coded_answers(table: ForecastTable) -> Answers:
-    if not isinstance(table, ForecastTable):
-        raise InputError(f"The table must come from read_forecasts; got a {type(table).__name__}.")
-    forecasts = table.forecasts
+    forecasts = require_table(table).forecasts
     if forecasts.empty:
-        raise InputError("Scoring needs at least one question with an outcome; this table has none.")
+        aside = ", ".join(f"{reason} ({count:,})" for reason, count in table.set_aside_counts.items())
+        found = f"every forecast here is set aside: {aside}" if aside else "this table has none"
+        raise InputError(" ".join([f"Scoring needs at least one question with an outcome; {found}.", *table.warnings]))
     forecaster, question = forecasts["forecaster"].cat, forecasts["question"].cat
     return Answers(
         np.asarray(forecaster.codes, np.intp),

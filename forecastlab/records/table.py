@@ -76,6 +76,12 @@ class ForecastTable:
         return f"<ForecastTable {counts}, set_aside={self.set_aside_counts}>"
 
 
+def require_table(table: object) -> ForecastTable:
+    if not isinstance(table, ForecastTable):
+        raise InputError(f"The table must come from read_forecasts; got a {type(table).__name__}.")
+    return table
+
+
 def pair_codes(frame: pd.DataFrame) -> np.ndarray:
     """A number for each pairing of forecaster and question, in the narrowest type, which sorts fastest."""
     forecaster, question = frame["forecaster"].cat, frame["question"].cat

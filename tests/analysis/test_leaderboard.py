@@ -218,3 +218,9 @@ def test_a_table_with_nothing_to_score_is_refused():
         fl.leaderboard(table_of({"A": [0.5]}, [np.nan]))
     with pytest.raises(fl.InputError, match="read_forecasts; got a DataFrame"):
         fl.leaderboard(simulated(2, 2).forecasts)
+
+
+@pytest.mark.parametrize("function", [fl.crowd_forecasts, fl.score_aggregators])
+def test_the_crowd_needs_a_table_too(function):
+    with pytest.raises(fl.InputError, match="read_forecasts; got a DataFrame"):
+        function(simulated(2, 2).forecasts)

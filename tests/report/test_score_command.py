@@ -27,7 +27,7 @@ def score(tmp_path, monkeypatch):
 
 
 def test_json_holds_the_numbers_that_python_gives(score):
-    result = json.loads(score(awkward().forecasts.to_csv(index=False), "--json", "--seed", "3").output)
+    result = json.loads(score(awkward().forecasts.to_csv(index=False), "--json", "--seed", "3").stdout)
     expected = fl.leaderboard(fl.read_forecasts("forecasts.csv"), seed=3)
     pd.testing.assert_frame_equal(pd.DataFrame(result["forecasters"]), expected, check_dtype=False, check_exact=True)
     assert sorted(expected["forecaster"]) == sorted(AWKWARD_NAMES)
@@ -35,7 +35,7 @@ def test_json_holds_the_numbers_that_python_gives(score):
 
 def test_json_has_null_for_infinite_and_missing_values_and_counts_the_rows_set_aside(score):
     text = HEADER + "A,q,0,yes\nA,r,0.5,no\nB,q,0.5,yes\nA,s,0.5,annulled\n"
-    result = json.loads(score(text, "--json", "--min-questions", "2").output)
+    result = json.loads(score(text, "--json", "--min-questions", "2").stdout)
     assert [(row["rank"], row["log"]) for row in result["forecasters"]] == [(1, None), (None, pytest.approx(0.693147))]
     assert list(result["set_aside"].values()) == [1]
 
@@ -57,7 +57,7 @@ def test_a_name_cannot_control_the_terminal(score):
 
 def test_outcomes_can_come_in_a_second_file(score, tmp_path):
     (tmp_path / "outcomes.csv").write_text("question,outcome\nq,no\n")
-    result = json.loads(score("forecaster,question,probability\nA,q,0.3\n", "outcomes.csv", "--json").output)
+    result = json.loads(score("forecaster,question,probability\nA,q,0.3\n", "outcomes.csv", "--json").stdout)
     assert result["forecasters"][0]["brier"] == pytest.approx(0.09)
 
 
@@ -104,3 +104,15 @@ def test_scoring_loads_neither_streamlit_nor_plotly(tmp_path):
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "A did best" in result.stdout
     assert not {"streamlit", "plotly"} & set(result.stderr.split())
+
+
+def test_json_sends_warnings_to_standard_error(score):
+    result = score("p,y\n80,1\n0.3,0\n", "--json")
+    assert json.loads(result.stdout)["forecasters"][0]["brier"] == pytest.approx(0.0200045)
+    assert '"0.3" and any others below 1 are read as less than 1%' in result.stderr
+
+
+def test_a_file_with_nothing_to_score_says_why(score):
+    text = "question,p,outcome,date,deadline\nq,0.2,yes,2024-06-01,2024-12-31\n"
+    assert "set aside: not yet due (1). Questions due after 2024-06-01" in score(text).stderr
+    assert score(text, "--as-of", "2024-12-31").exit_code == 0
