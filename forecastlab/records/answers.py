@@ -24,8 +24,8 @@ def typed_outcomes(outcomes: Mapping[Any, Any] | pd.Series) -> Grid:
 
 def join_answers(
     entries: pd.DataFrame, forecasts: Columns, grid: Grid, told: Corrections
-) -> tuple[pd.DataFrame, list[str]]:
-    """The entries, each with its `answer`, and any `resolved`, `deadline` and `question_text` that stand beside it."""
+) -> tuple[pd.DataFrame, str, list[str]]:
+    """The entries with their `answer` and any `resolved`, `deadline` and `question_text`; a note; and warnings."""
     asked = cells.comparable(pd.Series(entries["question"].cat.categories))
     columns = _understand(_answer_sheet(grid, asked), forecasts, asked, told)
     sheet, keys = columns.sheet, columns.of("question")
@@ -54,10 +54,9 @@ def join_answers(
         if names and role not in entries:
             values = pd.Series([*sheet[names[0]].take(row_of_key), ""], dtype="str")
             found[role] = cells.labels(values).array.take(place)
-    notes = [f"Outcomes given apart come from {quoted(columns.of('outcome')[0])}, matched on {listed(keys)}."]
-    if spare := titles[~np.isin(key.cat.codes, place) & ~np.isnan(stated)].tolist():
-        notes.append(f"These outcomes match no question that was forecast: {listed(spare)}.")
-    return found, notes
+    note = f"Outcomes given apart come from {quoted(columns.of('outcome')[0])}, matched on {listed(keys)}."
+    spare = titles[~np.isin(key.cat.codes, place) & ~np.isnan(stated)].tolist()
+    return found, note, [f"These outcomes match no question that was forecast: {listed(spare)}."] if spare else []
 
 
 def _answer_sheet(grid: Grid, asked: pd.Series) -> Sheet:
@@ -73,7 +72,7 @@ def _answer_sheet(grid: Grid, asked: pd.Series) -> Sheet:
 def _understand(sheet: Sheet, forecasts: Columns, asked: pd.Series, told: Corrections) -> Columns:
     named: dict[str, Any] = {role: name for role in ANSWER_ROLES if (name := getattr(told, role)) and sheet.find(name)}
     keys = [name for name in forecasts.of("question") if sheet.find(name)]
-    keys = keys or [max(sheet.names[:50], key=lambda name: cells.comparable(sheet[name]).isin(asked).sum())]
+    keys = keys or [max(sheet.names[:50], key=lambda name: asked.isin(cells.comparable(sheet[name])).sum())]
     columns = Columns(sheet, Corrections(question=tuple(keys), **named))
     if not columns.plan.outcome:
         candidates = columns.named("outcome") or columns.yes_or_no or columns.free

@@ -70,8 +70,9 @@ def is_empty(text: pd.Series, missing: Sequence[str] | None = None) -> Flags:
 
 
 def comparable(text: pd.Series) -> pd.Series:
-    """Text without the differences that people do not mean: letter case, spacing and the form of accents."""
-    return replaced(_normalized(unprotect(text), "NFKC").str.lower(), r"\s\s+|[\t\r\n]", " ")
+    """Text without the differences that people do not mean: letter case, spacing, the form of accents, 12.0 for 12."""
+    spaced = replaced(_normalized(unprotect(text), "NFKC").str.lower(), r"\s\s+|[\t\r\n]", " ")
+    return replaced(spaced, r"^(\d+)\.0$", r"\1")
 
 
 def labels(text: pd.Series) -> pd.Series:

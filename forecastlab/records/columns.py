@@ -50,7 +50,12 @@ class Columns:
     def find_details(self, roles: Iterable[str]) -> None:
         for role in roles:
             if getattr(self.plan, role) is None:
-                self.assign(**{role: next(iter(self.named(role)), None)})
+                # A bare "Resolved" holds yes and no as often as dates.
+                names = (name for name in self.named(role) if self._plain[name] != "resolved" or self._has_dates(name))
+                self.assign(**{role: next(names, None)})
+
+    def _has_dates(self, name: str) -> bool:
+        return bool(cells.matches(self.sheet[name], r"\d{4}|\d/\d+/\d").any())
 
     def only(self, role: str, candidates: list[str]) -> str | None:
         different = [
@@ -81,6 +86,17 @@ class Columns:
         filled = (text := cells.joined([self.sheet[name] for name in names]))[text != ""]
         return filled.nunique() / len(filled) if len(filled) else 1.0
 
+    def _is_bookkeeping(self, name: str) -> bool:
+        """True of "Age" and "#", and of "Ann score" beside "Ann"."""
+        words = vocabulary.words_in(name)
+        rests = (words.removeprefix(f"{score} ").removesuffix(f" {score}") for score in vocabulary.SCORES)
+        scores_another = any(rest != words and rest in self._titles for rest in rests)
+        return scores_another or name == "#" or self._plain[name] in vocabulary.NOT_FORECASTS
+
+    @cached_property
+    def _titles(self) -> set[str]:
+        return set(map(vocabulary.words_in, self.sheet.names))
+
     @cached_property
     def _kinds(self) -> dict[str, set[str]]:
         names = self.free
@@ -96,7 +112,7 @@ class Columns:
         counter = (number[codes[:, 0]] <= 1) & (
             (counted == 10) | (is_first & (counted > 1) & (counted == (~np.isnan(steps)).sum(axis=1)))
         )
-        bookkeeping = counter | np.array([self._plain[name] in vocabulary.NOT_FORECASTS for name in names], bool)
+        bookkeeping = counter | np.array([*map(self._is_bookkeeping, names)], bool)
         kinds = {
             "filled": filled > 0,
             "numeric": (filled > 0) & (in_range >= filled / 2) & ~bookkeeping,
@@ -111,12 +127,13 @@ def understand(sheet: Sheet, told: Corrections, *, outcomes_apart: bool) -> Colu
     wide = told.layout not in (None, "long")
     if told.probability is None and not wide:
         _find_probability(columns)
-    if told.layout != "forecaster-columns":
-        _find_identity(columns, "forecaster")
     if told.layout != "question-columns":
         _find_identity(columns, "question")
         if told.outcome is None:
             columns.assign(outcome=columns.only("outcome", columns.named("outcome")))
+    if told.layout != "forecaster-columns":
+        _ask_if_name_holds_forecasts(columns)
+        _find_identity(columns, "forecaster")
     columns.find_details(["time", "resolved", "deadline", "group"])
     columns.assign(layout=told.layout or _find_layout(columns))
 
@@ -162,7 +179,18 @@ def _find_identity(columns: Columns, role: str) -> None:
         names, ids = (
             [name for name in columns.named(kind) if _says_who(columns, name)] for kind in (role, f"{role} id")
         )
-        columns.assign(**{role: [name for name in (columns.only(role, names), *ids[:1]) if name]})
+        columns.assign(**{role: [name for name in (columns.only(role, names), *ids) if name][:2]})
+
+
+def _ask_if_name_holds_forecasts(columns: Columns) -> None:
+    """With one row a question, numbers under "Model" may be a model's forecasts rather than its name."""
+    plan, questions = columns.plan, columns.of("question")
+    if plan.layout or plan.probability or plan.forecaster or not (questions or plan.outcome):
+        return
+    numbers = [name for name in columns.named("forecaster") if name in columns.numeric]
+    if numbers and (not questions or columns.distinct_share(questions) == 1):
+        question = f"{quoted(numbers[0])} holds numbers. Do they say who forecast (long), or are they forecasts?"
+        raise AmbiguityError(question, "layout", ["forecaster-columns", "long"])
 
 
 def _says_who(columns: Columns, name: str) -> bool:

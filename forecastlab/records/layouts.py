@@ -69,9 +69,12 @@ def _reasons(columns: Columns) -> pd.Series:
     if len(again := np.flatnonzero(sheet[last] == last)):
         codes[again[sheet[first].take(again).isin([first, ""])]] = 0
     for position in range(max(len(codes) - _FOOTER_ROWS, 1), len(codes)):
-        name, label = next((name, cell) for name, cell in sheet.row(position).items() if cell)
+        filled = {name: cell for name, cell in sheet.row(position).items() if cell}
+        name, label = next(iter(filled.items()))
         word = vocabulary.plain(label)
-        if word in vocabulary.SUMMARY_ROWS and not (word in vocabulary.AGGREGATES and name in columns.of("forecaster")):
+        is_benchmark = word in vocabulary.AGGREGATES and name in columns.of("forecaster")
+        is_forecast = all(filled.keys() & columns.of(role) for role in ("forecaster", "question", "probability"))
+        if word in vocabulary.SUMMARY_ROWS and not (is_benchmark or is_forecast):
             codes[position] = 1
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(["repeated header", "summary row", "answer row"])))
 

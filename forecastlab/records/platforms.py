@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.checks import InputError
-from forecastlab.records import limits
+from forecastlab.records import cells, limits
 from forecastlab.records.corrections import Corrections
 from forecastlab.records.sheet import Grid, Sheet
 
@@ -63,8 +63,9 @@ def metaculus(forecasts: Sheet, question_data: Grid | None) -> Export:
         )
     questions = Sheet.from_grid(question_data)
     facts = pd.DataFrame({name: questions[questions.require(name)] for name in ("Question ID", *_QUESTION_FACTS)})
-    facts = facts.drop_duplicates("Question ID").set_index("Question ID")
-    asked = forecasts[forecasts.require("Question ID")]
+    facts.index = pd.Index(cells.comparable(facts.pop("Question ID")))
+    facts = facts[~facts.index.duplicated()]
+    asked = cells.comparable(forecasts[forecasts.require("Question ID")])
     # The join repeats the title and dates for each forecast, so it is allowed some times the size of a file.
     limits.check_bytes(facts.apply(lambda column: column.str.len()).sum(axis=1).reindex(asked).sum() // 4)
     facts = facts.reindex(asked).reset_index(drop=True)

@@ -49,11 +49,12 @@ def read_forecasts(source: Source, outcomes: Outcomes | None = None, **correctio
 
     own = _without_answer_columns(told, export.sheet, answers)
     columns = understand(export.sheet, own, outcomes_apart=bool(answers))
-    entries, notes = layouts.entries_of(columns, outcomes_apart=bool(answers)), []
+    entries, notes, unmatched = layouts.entries_of(columns, outcomes_apart=bool(answers)), [], []
     for grid in answers:
         with _in_outcomes():
-            entries, answer_notes = join_answers(entries, columns, grid, told)
-        notes += answer_notes
+            entries, note, spare = join_answers(entries, columns, grid, told)
+        notes.append(note)
+        unmatched += spare
     probability, scale, warnings = read_probabilities(entries, columns)
     if "side" in entries:
         probability = _chance_of_yes(entries, probability)
@@ -63,7 +64,7 @@ def read_forecasts(source: Source, outcomes: Outcomes | None = None, **correctio
     benchmarks = _benchmarks(entries, export.benchmarks)
     if benchmarks:
         notes.append(f"Scored as benchmarks, and kept out of any crowd: {listed(benchmarks)}.")
-    warnings = [*export.warnings, *ledger.notes, *warnings, *doubts(entries, columns)]
+    warnings = [*export.warnings, *unmatched, *ledger.notes, *warnings, *doubts(entries, columns)]
     notes = [*describe(columns, scale), *export.sheet.notes, *notes, *warnings]
     return replace(table, benchmarks=frozenset(benchmarks), notes=tuple(notes), warnings=tuple(warnings))
 

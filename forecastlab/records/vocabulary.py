@@ -10,7 +10,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 COLUMN_NAMES = {
     "forecaster": _words(
-        "forecaster, name, user, model, forecaster name, user name, username, model name, your name, full name,"
+        "forecaster, name, user, model, forecaster name, model name, your name, full name, first name, name1,"
         "what is your name, what s your name, nickname, participant, respondent, player, person, expert, student,"
         "predictor, who"
     ),
@@ -20,17 +20,23 @@ COLUMN_NAMES = {
         "likelihood, forecast probability, predicted probability, y prob"
     ),
     "outcome": _words(
-        "outcome, result, resolution, happened, obs, observed, y, actual, occurred, answer, truth, y true"
+        "outcome, result, resolution, happened, obs, observed, y, actual, occurred, answer, truth, y true,"
+        "did it happen, came true"
     ),
     "time": _words(
         "timestamp, forecast time, forecast date, forecastdate, datetime, date time, completion time, submitted,"
         "submitted at, updated at, created at, created, date, time, start time"
     ),
-    "resolved": _words("resolved at, resolved on, resolution time, resolution date, resolved date, date resolved"),
+    "resolved": _words(
+        "resolved at, resolved on, resolution time, resolution date, resolved date, date resolved, resolved"
+    ),
     "deadline": _words("deadline, due, due date, resolve by, close date, close time, closes"),
     "group": _words("group, category, topic"),
     "text": _words("question text, text, title, description"),
-    "forecaster id": _words("forecaster id, user id, userid, participant id, model id, email, email address, e mail"),
+    "forecaster id": _words(
+        "username, user name, forecaster id, user id, userid, participant id, model id, email, email address, e mail,"
+        "last name, surname"
+    ),
     "question id": _words("question id, event id, qid"),
 }
 KNOWN_NAMES = frozenset(name for names in COLUMN_NAMES.values() for name in names)
@@ -38,6 +44,7 @@ NOT_FORECASTS = _words(
     "id, index, row, no, number, age, year, season, month, week, day, round, weight, points, score, total, sum,"
     "total points, total score, count, rank, brier, brier score, log score, last modified time"
 )
+SCORES = _words("brier, brier score, log score, score, points, error")
 
 YES = _words("1, 100, yes, y, true, t, happened, ja, oui, sí, sim, wahr, vrai, verdadero, ✓, ✔, ✅")
 NO = _words("0, no, n, false, f, did not happen, nein, non, não, falsch, faux, falso, ✗, ✘, ❌")

@@ -157,3 +157,61 @@ def test_the_three_layouts_of_any_record_agree(forecasters, questions, seed):
     assert scored(fl.read_forecasts(long)) == expected
     assert scored(fl.read_forecasts(wide.assign(outcome=outcome), missing=-1)) == expected
     assert scored(fl.read_forecasts(wide.T.rename_axis("name"), outcome, missing=-1)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Timestamp,Username,What is your name?,Rain,Café open\n,z@example.org,Zoë,80,35\n,b@example.org,Bo,55,\n",
+        "ID,Email,Name,Name1,Rain,Café open\n1,anonymous,,Zoë,80,35\n2,anonymous,,Bo,55,\n",
+        "Timestamp,First name,Last name,Rain,Café open\n,Zoë,A,80,35\n,Bo,B,55,\n",
+    ],
+)
+def test_forms_name_their_people_in_several_ways(text):
+    assert scored(read(text, {"Rain": 1, "Café open": 0})) == EXPECTED
+
+
+@pytest.mark.parametrize("header", ["first name,last name", "username,user id", "name,username"])
+def test_a_second_column_tells_namesakes_apart(header):
+    assert read(f"{header},question,p,y\nBo,A,Rain,0.8,1\nBo,B,Rain,0.5,1").forecasters == ["Bo · A", "Bo · B"]
+
+
+@pytest.mark.parametrize("title", ["{} Brier", "{} (score)", "Points - {}"])
+def test_scores_worked_out_beside_the_forecasts_are_not_forecasts(title):
+    header = f"#,Question,Zoë,{title.format('Zoë')},Bo,{title.format('Bo')},Outcome\n"
+    assert scored(read(header + "1,Rain,0.8,0.04,0.55,0.2,1\n2,Café open,0.35,0.12,,,0")) == EXPECTED
+
+
+def test_a_question_may_end_in_the_word_score():
+    assert read("Name,Rain,Will they score?\nBo,80,30\nAnswers,yes,no").questions == ["Rain", "Will they score?"]
+
+
+def test_numbers_under_a_name_such_as_model_may_be_forecasts():
+    text = "Question,Model,Market,Outcome\nRain,0.8,0.6,1\nSnow,0.3,0.5,0"
+    assert asked(text) == ("layout", ("forecaster-columns", "long"))
+    assert scored(read(text, layout="forecaster-columns"))["Model", "Snow"] == (0.3, 0)
+    assert read("Question,User,Guess,Outcome\nRain,7,0.6,1\nRain,8,0.5,1").forecasters == ["7", "8"]
+
+
+def test_a_forecaster_named_total_is_not_a_summary_row():
+    table = read(LONG + "Total,Rain,0.4,yes\nTotal,,2.1,3")
+    assert scored(table) == EXPECTED | {("Total", "Rain"): (0.4, 1)}
+    assert reasons(table) == {6: "summary row"}
+
+
+def test_resolved_is_the_resolution_time_only_where_it_holds_dates():
+    text = "question,date,p,Did it happen?,resolved\nRain,2024-02-01,0.9,yes,{0}\nRain,2024-04-01,1,yes,{0}"
+    assert reasons(read(text.format("2024-03-01"))) == {3: "made after resolution"}
+    assert reasons(read(text.format("yes"))) == {2: "superseded by an update"}
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_outcomes_are_matched_on_numbered_questions(kind):
+    outcomes = {kind(number): number % 2 for number in range(1, 20)}
+    table = read("question,p\n1,0.8\n2,0.3", outcomes)
+    assert scored(table) == {("You", "1"): (0.8, 1), ("You", "2"): (0.3, 0)}
+
+
+def test_an_outcome_that_matches_no_question_is_a_warning():
+    table = read(FORECASTS, {"Rain": 1, "Cafe opens": 0})
+    assert table.warnings == ('These outcomes match no question that was forecast: "Cafe opens".',)

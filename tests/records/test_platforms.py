@@ -131,3 +131,8 @@ def test_metaculus(anonymised):
 def test_half_of_a_metaculus_export():
     with pytest.raises(fl.InputError, match="Give the whole ZIP"):
         read(metaculus()["forecast_data.csv"])
+
+
+def test_metaculus_ids_saved_as_decimals_still_match():
+    forecasts, questions = metaculus().values()
+    assert scored(read(forecasts.replace("\n1,", "\n1.0,"), questions))["ann", "Rain?"] == (0.2, 0)
