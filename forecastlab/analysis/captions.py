@@ -37,7 +37,7 @@ COLUMNS = {
         3,
     ),
     "range": Column("Rank range", f"Holds {RANGE} of this forecaster's ranks when the questions are redrawn."),
-    "first_share": Column("Firsts", "The share of redraws in which this forecaster comes first.", 0, is_share=True),
+    "first_share": Column("Firsts", "The share of redraws in which this forecaster comes first.", 1, is_share=True),
     "questions": Column("Answers", "How many scored questions this forecaster answered.", 0),
     "coverage": Column("Coverage", "The share of the group's questions answered.", 0, is_share=True),
     "brier": Column("Brier", f"The mean squared distance from what happened. {BRIER_SCALE}", 3),

@@ -7,6 +7,7 @@ import pandas as pd
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.review import Review
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.ranking.luck import SIGNIFICANCE
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
 from forecastlab.wording import counted, listed, percent, score
@@ -166,6 +167,11 @@ def _unsettled(pair: Comparison) -> str:
     first, second = short(pair.first), short(pair.second)
     if pair.difference >= 0:
         return f"{first} did no better than {second} on the questions they share."
+    if pair.p_value <= SIGNIFICANCE:
+        return (
+            f"{first} is probably better than {second}, but the top two were picked after the fact. Proof that allows "
+            f"for that would take {more_questions(pair)}."
+        )
     return f"Telling {first} from {second} would take {more_questions(pair)}."
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from forecastlab import checks
 from forecastlab.analysis.field import Field
-from forecastlab.ranking.standings import metaculus_scores, redrawn_ranks
+from forecastlab.ranking.standings import TIE, metaculus_scores, redrawn_ranks
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
 
@@ -33,7 +33,7 @@ def leaderboard(
     answers, standings = field.answers, field.standings
     low, high, first = redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
     baseline, peer = metaculus_scores(answers, field.benchmark)
-    rank = standings.rank
+    rank, brier = standings.rank, answers.forecaster_means(answers.brier)
     # A benchmark may also answer questions outside its group.
     on_offer = np.maximum(np.bincount(standings.question_group)[standings.group], answers.answered)
     board = pd.DataFrame(
@@ -42,8 +42,9 @@ def leaderboard(
             "rank": pd.Series(rank, dtype="Int64"),
             "questions": answers.answered,
             "coverage": answers.answered / on_offer,
-            "adjusted_brier": standings.adjusted,
-            "brier": answers.forecaster_means(answers.brier),
+            # Where there is nothing to adjust, rounding error must not make the two print differently.
+            "adjusted_brier": np.where(np.abs(standings.adjusted - brier) < TIE, brier, standings.adjusted),
+            "brier": brier,
             "subjective_brier": answers.forecaster_means(RULES["brier"].subjective(answers.probability)),
             "log": answers.forecaster_means(RULES["log"].actual(answers.probability, answers.outcome)),
             "baseline": baseline,

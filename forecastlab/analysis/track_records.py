@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import calibration, wording
-from forecastlab.calibration.confidence import ConfidenceFactor
-from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, CalibrationTest
-from forecastlab.checks import Floats
+from forecastlab.calibration.decomposition import Decomposition
+from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.checks import Floats, Ints
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import scoring_rule
 
@@ -44,11 +44,12 @@ def by_activity(table: ForecastTable) -> list[str]:
 def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
     """The decomposed and the subjective score of the `most` active forecasters."""
     subjective = scoring_rule(rule).subjective
-    return pd.DataFrame(
-        {"forecaster": name, "forecasts": p.size, **calibration.decompose(p, y, rule)._asdict()}
-        | {"subjective": subjective(p).mean()}
+    rows = [
+        (name, p.size, *calibration.decompose(p, y, rule), subjective(p).mean())
         for name, p, y in _each(table, by_activity(table)[:most])
-    )
+    ]
+    scores = [*Decomposition._fields, "subjective"]
+    return pd.DataFrame(rows, columns=["forecaster", "forecasts", *scores]).astype(dict.fromkeys(scores, float))
 
 
 def certain_misses(rows: pd.DataFrame) -> str:
@@ -57,20 +58,25 @@ def certain_misses(rows: pd.DataFrame) -> str:
     return f"They were certain and wrong on {wording.listed(questions, most=3)}." if questions else ""
 
 
-def verdict_sentences(name: str, test: CalibrationTest, factor: ConfidenceFactor | None) -> tuple[str, str]:
-    """The verdict, and what it means."""
-    forecasts = wording.counted(test.forecasts, "forecast")
+def verdict_sentences(name: str, p: Floats, y: Floats, question: Ints | None, seed: int) -> tuple[str, str]:
+    """The verdict, and what it means. `question` is given when forecasters are pooled."""
+    test = calibration.calibration_test(p, y, seed, question=question)
     verdict, meaning = MEANINGS[test.verdict]
     if test.too_few:
         verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
         meaning = f"With under {ENOUGH_FORECASTS}, even a marked fault usually goes unseen."
+    if test.verdict.startswith("leans"):
+        meaning += f" Forecasts averaged {p.mean():.1%}, and {y.mean():.1%} came true."
     size = "There is no telling the confidence factor from these forecasts."
-    if factor:
+    if factor := calibration.confidence_factor(p, y, seed, question=question):
         size = (
             f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
             "where 1 is just right, more is too extreme and less is too timid."
         )
-    return f"{name} {verdict}.", f"Tested on {forecasts}. {meaning} {size}"
+        if test.verdict.endswith("confident") and factor.low < 1 < factor.high:
+            size += " That interval still includes 1, so the fault may be small, or partly a lean."
+    tested = wording.counted(test.forecasts, "forecast") + ("" if question is None else ", one from each question")
+    return f"{name} {verdict}.", f"Tested on {tested}. {meaning} {size}"
 
 
 def _each(table: ForecastTable, names: list[str]) -> Iterator[tuple[str, Floats, Floats]]:

@@ -34,7 +34,7 @@ def calibration_chart(
         else:
             traces += _isotonic(curve, shown, colour, dash, with_band=len(curves) == 1)
         if histograms:
-            extras.append(_histogram(histograms[name], shown, colour if len(curves) > 1 else SUBJECTIVE))
+            extras.append(_histogram(histograms[name], shown, (colour, dash) if len(curves) > 1 else None))
     floor = 0.2 if histograms else 0
     return style.figure(
         traces + extras,
@@ -97,10 +97,13 @@ def _isotonic(curve: pd.DataFrame, name: str, colour: str, dash: str, with_band:
     return [band, fit] if with_band else [fit]
 
 
-def _histogram(shares: Floats, name: str, colour: str) -> Spec:
+def _histogram(shares: Floats, name: str, outline: tuple[str, str] | None) -> Spec:
+    """Bars, or where several overlap, a line in this colour and dash."""
     middles = (np.arange(shares.size) + 0.5) / shares.size
-    hover = "%{y:.0%} of forecasts are near %{x:.0%}"
-    return style.bars(middles, shares, name, colour, yaxis="y2", showlegend=False, hovertemplate=hover)
+    below: Spec = {"yaxis": "y2", "showlegend": False, "hovertemplate": "%{y:.0%} of forecasts are near %{x:.0%}"}
+    if outline:
+        return style.line(middles, shares, name, outline[0], dash=outline[1], width=2, **below)
+    return style.bars(middles, shares, name, SUBJECTIVE, **below)
 
 
 def split_chart(parts: Decomposition, rule_label: str) -> go.Figure:
@@ -157,7 +160,7 @@ def named_points(
         places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9, showlegend=False
     )
     if len(frame) <= MOST_NAMES:
-        others |= {"mode": "markers+text", "textposition": "top center"}
+        others |= {"mode": "markers+text", "textposition": "top center", "cliponaxis": False}
         others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
     singled = style.points(
         places[chosen, 0], places[chosen, 1], "".join(names[chosen]), WINNER, symbol="diamond", size=14

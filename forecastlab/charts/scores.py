@@ -44,11 +44,11 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
         (0.01, 1.15, "<b>Overconfident</b><br>harder than<br>they thought", left),
         (0.99, 0.22, "<b>Underconfident</b><br>easier than<br>they thought", right),
         (0.01, 0.42, "<b>Easy questions</b><br>skill unknown", left),
-        (0.99, 1.09, "<b>Hard questions</b><br>or hugging 50%", right),
+        (0.99, 1.17, "<b>Hard questions</b><br>or hugging 50%", right),
     ]
     return style.figure(
         traces,
-        style.axis(f"Subjective {rule_label} score", range=[0, 1.02 * coin_flip]),
+        style.axis(f"Subjective {rule_label} score", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
         style.axis(f"Actual {rule_label} score", range=[0, top], showgrid=False),
         height=500,
         annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions],

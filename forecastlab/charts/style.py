@@ -23,9 +23,9 @@ SERIES = [
     (ACTUAL, "circle", "solid"),
     (WINNER, "square", "dash"),
     (CROWD, "diamond", "dot"),
-    ("#1aa3b8", "triangle-up", "dashdot"),
-    ("#a98a2c", "cross", "longdash"),
-    (GAP, "star", "longdashdot"),
+    ("#a98a2c", "triangle-up", "dashdot"),
+    (GAP, "cross", "longdash"),
+    ("#1aa3b8", "star", "longdashdot"),
 ]
 PROBABILITY_AXIS: Spec = {"range": [-0.02, 1.02], "tickformat": ".0%", "dtick": 0.25}
 CONFIG: Spec = {"displayModeBar": False, "responsive": True}
@@ -107,19 +107,17 @@ def label(x: Any, y: Any, text: str, **more: Any) -> Spec:
     return {"x": x, "y": y, "text": text, "showarrow": False, **more}
 
 
-def mark_guess(drawn: go.Figure, along: str, guess: float) -> go.Figure:
-    """Rule a labelled line across the figure, at a value on its "x" or "y" axis."""
+def mark_guess(drawn: go.Figure, along: str, guess: float, ringed: tuple[float, float] | None = None) -> go.Figure:
+    """Rule a labelled line across the figure at a value on its "x" or "y" axis, and ring the point in question."""
     across = "y" if along == "x" else "x"
     place = {f"{along}0": guess, f"{along}1": guess, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
-    chip = {
-        "text": "<b>Your guess</b>",
-        "showarrow": False,
-        "bgcolor": GUESS,
-        "borderpad": 4,
-        "font": {"color": "white"},
-    }
-    drawn.add_shape(type="line", line={"color": GUESS, "width": 3}, **place)
-    drawn.add_annotation(**chip, **{along: guess, across: 0.8 if along == "x" else 0.2, f"{across}ref": "paper"})
+    drawn.add_shape(type="line", line={"color": faded(GUESS, 0.75), "width": 3}, layer="between", **place)
+    chip = {"showarrow": False, "bgcolor": GUESS, "borderpad": 4, "font": {"color": "white"}}
+    spot = {along: guess, across: 0.85 if along == "x" else 0.4, f"{across}ref": "paper"}
+    drawn.add_annotation(text="<b>Your guess</b>", **chip, **spot)
+    if ringed:
+        ring = {"color": WINNER, "symbol": "circle-open", "size": 28, "line": {"width": 3}}
+        drawn.add_scatter(x=ringed[:1], y=ringed[1:], mode="markers", marker=ring, name="The answer", hoverinfo="skip")
     return drawn
 
 

@@ -1,6 +1,6 @@
 """One forecast's scores against the forecast, with a sweep of the true probability that plays in the browser."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import plotly.graph_objects as go
@@ -26,20 +26,20 @@ def sweep_chart(sweep: Sweep, truth: float, forecast: float, rule_label: str) ->
     frames = [{"name": name, "data": _moving_parts(sweep, each)} for name, each in zip(names, truths, strict=True)]
     traces = [look | part for look, part in zip(_looks(sweep, top), _moving_parts(sweep, truth), strict=True)]
     traces.append(
-        style.line(sweep.forecasts, sweep.subjective, "Subjective", SUBJECTIVE, dash="dash", hovertemplate=HOVER)
+        style.line(
+            sweep.forecasts, sweep.subjective, "Subjective (believed)", SUBJECTIVE, dash="dash", hovertemplate=HOVER
+        )
     )
     bottom = -0.2 * top
     return style.figure(
         traces,
         style.axis("Forecast", **PROBABILITY_AXIS),
         style.axis(f"{rule_label} score (lower is better)", range=[bottom, top], zeroline=True, zerolinecolor=NEUTRAL),
-        height=500,
+        height=480,
         frames=frames,
         shapes=[style.vertical(forecast, dash="solid") | {"y1": 0.62}],
         annotations=[
-            style.label(
-                forecast, bottom, f"{forecast:.0%}", yanchor="bottom", xanchor="right" if forecast > 0.9 else "left"
-            )
+            style.label(forecast, bottom, "You", yanchor="bottom", xanchor="right" if forecast > 0.9 else "left")
         ],
         margin={"l": 8, "r": 12, "t": 28, "b": 125},
         **_player(names, truths.index(truth)),
@@ -55,7 +55,7 @@ def _looks(sweep: Sweep, top: float) -> list[Spec]:
         *(region | {"y": [-top, top, top, -top]} for region in regions),
         {"type": "scatter", "mode": "text", "y": heights, "text": names, "cliponaxis": False, **quiet},
         style.line([], [-top, 0.62 * top], "Truth", IDEAL, dash="dot", width=2, hoverinfo="skip", legendrank=1002),
-        style.line(sweep.forecasts, [], "Expected", ACTUAL, hovertemplate=HOVER, legendrank=1),
+        style.line(sweep.forecasts, [], "Expected (real)", ACTUAL, hovertemplate=HOVER, legendrank=1),
         style.line(sweep.forecasts, [], "Gap", GAP, dash="dashdot", hovertemplate=HOVER, legendrank=1001),
         style.points([], [0, 0], "No gap", GAP, symbol="diamond", size=13, legendrank=1003),
     ]
@@ -80,11 +80,11 @@ def _moving_parts(sweep: Sweep, truth: float) -> list[Spec]:
 
 
 def _player(names: list[str], start: int) -> Spec:
-    def animate(frames: list[str | None] | None, milliseconds: int, **more: bool) -> Spec:
+    def animate(frames: Sequence[str | None], milliseconds: int, **more: bool) -> Spec:
         timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
         return {"method": "animate", "args": [frames, {"mode": "immediate", **timing, **more}]}
 
-    buttons = [{"label": "▶ Play", **animate(None, 350)}, {"label": "Pause", **animate([None], 0)}]
+    buttons = [{"label": "▶ Play", **animate([*names, names[start]], 350)}, {"label": "Pause", **animate([None], 0)}]
     place = {"y": 0, "yanchor": "top"}
     # Plotly lightens a button under the pointer whatever the theme, so these are always dark on light.
     ink = {"bgcolor": "#e4eefb", "bordercolor": ACTUAL, "font": {"color": "#1a2230"}}

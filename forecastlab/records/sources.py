@@ -93,6 +93,6 @@ def _frame_grid(frame: pd.DataFrame) -> Grid:
 
 
 def _column_text(column: pd.Series) -> pa.ChunkedArray:
-    if pd.api.types.is_numeric_dtype(column):
+    if pd.api.types.is_any_real_numeric_dtype(column) and not isinstance(column.dtype, pd.SparseDtype):
         return pa.chunked_array(pa.array(column)).cast(pa.large_string()).fill_null("")
     return as_text(column.astype("str")).fill_null("")

@@ -56,11 +56,12 @@ class Dataset:
         binding = self._binding(key, lambda chosen: [] if chosen == default else chosen or [""])
         return st.multiselect(label, names, default, max_selections=most, wrap=True, **binding)
 
+    def key(self, name: str) -> str:
+        """A menu's key in the state: one for each data set, so that a choice made in one never carries over."""
+        return "_".join([name, *re.findall(r"\w+", self.title.lower())]) if self.public else f"{name}_{id(self)}"
+
     def _binding(self, key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
-        # A key for each data set, so that a choice made in one never carries over to another.
-        if self.public:
-            return linked("_".join([key, *re.findall(r"\w+", self.title.lower())]), parameters)
-        return {"key": f"{key}_{id(self)}"}
+        return linked(self.key(key), parameters) if self.public else {"key": self.key(key), "persist_state": "session"}
 
 
 def offer_dataset(dataset: Dataset) -> None:

@@ -57,7 +57,8 @@ def _calibration() -> tuple[str, go.Figure]:
 def _crowd() -> tuple[str, go.Figure]:
     forecasts, method = read_crowd(TYPED.default, "auto").forecasts, one_crowd.METHOD.default
     aggregates = aggregate(forecasts)
-    return one_crowd.headline(aggregates), crowd_chart(show_working(forecasts, method), aggregates, method, False)
+    sentence = f"{one_crowd.headline(aggregates)} Each diamond is one way of averaging the same forecasts."
+    return sentence, crowd_chart(show_working(forecasts, method), aggregates, method, False)
 
 
 def _tournament() -> tuple[str, go.Figure]:

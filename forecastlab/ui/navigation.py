@@ -21,6 +21,13 @@ PAGES = {
     "your_forecasts": PageInfo("Your forecasts", "Bring a file and get four plain answers."),
     "workshop": PageInfo("Workshop", "Short lessons, and a live room where a class tries it for themselves."),
 }
+DATA_VIEWS = {
+    "your_forecasts": "Leaderboard",
+    "calibration": "The curve",
+    "aggregators": "On a data set",
+    "subjective_scores": "Score map",
+}
+"""The view of each page that shows a data set best."""
 
 
 def script(name: str) -> str:
@@ -29,7 +36,7 @@ def script(name: str) -> str:
 
 def run_current_page() -> None:
     pages = [st.Page(script(name), title=info.title, default=name == "home") for name, info in PAGES.items()]
-    st.navigation(pages, position="top").run()
+    st.navigation(pages, position="hidden" if st.context.is_embedded else "top").run()
 
 
 def link(name: str, label: str | None = None, query: dict[str, str] | None = None) -> None:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
 from forecastlab.checks import InputError
 from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.navigation import PAGES
-from forecastlab.ui.text import problem
+from forecastlab.ui.text import note, problem
 from forecastlab.ui.your_forecasts.downloads import report_button
+from forecastlab.workshop.address import is_this_computer
 
 
 @contextmanager
@@ -20,13 +21,15 @@ def page(name: str, heading: str | None = None, subheading: str | None = None) -
     st.session_state[ON_SCREEN] = None
     with st.container(horizontal=True, vertical_alignment="center", key="page_header"):
         st.html(f'<h1>{escape(heading or title)}</h1><p class="question">{escape(subheading or question)}</p>')
-        share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
+        share = None
+        if not st.context.is_embedded:
+            share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
     try:
         yield
     except InputError as error:
         problem(str(error))
     # Filled last, once the page has settled its settings and its data.
-    if share.open:
+    if share and share.open:
         with share:
             _share_control()
 
@@ -38,6 +41,10 @@ def _share_control() -> None:
         report_button(dataset)
     settings = [(key, value) for key in st.query_params for value in st.query_params.get_all(key)]
     address = st.context.url or ""
+    if is_this_computer(urlsplit(address).hostname or "localhost"):
+        note(
+            "This address works only on this computer. To reach other people, open a hosted copy and share from there."
+        )
     st.markdown("**Link** to these settings, this tab and these numbers")
     st.code(f"{address}?{urlencode(settings)}".rstrip("?"), language=None, wrap_lines=True)
     st.markdown("**Embed** it in slides or a course page")

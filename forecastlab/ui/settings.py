@@ -125,7 +125,7 @@ def assign(values: Values) -> None:
         st.session_state[setting.key] = value
 
 
-def presets(label: str, options: Mapping[str, Values], key: str = "preset") -> None:
+def presets(label: str, options: Mapping[str, Values], key: str = "preset", help: str | None = None) -> None:
     """One-click settings, with the one that the controls now match lit. Call it after drawing those controls."""
 
     def matches(values: Values) -> bool:
@@ -135,7 +135,7 @@ def presets(label: str, options: Mapping[str, Values], key: str = "preset") -> N
         assign(options.get(st.session_state[key], {}))
 
     st.session_state[key] = next((name for name, values in options.items() if matches(values)), None)
-    st.pills(label, list(options), key=key, on_change=apply, wrap=True)
+    st.pills(label, list(options), key=key, on_change=apply, help=help, wrap=True)
 
 
 def query(values: Values, view: str | None = None) -> dict[str, str]:

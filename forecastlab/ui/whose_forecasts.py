@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+import streamlit as st
 
 from forecastlab import wording
 from forecastlab.analysis.track_records import by_activity, rows_of, score_parts
@@ -21,7 +22,11 @@ from forecastlab.ui.text import note
 Result = TypeVar("Result")
 
 SIMULATED = "The simulated forecaster"
+"""Set by sliders, and no part of any data set."""
 EVERYONE = "Everyone, pooled"
+LABEL = "Whose forecasts?"
+ONE, SEVERAL = "whose", "who"
+"""The keys of the two menus. Each follows the other, so that a change of tab keeps the forecaster."""
 MOST_LISTED = 20_000
 MOST_PLOTTED = 3_000
 
@@ -67,19 +72,29 @@ class Chosen:
 
 def one_forecaster_view(show: Callable[[Chosen, str], None]) -> None:
     """Draw the controls for the data set, a forecaster and a scoring rule, then `show(chosen, rule)`."""
-    dataset = data_control()
-    if dataset is None:
-        return
     main, controls = stage()
     with controls:
-        rule = RULE()
-        names, first = menu(dataset, pooled=False)
-        name = dataset.pick("Whose forecasts?", "whose", names, names.index(first))
+        if (dataset := data_control(main)) is None:
+            return
+        names, first = _menu(dataset, pooled=False)
+        name = dataset.pick(LABEL, ONE, names, names.index(first))
+        if name not in st.session_state.get(dataset.key(SEVERAL), [first]):
+            st.session_state[dataset.key(SEVERAL)] = [name]
         simulated = Simulated.from_controls() if name == SIMULATED else None
+        rule = RULE()
         with more_settings():
             chosen = Chosen(name, dataset, simulated, SEED())
     with main:
         show(chosen, rule)
+
+
+def choose_several(dataset: Dataset, most: int) -> list[str]:
+    options, first = _menu(dataset, pooled=True)
+    names = dataset.pick_several(LABEL, SEVERAL, options, [first], most)
+    people = [name for name in names if name != EVERYONE]
+    if people and st.session_state.get(dataset.key(ONE), first) not in people:
+        st.session_state[dataset.key(ONE)] = people[0]
+    return names
 
 
 def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:
@@ -92,7 +107,7 @@ def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:
     return parts
 
 
-def menu(dataset: Dataset, *, pooled: bool) -> tuple[list[str], str]:
+def _menu(dataset: Dataset, *, pooled: bool) -> tuple[list[str], str]:
     """The names to offer, and the one to start on: from the data set, if the visitor chose it."""
     people = dataset.compute(by_activity)
     if len(people) > MOST_LISTED:

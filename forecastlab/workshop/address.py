@@ -29,7 +29,7 @@ class Reach(NamedTuple):
 def reach(page_url: str, listens_on: str | None, port: int, forwarded: bool) -> Reach:
     """From the URL in the facilitator's browser, the server's own address and port, and whether a proxy says so."""
     page = urlsplit(page_url)
-    if not _is_this_computer(page.hostname or "localhost"):
+    if not is_this_computer(page.hostname or "localhost"):
         return Reach([page_url])
     if forwarded or (page.port or (443 if page.scheme == "https" else 80)) != port:
         return Reach([page_url], Obstacle.LOCAL_NAME)
@@ -48,10 +48,10 @@ def network_addresses() -> list[str]:
         for link in links
         if name in up and link.family == socket.AF_INET
     ]
-    return [text for _, text in sorted(found) if not (_is_this_computer(text) or ip_address(text).is_link_local)]
+    return [text for _, text in sorted(found) if not (is_this_computer(text) or ip_address(text).is_link_local)]
 
 
-def _is_this_computer(host: str) -> bool:
+def is_this_computer(host: str) -> bool:
     try:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:

@@ -65,7 +65,7 @@ def replays(reveal: Reveal) -> Finding:
     rivals = f"{counted(others, 'other participant')} won at least once." if others else "Nobody else ever won."
     if reveal.has_truth and (best := _most_accurate(reveal))["win_share"] < shares.max():
         rivals += (
-            f" The most accurate, {best.name}, wins {percent(best['win_share'])}, and {shares.idxmax()} "
+            f" The most accurate, {best.name}, wins {percent(best['win_share'])}, while {shares.idxmax()} wins "
             f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
         )
     return f"{winner.name} wins {percent(winner['win_share'])} of {_replays(reveal)}.", f"{how} {rivals}"

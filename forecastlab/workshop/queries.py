@@ -112,7 +112,7 @@ def require_something_to_score(db: Connection, code: str) -> None:
     query = """SELECT 1 FROM participants AS p JOIN answers ON participant = id
         JOIN questions AS q ON q.room = p.room AND number = question WHERE p.room = ? AND outcome IS NOT NULL"""
     if not db.execute(query, (code,)).fetchone():
-        raise Refused("The reveal needs at least one answer to a question that has an outcome.")
+        raise Refused("The reveal needs at least one answer to score: mark a question that someone answered Yes or No.")
 
 
 def _check_numbers(db: Connection, code: str, by_number: Mapping[int, object]) -> None:

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.harness import DRAWN
+
 
 def press(tab, name):
     tab.page.get_by_role("button", name=name).click()
@@ -57,5 +59,6 @@ def start_reveal(facilitator):
 
 
 def table(tab):
-    """The rows of the reveal's table."""
+    """The rows of the reveal's table, which arrives a moment after its heading."""
+    tab.page.wait_for_function(DRAWN)
     return [row.split("\t") for row in tab.page.locator(".results:not(.questions) tbody tr").all_inner_texts()]

@@ -17,6 +17,7 @@ def test_walk_a_lesson(server, visit, name):
             page.get_by_role("slider").press("ArrowRight")
         guess = tab.page.get_by_test_id("stSliderThumbValue").inner_text()
         tab.click("Reveal")
+        expect(tab.page.locator(".st-key-forward button")).to_be_focused()
         assert f"You guessed {guess}." in tab.text()
         expect(tab.page.locator(".js-plotly-plot")).to_contain_text("Your guess")
         if number < len(lesson.steps):

@@ -134,7 +134,7 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
         assert board.loc[list(PERCENTS), "brier"].to_numpy() == pytest.approx(brier)
         press(host, "Explore this data")
         press(host, "Aggregator Playground")
-        host.page.wait_for_url(re.compile("/aggregators"))
+        shows(host, "Room: Forecasting tournament (3 forecasters on 6 questions)")
         host.page.get_by_role("link", name="Calibration Plots").click()
         shows(host, "A live room of 3 participants. 18 forecasts by 3 forecasters on 6 questions.")
         assert "Traceback" not in server.log()
@@ -202,4 +202,4 @@ def test_a_rehearsal_is_labelled_and_can_be_returned_to(server, visit):
     learner.open(f"{server.url}/workshop?view=Live+room").page.get_by_role("link", name="Rehearsal").click()
     start_reveal(learner)
     shows(learner, "Simulated participants: 30.")
-    assert [row[1].split()[0] for row in table(learner)] == ["Simulated"] * 10
+    assert [row[1].split()[0] for row in table(learner)] == ["Simulated"] * 8

@@ -6,10 +6,28 @@ def test_the_sweep_plays_without_the_server(server, visit):
     tab = visit(f"{server.url}/subjective_scores")
     chart, runs = tab.page.locator(".js-plotly-plot"), tab.runs
     expect(chart).to_contain_text("Truth: 80%")
-    chart.locator(".updatemenu-button", has_text="Play").click()
-    expect(chart).to_contain_text("Truth: 95%")
-    assert chart.evaluate("chart => chart.data.find(trace => trace.name == 'No gap').x") == [0.5, 0.95]
+    tab.page.get_by_role("button", name="Play").press("Enter")
+    for truth in (0.05, 0.95, 0.8):  # there, and back to where it began
+        zero = "document.querySelector('.js-plotly-plot').data.find(trace => trace.name == 'No gap').x[1]"
+        tab.page.wait_for_function(f"{zero} == {truth}")
     assert tab.runs == runs
+
+
+def test_the_forecaster_follows_a_change_of_tab_into_the_link(server, visit):
+    tab = visit(f"{server.url}/calibration?who_simulated_a_mixed_club=Timid")
+    tab.click("Inside the score", role="tab")
+    assert tab.findings()[0].startswith("Timid has")
+    assert visit(tab.page.url).findings() == tab.findings()
+    tab.page.get_by_role("combobox", name="Whose forecasts?").click()
+    tab.click("Bold", role="option")
+    tab.click("The curve", role="tab")
+    assert tab.findings()[0].startswith("Bold is overconfident")
+    with tab.rerun() as page:
+        page.locator(".scatterlayer .point").nth(2).click(force=True)
+    assert "Bold: " in tab.page.get_by_role("combobox", name="Questions behind a point").input_value()
+    listed = [each.page.get_by_test_id("stDataFrame").locator("td") for each in (tab, visit(tab.page.url))]
+    expect(listed[0].first).to_have_text("Bold")
+    expect(listed[1].nth(1)).to_have_text(listed[0].nth(1).text_content())
 
 
 def test_an_upload_draws_a_forecasters_curve_and_a_point_lists_its_questions(server, visit, real_data):

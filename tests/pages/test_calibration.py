@@ -40,7 +40,8 @@ def test_a_pooled_group_is_tested_on_its_questions():
 
 def test_a_point_lists_its_questions():
     page = open_page("calibration", **{WHO: "Bold"})
-    listed = checked(page.selectbox("point").set_value((0, 9)).run()).dataframe[-1].value
+    menu = page.selectbox("point_simulated_a_mixed_club")
+    listed = checked(menu.set_value(menu.options[-1]).run()).dataframe[-1].value
     rows = SIMULATED["club"].table().forecasts.query("forecaster == 'Bold' and probability >= 0.9")
     assert sorted(listed["question"]) == sorted(rows["question"])
 
@@ -59,6 +60,12 @@ def test_the_split_of_a_known_score():
 def test_an_infinite_log_score_names_the_question():
     page = with_data(["A", "A"], ["Moon landing", "Rain"], [0, 0.5], [1, 0], view="Inside the score", rule="Log")
     assert "infinite Log score. They were certain and wrong on Moon landing." in words(page)
+
+
+def test_a_lean_is_given_its_size():
+    rows = SIMULATED["club"].table().forecasts.query("forecaster == 'Optimist'")
+    sentence = f"Forecasts averaged {rows['probability'].mean():.1%}, and {rows['outcome'].mean():.1%} came true."
+    assert sentence in words(open_page("calibration", **{WHO: "Optimist"}))
 
 
 def test_rain_forecasters():

@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import json
+import math
 import pkgutil
 import re
 from collections import Counter
@@ -13,7 +15,9 @@ import pytest
 from forecastlab import ui
 from forecastlab.records.export import to_csv
 from forecastlab.records.simulated import SIMULATED
-from forecastlab.ui.navigation import PAGES
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.ui.navigation import DATA_VIEWS, PAGES
 from forecastlab.ui.settings import Setting
 from tests.pages.harness import checked, figures, open_page, words
 
@@ -24,7 +28,7 @@ CHOICE_KINDS = ("selectbox", "radio", "button_group", "select_slider")
 
 
 @pytest.fixture(autouse=True)
-def scratch_folders(tmp_path, monkeypatch):
+def scratch_store(tmp_path, monkeypatch):
     monkeypatch.setenv("FORECASTLAB_ROOMS", str(tmp_path / "rooms.sqlite"))
 
 
@@ -35,7 +39,8 @@ def views():
 
 def pytest_generate_tests(metafunc):
     if "view" in metafunc.fixturenames:
-        metafunc.parametrize(("name", "view"), views())
+        with_data = "columns" in metafunc.fixturenames
+        metafunc.parametrize(("name", "view"), [each for each in views() if each[0] in DATA_VIEWS or not with_data])
 
 
 def linked_controls(page):
@@ -95,6 +100,27 @@ def test_a_mangled_link_shows_the_defaults(name, view):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_mangled_view_opens_the_first(name):
     assert words(open_page(name, view="<gone>", lesson="gone", step="x")) == words(open_page(name))
+
+
+NAMES = ["NA", "007", "<b>x</b>", "**x**", "=1+1"]
+AWKWARD_DATA = {
+    "nothing resolved": (["a", "b"], ["q", "q"], [0.2, 0.4], [math.nan] * 2),
+    "one forecast": (["a"], ["q"], [0.7], [1]),
+    "all certain and wrong": (list("aabb"), list("qrqr"), [0, 1, 0, 1], [1, 0, 1, 0]),
+    "all certain and right": (list("aabb"), list("qrqr"), [1, 0, 1, 0], [1, 0, 1, 0]),
+    "all halves": (list("aabb"), list("qrqr"), [0.5] * 4, [1, 1, 1, 1]),
+    "names like markup": (NAMES * 5, sorted(NAMES * 5), [n / 24 for n in range(25)], [0] * 10 + [1] * 15),
+}
+
+
+@pytest.mark.parametrize("columns", AWKWARD_DATA.values(), ids=AWKWARD_DATA)
+def test_awkward_data_in_every_view_that_takes_data(name, view, columns):
+    for query in ({}, {"rule": "Log", "curve": "Isotonic", "source": "From a data set"}):
+        state = {OFFERED: Dataset("<i>Mine</i>", ForecastTable.from_columns(*columns)), "details": True}
+        page = open_page(name, state, view=view, **query)
+        assert_sensible(page)
+        markup = [each.value for each in (*page.html, *page.markdown, *page.caption)]
+        assert not re.search(r"<b>x|<i>Mine", " ".join([*markup, json.dumps(figures(page))]))
 
 
 def test_no_two_settings_share_a_key():

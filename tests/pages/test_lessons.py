@@ -62,5 +62,5 @@ def test_answers_match_the_reference_values(name, number, answer, within):
 def test_home_states_a_result_for_each_question():
     page = open_page("home")
     assert len(figures(page)) == 4
-    for result in ("90.6% chance", "is overconfident", "from 51.2% to 73.9%", "ranks 11"):
+    for result in ("90.6% favourite", "is overconfident", "from 51.2% to 73.9%", "ranks 11"):
         assert result in words(page)

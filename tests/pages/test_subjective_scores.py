@@ -43,10 +43,10 @@ def test_many_forecasts_under_both_rules():
     ("experiment", "sentence"),
     [
         ("Too bold or too timid", "moves the subjective Brier score more than the actual one: by 0.067 against 0.006"),
-        ("Ever more timid", "the actual score goes from 0.167 to 0.250"),
+        ("Ever more timid", "the actual score runs from 0.167 to 0.250"),
         ("Noise on the log odds", "moves the actual Brier score more than the subjective one: by 0.028 against 0.014"),
-        ("Noise on the probability", "themselves, goes from 0.167 to 0.167"),
-        ("Noise offset by timidity", "the actual score goes from 0.167 to 0.192"),
+        ("Noise on the probability", "themselves, runs from 0.167 to 0.167"),
+        ("Noise offset by timidity", "the actual score runs from 0.167 to 0.192"),
     ],
 )
 def test_experiments(experiment, sentence):

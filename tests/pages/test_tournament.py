@@ -52,7 +52,7 @@ def test_running_it_again_plays_another_tournament_whose_luck_explains_the_win()
     page, winners = open_page("tournament", view="One tournament"), set()
     for _ in range(3):
         winners.update(numbers("The winner ranks #", page))
-        error, luck = numbers("errors cost # more than that contestant's, and the winner's luck was # better", page)
+        error, luck = numbers("errors cost # more, and the winner's luck was # better", page)
         assert luck > error
         checked(page.button[0].click().run())
     assert len(winners) == 3
@@ -100,9 +100,10 @@ def test_findings_follow_the_result():
 
 
 def test_the_planner_says_when_the_goal_is_out_of_reach():
-    page = open_page("tournament", view="Planner", contestants="10", best_error="10", error_range="0")
+    page = open_page("tournament", view="Planner", contestants="10", best_error="0", error_range="1")
     assert "Even 10,000 questions are too few" in words(page)
-    assert numbers("the chance there is #%", page) == pytest.approx([10], abs=2)
+    assert numbers("the chance there is #%", page)[0] < 80
+    assert "no number of questions finds the best" in words(open_page("tournament", view="Planner", error_range="0"))
 
 
 @pytest.mark.parametrize(

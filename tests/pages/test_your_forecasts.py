@@ -4,7 +4,7 @@ import pytest
 import forecastlab as fl
 from forecastlab.records.simulated import SIMULATED
 from forecastlab.ui.dataset import OFFERED, Dataset
-from forecastlab.ui.your_forecasts import elsewhere
+from forecastlab.ui.navigation import DATA_VIEWS
 from tests.fields import AWKWARD_NAMES, awkward, simulated, table_of
 from tests.pages.harness import checked, figures, open_page, words
 
@@ -97,7 +97,7 @@ def test_anyone_in_a_large_field_can_be_found_and_compared():
     assert "got 'nobody'" in words(checked(page.text_input[1].set_value("nobody").run()))
 
 
-@pytest.mark.parametrize(("other", "tab"), [(page, tab) for page, _, tab in elsewhere.LINKS])
+@pytest.mark.parametrize(("other", "tab"), DATA_VIEWS.items())
 def test_each_link_leads_to_a_view_of_the_same_data(other, tab):
     page = open_page(other, {OFFERED: Dataset("Mine", simulated(5, 40))}, view=tab)
     assert "200 forecasts by 5 forecasters" in words(page)

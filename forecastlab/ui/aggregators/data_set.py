@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from forecastlab.aggregation.methods import TIE
 from forecastlab.aggregation.scoring import FACTORS, FOLDS, TRIMS, MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.charts.aggregator_scores import difference_chart
@@ -46,7 +47,7 @@ def shortcut() -> None:
 def view() -> None:
     main, controls = stage()
     with controls:
-        dataset = data_control()
+        dataset = data_control(main)
         rule, p = RULE(), SHARE_TRIMMED()
         with more_settings():
             (q, _), seed = certainty_controls(), SEED()
@@ -110,7 +111,9 @@ def _show_scores(comparison: MethodScores) -> None:
     show_table(shown)
     if np.isinf(methods["score"]).any():
         note("A score is infinite when the method was once certain and wrong. It then has no interval to draw.")
-    note(_tuning_in_words(comparison))
+    if (methods["difference"].drop("mean").abs() < TIE).any():
+        note("A method that drops nobody from a crowd of this size is the same as the mean.")
+    note("Each method is described under “Method, data and code”. " + _tuning_in_words(comparison))
 
 
 def _give_or_take(value: float, high: float) -> str:

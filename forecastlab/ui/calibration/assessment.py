@@ -58,15 +58,13 @@ def curves_figure(assessments: Mapping[str, Assessment]) -> go.Figure:
 
 def _assess(name: str, rows: pd.DataFrame, drawing: Drawing) -> Assessment:
     p, y = rows["probability"].to_numpy(), rows["outcome"].to_numpy()
-    question = rows["question"].cat.codes.to_numpy() if name == EVERYONE else None
+    question = np.asarray(rows["question"].cat.codes, np.intp) if name == EVERYONE else None
     if drawing.curve == "isotonic":
         curve = _thinned(calibration.isotonic_curve(p, y, seed=drawing.seed, question=question))
     else:
         curve = calibration.calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
-    test = calibration.calibration_test(p, y, drawing.seed, question=question)
-    factor = calibration.confidence_factor(p, y, drawing.seed, question=question)
     subject = "The pooled group" if name == EVERYONE else name
-    return Assessment(curve, calibration.forecast_shares(p), *verdict_sentences(subject, test, factor))
+    return Assessment(curve, calibration.forecast_shares(p), *verdict_sentences(subject, p, y, question, drawing.seed))
 
 
 def _thinned(curve: pd.DataFrame) -> pd.DataFrame:

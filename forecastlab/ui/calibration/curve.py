@@ -21,16 +21,25 @@ from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details, more_settings, stage, table
 from forecastlab.ui.settings import SEED
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import EVERYONE, SIMULATED, Simulated, menu, reading_code, rows_named
+from forecastlab.ui.whose_forecasts import (
+    EVERYONE,
+    SIMULATED,
+    Simulated,
+    choose_several,
+    reading_code,
+    rows_named,
+)
 
 ALL_GROUPS = "All groups"
+NO_POINT = "Choose a point"
+CLICKED = "point_clicked"
 BINNED_NOTE = (
     "Each point is a bin of similar forecasts: bigger points hold more, and the lines through them are 95% intervals. "
-    "The bars below show which forecasts were made most. Select a point to list its questions."
+    "The strip below shows which forecasts were made most. Select a point to list its questions."
 )
 ISOTONIC_NOTE = (
     "The line is the best-fitting curve that never falls. The grey band, drawn for one forecaster at a time, is where "
-    "luck usually puts a calibrated forecaster's line. The bars below show which forecasts were made most."
+    "luck usually puts a calibrated forecaster's line. The strip below shows which forecasts were made most."
 )
 METHOD = """
 **Binned curve.** Each point is a bin's mean forecast against how often those events happened, with a 95% Wilson
@@ -50,13 +59,11 @@ question, picked by the seed.
 
 
 def view() -> None:
-    dataset = data_control()
-    if dataset is None:
-        return
     main, controls = stage()
     with controls:
-        options, first = menu(dataset, pooled=True)
-        names = dataset.pick_several("Whose forecasts?", "who", options, [first], most=len(SERIES))
+        if (dataset := data_control(main)) is None:
+            return
+        names = choose_several(dataset, most=len(SERIES))
         simulated = Simulated.from_controls() if SIMULATED in names else Simulated()
         group = _group_control(dataset) if set(names) - {SIMULATED} else None
         curve = CURVE()
@@ -78,7 +85,7 @@ def view() -> None:
         if not assessments:
             finding("Choose whose forecasts to draw.")
             return
-        _result(assessments, drawing, rows)
+        _result(dataset, assessments, drawing, rows)
         first = next(iter(assessments))
         source = simulated.code(drawing.seed) if first == SIMULATED else reading_code(first, group)
         details(METHOD, lambda: _all_curves(assessments), source + _analysis_code(drawing, first == EVERYONE))
@@ -92,39 +99,46 @@ def _group_control(dataset: Dataset) -> str | None:
     return None if group == ALL_GROUPS else group
 
 
-def _result(assessments: Mapping[str, Assessment], drawing: Drawing, rows: Callable[[str], pd.DataFrame]) -> None:
+def _result(
+    dataset: Dataset, assessments: Mapping[str, Assessment], drawing: Drawing, rows: Callable[[str], pd.DataFrame]
+) -> None:
     verdicts = " ".join(each.verdict for each in assessments.values())
-    if len(assessments) == 1:
-        finding(verdicts, next(iter(assessments.values())).explanation)
-    else:
-        finding(verdicts)
-        for name, each in assessments.items():
-            note(f"{name}: {each.explanation}")
-    figure, alt = curves_figure(assessments), f"How often things happened against the forecast. {verdicts}"
-    if drawing.curve == "isotonic":
-        chart(figure, alt)
-        note(ISOTONIC_NOTE)
-        return
+    explanations = {name: each.explanation for name, each in assessments.items()}
+    finding(verdicts, "".join(explanations.values()) if len(assessments) == 1 else "")
+    binned = drawing.curve != "isotonic"
+    selectable = {"key": "curves", "on_select": _follow_click, "selection_mode": "points"} if binned else {}
+    chart(curves_figure(assessments), f"How often things happened against the forecast. {verdicts}", **selectable)
+    apart = f"{SIMULATED} follows the sliders, not the data set. " if SIMULATED in assessments else ""
+    note(apart + (BINNED_NOTE if binned else ISOTONIC_NOTE))
+    if len(assessments) > 1:
+        for name, explanation in explanations.items():
+            note(f"{name}: {explanation}")
+    if binned:
+        _questions_behind_a_point(dataset, assessments, drawing, rows)
 
+
+def _questions_behind_a_point(
+    dataset: Dataset, assessments: Mapping[str, Assessment], drawing: Drawing, rows: Callable[[str], pd.DataFrame]
+) -> None:
     points = {
-        (trace, row): f"{name}: {wording.counted(count, 'forecast')} near {forecast:.0%} (bin {row + 1})"
+        f"{name}: {wording.counted(count, 'forecast')} near {forecast:.0%} (bin {row + 1})": (trace, row)
         for trace, (name, each) in enumerate(assessments.items())
         for row, (forecast, count) in enumerate(zip(each.curve["forecast"], each.curve["count"], strict=True))
     }
-
-    chart(figure, alt, key="curves", on_select=_follow_click, selection_mode="points")
-    note(BINNED_NOTE)
-    if st.session_state.get("point") not in points:  # a bar was clicked, or the bins have changed
-        st.session_state.point = None
-    if point := st.selectbox("Questions behind a point", points, None, points.__getitem__, key="point"):
-        behind = rows(list(assessments)[point[0]])
-        in_bin = calibration.bin_numbers(behind["probability"], drawing.bins, drawing.curve) == point[1]
+    clicked = st.session_state.pop(CLICKED, None)
+    for label, point in points.items():
+        if point == clicked:
+            st.session_state[dataset.key("point")] = label
+    if (label := dataset.pick("Questions behind a point", "point", [NO_POINT, *points])) != NO_POINT:
+        trace, row = points[label]
+        behind = rows(list(assessments)[trace])
+        in_bin = calibration.bin_numbers(behind["probability"], drawing.bins, drawing.curve) == row
         table(behind[in_bin].sort_values("probability"), "The forecasts in the selected bin")
 
 
 def _follow_click() -> None:
-    clicked = [(point["curve_number"], point["point_index"]) for point in st.session_state.curves.selection.points]
-    st.session_state.point = clicked[0] if clicked else None
+    for point in st.session_state.curves.selection.points:
+        st.session_state[CLICKED] = point["curve_number"], point["point_index"]
 
 
 def _all_curves(assessments: Mapping[str, Assessment]) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from forecastlab import wording
 from forecastlab.analysis.track_records import certain_misses
 from forecastlab.calibration import decompose
 from forecastlab.calibration.decomposition import Decomposition
+from forecastlab.calibration.verdict import ENOUGH_FORECASTS
 from forecastlab.charts.calibration import parts_chart, split_chart
 from forecastlab.scores import RULES
 from forecastlab.ui.sections import chart, details
@@ -34,8 +35,8 @@ def view() -> None:
 
 def _show(chosen: Chosen, rule: str) -> None:
     label = RULES[rule].label
-    parts, misses = chosen.compute(_split, rule)
-    finding(*_sentences(chosen.name, parts, label, misses))
+    parts, misses, forecasts = chosen.compute(_split, rule)
+    finding(*_sentences(chosen.name, parts, label, misses, forecasts))
     chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
     st.subheader("Everyone in the data set", anchor=False)
     everyone = plotted_forecasters(chosen.dataset, rule)
@@ -44,19 +45,22 @@ def _show(chosen: Chosen, rule: str) -> None:
     details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
 
 
-def _split(rows: pd.DataFrame, rule: str) -> tuple[Decomposition, str]:
-    return decompose(rows["probability"], rows["outcome"], rule), certain_misses(rows)
+def _split(rows: pd.DataFrame, rule: str) -> tuple[Decomposition, str, int]:
+    return decompose(rows["probability"], rows["outcome"], rule), certain_misses(rows), len(rows)
 
 
-def _sentences(name: str, parts: Decomposition, label: str, misses: str) -> tuple[str, str]:
+def _sentences(name: str, parts: Decomposition, label: str, misses: str, forecasts: int) -> tuple[str, str]:
     score, miscalibration, discrimination, uncertainty = map(wording.score, parts)
     terms = (
         f"Knowing only how often the answer is yes would score {uncertainty}: the questions' uncertainty. "
         f"Telling yeses from noes (discrimination) takes off {discrimination}."
     )
+    caveat = f"Some of that is luck, even over {wording.counted(forecasts, 'forecast')}."
+    if forecasts < ENOUGH_FORECASTS:
+        caveat = f"With only {wording.counted(forecasts, 'forecast')}, all of that could be luck."
     if math.isinf(parts.score):
         return f"{name} has an infinite {label} score. {misses}", terms
     return (
         f"{name} has a {label} score of {score}, of which {miscalibration} is lost to miscalibration.",
-        f"{terms} Probabilities that do not match how often things happened add {miscalibration}.",
+        f"{terms} Probabilities that do not match how often things happened add {miscalibration}. {caveat}",
     )

@@ -1,5 +1,6 @@
 """The menu, the file input, and one line on the data chosen."""
 
+from contextlib import nullcontext
 from importlib.resources import files
 
 import streamlit as st
@@ -25,8 +26,8 @@ FILES = (
 PRIVACY = "Your file stays in the server's memory for this visit only: it is never saved, shared or put in a link."
 
 
-def data_control(*, prominent: bool = False) -> Dataset | None:
-    """The visitor's data set, or None once the control has said why there is none."""
+def data_control(stage: DeltaGenerator | None = None, *, prominent: bool = False) -> Dataset | None:
+    """The visitor's data set, or None once the control has said why there is none, on the `stage` if given."""
     st.html(STYLE)
     with st.container(key="data_prominent" if prominent else "data_compact", border=prominent, gap="xsmall"):
         inputs = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
@@ -37,7 +38,7 @@ def data_control(*, prominent: bool = False) -> Dataset | None:
         with inputs:
             _inputs(key, prominent)
             line = st.container(key="data_line")
-        dataset = _own_file(st.session_state[UPLOAD], line) if key == UPLOAD else _ready_made(key, line)
+        dataset = _own_file(st.session_state[UPLOAD], line, stage) if key == UPLOAD else _ready_made(key, line)
     st.session_state[ON_SCREEN] = dataset
     return dataset
 
@@ -113,10 +114,11 @@ def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
     return dataset
 
 
-def _own_file(upload: Upload, line: DeltaGenerator) -> Dataset | None:
+def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None) -> Dataset | None:
     result = upload.read()
     if isinstance(result, InputError):
-        review.obstacle(upload, result)
+        with stage or nullcontext():
+            review.obstacle(upload, result)
         return None
     line.caption(f"{result.table.notes[0]} {result.compute(tally)}")
     review.reading(upload, result.table)

@@ -30,6 +30,7 @@ def _about_a_point(simulated: Simulated, near: float, asked: str, words: Words) 
         "y",
         "The curve",
         dict(zip((CONFIDENCE, NOISE, LEAN, FORECASTS), simulated, strict=True)),
+        point["forecast"],
     )
 
 

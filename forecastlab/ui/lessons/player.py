@@ -1,14 +1,16 @@
 """Listing the lessons, and walking through one. The lesson, the step, the guess and the reveal are all in the URL."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from forecastlab.charts.style import mark_guess
 from forecastlab.ui.lessons import calibration, crowds, scores, tournament
+from forecastlab.ui.lessons.step import Step
 from forecastlab.ui.navigation import PAGES
 from forecastlab.ui.page import page
-from forecastlab.ui.sections import chart, stage
+from forecastlab.ui.sections import chart
 from forecastlab.ui.settings import query
 from forecastlab.ui.text import finding, note
 
@@ -35,36 +37,42 @@ def lesson_view(name: str) -> None:
     lesson = LESSONS[name]
     numbers = {str(number): number for number in range(1, len(lesson.steps) + 1)}
     number = numbers.get(st.query_params.get("step", ""), 1)
-    with page("workshop", lesson.title, f"Step {number} of {len(numbers)}"):
-        st.progress(number / len(numbers))
+    with page("workshop", lesson.title, f"Step {number} of {len(numbers)}"), st.container(key="projector"):
         step = lesson.steps[number - 1]()
         revealed = "revealed" in st.query_params
-        main, side = stage()
-        with side:
+        finding(step.question, step.background)
+        slider, buttons = st.columns([2, 1], gap="medium", vertical_alignment="bottom")
+        with slider:
             guess = step.scale.control(f"guess_{name}_{number}")() * step.scale.unit
-            verdict = f"The answer: {step.scale.words(step.answer)}. You guessed {step.scale.words(guess)}."
-            if revealed:
-                finding(verdict, step.explanation)
-                # A new tab starts from exactly these settings, and leaves the lesson where it is.
-                address = f"{name}?{urlencode(query(step.settings, step.view))}"
-                st.link_button("Explore this in the full page", address, icon=":material/open_in_new:")
+        with buttons:
             _buttons(name, number, revealed, last=number == len(numbers))
-        with main:
-            finding(step.question, step.background)
-            if revealed:
-                chart(mark_guess(step.figure, step.axis, guess), f"{step.question} {verdict}")
-                note("Simulated or calculated just now, by the same code as the full page.")
+        if revealed:
+            _reveal(name, step, guess)
+
+
+def _reveal(name: str, step: Step, guess: float) -> None:
+    answer, guessed = f"The answer: {step.scale.words(step.answer)}.", f"You guessed {step.scale.words(guess)}."
+    words, picture = st.columns([2, 3], gap="medium")
+    with words:
+        finding(answer, f"{guessed} {step.explanation}")
+        # A new tab starts from exactly these settings, and leaves the lesson where it is.
+        address = f"{name}?{urlencode(query(step.settings, step.view))}"
+        st.link_button("Explore this in the full page", address, icon=":material/open_in_new:")
+    with picture:
+        ringed = None if step.answer_at is None else (step.answer_at, step.answer)
+        chart(mark_guess(step.figure, step.axis, guess, ringed), f"{step.question} {answer} {guessed}")
+        note("Simulated or calculated just now, by the same code as the full page.")
 
 
 def _buttons(name: str, number: int, revealed: bool, last: bool) -> None:
+    label, action = "Reveal", partial(st.query_params.update, {"revealed": "yes"})
+    if revealed:
+        label, action = ("Finish", partial(_go)) if last else ("Next step", partial(_go, name, number + 1))
     with st.container(horizontal=True):
-        if not revealed:
-            st.button("Reveal", type="primary", on_click=st.query_params.update, args=({"revealed": "yes"},))
-        elif not last:
-            st.button("Next step", type="primary", on_click=_go, args=(name, number + 1))
-        if number > 1:
-            st.button("Back", on_click=_go, args=(name, number - 1))
-        st.button("All lessons", type="primary" if revealed and last else "tertiary", on_click=_go)
+        # One button for every way forward, so that it keeps the keyboard's focus.
+        st.button(label, key="forward", type="primary", on_click=action)
+        st.button("Back", on_click=_go, args=(name, number - 1), disabled=number == 1)
+        st.button("All lessons", type="tertiary", on_click=_go)
 
 
 def _go(name: str | None = None, number: int = 1) -> None:

@@ -17,13 +17,13 @@ def an_impressive_score() -> Step:
     score = 0.085
     implied = implied_probability(score)
     return Step(
-        f"A flawless forecaster averages a Brier score of {score}. How sure a thing was the typical question?",
+        f"A flawless forecaster averages a Brier score of {score}. How sure a thing was each question?",
         "The Brier score is the squared distance between a forecast and what happened: 0 is perfect, and always "
-        "saying 50% scores 0.25. Guess the true chance of the likelier outcome.",
+        "saying 50% scores 0.25. Suppose that all were equally easy: guess the favourite's chance.",
         PERCENT._replace(low=50),
         implied,
-        f"Even knowing the true chances, nobody averages {score} unless the favourite wins about {implied:.0%} of the "
-        "time. A good score may only mean easy questions, so it needs something to be compared with.",
+        f"Even knowing the true chances, it takes a {implied:.0%} favourite on every question to average {score}. "
+        "A good score may only mean easy questions, so it needs something to be compared with.",
         meaning.reading(score, "brier")[2],
         "x",
         "What does this score mean?",
@@ -39,9 +39,9 @@ def the_best_forecast() -> Step:
         "It will usually rain, and on those days a bolder forecast scores better. Does boldness pay on balance?",
         PERCENT,
         best,
-        f"The blue line, what you would average, is lowest at {best:.0%}: the rule rewards honesty. The orange line is "
-        "your subjective score, what you expect if you believe yourself. The gap between them is above zero if you "
-        "are too bold or on the wrong side, and below zero if you are too timid.",
+        f"The solid line, what you would really average, is lowest at {best:.0%}: the rule rewards honesty. The dashed "
+        "line is your subjective score, what you count on if you believe yourself. The gap between them is above zero "
+        "if you are too bold or on the wrong side, and below zero if you are too timid.",
         sweep_chart(sweep, truth, best, "Brier"),
         "x",
         "One forecast",

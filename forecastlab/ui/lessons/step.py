@@ -44,6 +44,8 @@ class Step:
     view: str
     settings: Values
     """With `view`, where the full page shows the same result."""
+    answer_at: float | None = None
+    """The x of an answer read along y, where the chart has many points to choose from."""
 
 
 class Lesson(NamedTuple):

@@ -127,9 +127,11 @@ class Card {
     for (const preset of el.presets.children) preset.classList.toggle("filled", Number(preset.value) === percent);
     el.back.disabled = number === 1;
     el.clear.disabled = percent === null;
-    el.next.disabled = [undefined, number].includes(this.following());
-    el.next.classList.toggle("filled", percent !== null);
-    write(el.next, percent === null ? "Skip" : this.following() ? "Next" : "All done");
+    const nowhereToGo = [undefined, number].includes(this.following());
+    if (nowhereToGo && el.next.matches(":focus")) el.slider.focus();
+    el.next.disabled = nowhereToGo;
+    el.next.classList.toggle("filled", percent !== null && !nowhereToGo);
+    write(el.next, percent === null ? "Skip" : this.following() ? "Next" : "No more questions");
   }
 
   drawOverview() {
@@ -143,6 +145,7 @@ class Card {
     }
     const saved = Object.keys(data.answers).length;
     let note = data.open ? "You can change them until the room closes." : "";
+    if (data.open && saved === this.numbers.length) note = `All done: watch the screen. ${note}`;
     if (this.tries > 1) note = "Waiting for a connection to save the rest. Keep this page open.";
     if (this.late) note = `${this.late} more ${this.late > 1 ? "changes" : "change"} came too late to count.`;
     write(el.progress, `${saved} of ${this.numbers.length} answers saved. ${note}`);

@@ -63,25 +63,22 @@ def _gather(room: Room, key: str) -> None:
         else:
             finding("The room is closed. What happened?", "A question that you leave blank is not scored.")
             tools.outcomes(room, key)
+        # Away from the button that closes the room, so that a double click cannot start what cannot be undone.
+        if not room.is_open and st.button("Start the reveal", type="primary", icon=":material/play_arrow:"):
+            act(partial(store().reveal, room.code, key, 1))
     with right:
-        with st.container(horizontal=True):
-            if room.is_open:
-                if st.button("Close the room", type="primary", icon=":material/lock:"):
-                    act(partial(store().set_open, room.code, key, False))
-            else:
-                if st.button("Start the reveal", type="primary", icon=":material/play_arrow:"):
-                    act(partial(store().reveal, room.code, key, 1))
-                if st.button("Reopen", icon=":material/lock_open:"):
-                    act(partial(store().set_open, room.code, key, True))
-        _attendance(room.code, key, len(questions))
+        label, icon = ("Close the room", "lock") if room.is_open else ("Reopen", "lock_open")
+        if st.button(label, key="door", type="primary" if room.is_open else "secondary", icon=f":material/{icon}:"):
+            act(partial(store().set_open, room.code, key, not room.is_open))
+        _attendance(room, key, len(questions))
     with st.expander(f"The {counted(len(questions), 'question')}"):
         st.html(f"<ol>{''.join(f'<li>{escape(text)}</li>' for text in questions)}</ol>")
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _attendance(code: str, key: str, questions: int) -> None:
+def _attendance(room: Room, key: str, questions: int) -> None:
     try:
-        people = store().attendance(code, key)
+        people = store().attendance(room.code, key)
     except InputError:
         return  # the watch redraws the page if the room has gone
     if not people:
@@ -89,7 +86,8 @@ def _attendance(code: str, key: str, questions: int) -> None:
         return
     finished = sum(person.answered == questions for person in people)
     simulated = sum(person.name.startswith(SIMULATED) for person in people)
-    rehearsing = f"Simulated participants: {simulated}. To play against them, view the room as a participant."
+    rehearsing = f"Simulated participants: {simulated}."
+    rehearsing += " To play against them, view the room as a participant." if room.is_open else ""
     finding(f"{len(people)} joined, {finished} answered everything.", rehearsing if simulated else "")
     # Those who are still answering come first, as they are the ones being waited for.
     chips = [

@@ -11,6 +11,7 @@ import streamlit as st
 from forecastlab.aggregation.methods import AGGREGATORS
 from forecastlab.charts import room as charts
 from forecastlab.ui import navigation
+from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.dataset import Dataset, offer_dataset
 from forecastlab.ui.sections import chart, download_csv
 from forecastlab.ui.text import finding, note
@@ -18,11 +19,10 @@ from forecastlab.wording import counted, percent, score
 from forecastlab.workshop import findings
 from forecastlab.workshop.findings import ordinal
 from forecastlab.workshop.reveal import Reveal
-from forecastlab.workshop.views import Entry, Room
+from forecastlab.workshop.views import REVEAL_STEPS, Entry, Room
 
-SHOWN = 10
+SHOWN = 8
 TRUTH_FROM_STEP = 2
-DATA_PAGES = ("your_forecasts", "calibration", "aggregators", "subjective_scores", "tournament")
 
 
 class Slide(NamedTuple):
@@ -40,7 +40,7 @@ def _leaderboard(reveal: Reveal) -> Slide:
 
 def _accuracy(reveal: Reveal) -> Slide:
     ranked = reveal.ranked
-    top = ranked.loc[ranked.index[:SHOWN].union(pd.Index([ranked["accuracy_rank"].idxmin()]), sort=False)]
+    top = _with_most_accurate(ranked.head(SHOWN), reveal)
     off_by = top["error"].map(lambda error: f"{100 * error:.1f} points")
     table = _people(top, {"Real accuracy": top["accuracy_rank"].map(ordinal), "Typically off by": off_by})
     figure = charts.two_rankings_chart(ranked)
@@ -55,10 +55,10 @@ def _rank_ranges(reveal: Reveal) -> Slide:
 
 
 def _replays(reveal: Reveal) -> Slide:
-    top = reveal.ranked.nlargest(SHOWN, "win_share")
+    top = _with_most_accurate(reveal.ranked.nlargest(SHOWN, "win_share"), reveal)
     accuracy = {"Real accuracy": top["accuracy_rank"].map(ordinal)} if reveal.has_truth else {}
     title = f"Share of {'replays' if reveal.has_truth else 'redraws'} won"
-    table = _people(top, accuracy | {"Wins": top["win_share"].map(percent)})
+    table = _people(top, accuracy | {"Wins": top["win_share"].map(percent)}).rename(columns={"Rank": "Finished"})
     return Slide(findings.replays(reveal), table, charts.wins_chart(top, title), title)
 
 
@@ -84,6 +84,8 @@ def step_view(room: Room, reveal: Reveal) -> None:
     with picture:
         chart(slide.figure, alt=f"{slide.figure_shows}. {slide.finding[0]}")
     note(" ".join(findings.small_print(reveal)))
+    if room.step == REVEAL_STEPS:
+        st.expander("What each method does").markdown(GLOSSARY)
 
 
 def question_table(room: Room, reveal: Reveal, entry: Entry | None = None) -> None:
@@ -99,14 +101,22 @@ def question_table(room: Room, reveal: Reveal, entry: Entry | None = None) -> No
 
 
 def take_away(room: Room, reveal: Reveal) -> None:
+    def explore(page: str) -> None:
+        people = counted(len(reveal.board), "participant")
+        simulated = f", {reveal.simulated} of them simulated" if reveal.simulated else ""
+        offer_dataset(Dataset(f"Room: {room.title}", reveal.table, f"A live room of {people}{simulated}."))
+        st.session_state["view"] = navigation.DATA_VIEWS[page]
+        st.switch_page(st.Page(navigation.script(page)))
+
     download_csv("Download as CSV", reveal.export, "forecastlab-room.csv")
     with st.popover("Explore this data", icon=":material/arrow_forward:"):
-        for name in DATA_PAGES:
-            if st.button(navigation.PAGES[name].title, type="tertiary"):
-                people = counted(len(reveal.board), "participant")
-                simulated = f", {reveal.simulated} of them simulated" if reveal.simulated else ""
-                offer_dataset(Dataset(f"Room: {room.title}", reveal.table, f"A live room of {people}{simulated}."))
-                st.switch_page(navigation.script(name))
+        for page in navigation.DATA_VIEWS:
+            st.button(navigation.PAGES[page].title, type="tertiary", on_click=explore, args=(page,))
+
+
+def _with_most_accurate(rows: pd.DataFrame, reveal: Reveal) -> pd.DataFrame:
+    extra = [reveal.ranked["accuracy_rank"].idxmin()] if reveal.has_truth else []
+    return reveal.ranked.loc[list(dict.fromkeys([*rows.index, *extra]))]
 
 
 def _people(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:

@@ -135,9 +135,9 @@ def _sentences(experiment: Experiment, exact: pd.DataFrame, label: str) -> tuple
     if moves[more] - moves[less] < 0.0005:
         headline = f"{name} moves both {label} scores by the same {moves[more]:.3f} in the end."
     return headline, (
-        f"From {name.lower()} {experiment.levels[0]:g} to {experiment.levels[-1]:g}, the actual score goes from "
-        f"{actual.iloc[0]:.3f} to {actual.iloc[-1]:.3f}. The subjective score, which the forecaster expects of "
-        f"themselves, goes from {subjective.iloc[0]:.3f} to {subjective.iloc[-1]:.3f}."
+        f"Across these levels the actual score runs from {actual.min():.3f} to {actual.max():.3f}. The subjective "
+        f"score, which the forecaster expects of themselves, runs from {subjective.min():.3f} to "
+        f"{subjective.max():.3f}."
     )
 
 

@@ -30,9 +30,10 @@ def demonstration(forecaster: Forecaster, share: float, rule: str) -> tuple[str,
     before, after = wording.score(honest.actual), wording.score(now.actual)
     verb = "worsens" if now.actual > honest.actual else "improves"
     change = f"stays at {after}" if before == after else f"{verb} from {before} to {after}"
-    gaps = f"from {wording.score(honest.gap)} to {wording.score(now.gap)}"
+    was, left = wording.score(honest.gap), wording.score(now.gap)
+    gap = f"leaves the gap at {left}" if was == left else f"takes the gap from {was} to {left}"
     return (
-        f"Saying 50% on {share:.0%} of the questions takes the gap {gaps}.",
+        f"Saying 50% on {share:.0%} of the questions {gap}.",
         f"Meanwhile the real {label} score {change}. Anyone can close the gap by knowing nothing, so use it to "
         "understand a score and never to rank people.",
         gaming_chart(path, share, now, label),

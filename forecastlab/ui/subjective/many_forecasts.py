@@ -63,9 +63,8 @@ def view() -> None:
         headline = gap_sentence(actual.exact, subjective.exact, label)
         finding(
             headline,
-            f"An ideal forecaster would expect {ideal:.3f} and get it. Against that, this one's actual score moves by "
-            f"{wording.score(actual.exact - ideal)}, and the subjective score, the one they expect, by "
-            f"{wording.score(subjective.exact - ideal)}.",
+            "What they expect, believing their own forecasts, is their subjective score. On the same questions, an "
+            f"ideal forecaster expects {ideal:.3f} and gets it.",
         )
         chart(score_histograms(actual, subjective, label), f"Histograms of both scores. {headline}")
         note(f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.")

@@ -14,8 +14,9 @@ SCORE = Number("score", "A mean score", 0.085, "Any forecaster's average score."
 FAVOURITE = np.linspace(0.5, 1, 101)
 METHOD = """
 An ideal forecaster says the true probability $t$ and averages a Brier score of $t(1-t)$. So a score of $B$ needs
-$t = (1 \\pm \\sqrt{1 - 4B}) / 2$; the log score is solved numerically. This takes every question to be equally easy,
-and the score to be a long-run average: over a few questions, luck can produce any score.
+$t = (1 \\pm \\sqrt{1 - 4B}) / 2$; the log score is solved numerically. This takes every question to be equally easy
+(a mix of easier and harder ones can give the same mean), and the score to be a long-run average: over a
+few questions, luck can produce any score.
 """
 
 
@@ -28,9 +29,9 @@ def reading(score: float, rule: str) -> tuple[str, str, go.Figure]:
         worse = f"{subject} is worse than always saying 50%, which scores {scoring.coin_flip:.3f}."
         return worse, "No questions are hard enough to explain it: the forecasts were wrong, or very unlucky.", figure
     return (
-        f"{subject} needs questions whose likelier outcome has a {implied:.1%} chance.",
-        f"An ideal forecaster averages that when the true probabilities are {implied:.1%} or {1 - implied:.1%}. "
-        "Anyone else needs easier questions still, so a score describes the questions as much as the forecaster.",
+        f"{subject} is what an ideal forecaster gets if every question has a {implied:.1%} favourite.",
+        f"That means true probabilities of {implied:.1%} or {1 - implied:.1%}. Nobody can expect to do better on such "
+        "questions, so a score describes the questions as much as the forecaster.",
         figure,
     )
 

@@ -1,7 +1,10 @@
 """The expected score, the subjective score and their gap, for a single forecast."""
 
+from importlib.resources import files
+
 import numpy as np
 import pandas as pd
+import streamlit as st
 
 from forecastlab import wording
 from forecastlab.charts.sweep import Sweep, sweep_chart
@@ -13,6 +16,7 @@ from forecastlab.ui.text import finding, note
 
 FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give the event.", 1, 99, 1, "%d%%")
 TRUTH = Number("truth", "The true probability", 80, "The chance that the event really has.", 5, 95, 5, "%d%%")
+KEYBOARD = files(__package__).joinpath("keyboard.html").read_text(encoding="utf-8")
 METHOD = """
 With forecast $p$ and true probability $t$:
 
@@ -50,7 +54,8 @@ def view() -> None:
         headline, explanation = _sentences(forecast, truth, rule)
         finding(headline, explanation)
         chart(sweep_chart(curves, truth, forecast, scoring.label), f"Both scores against the forecast. {headline}")
-        note("Press Play to watch the regions move with the truth. The sentence above keeps to your own settings.")
+        note("Press Play to watch the regions move with the truth. The upright grey line is your forecast.")
+        st.html(KEYBOARD, unsafe_allow_javascript=True)
         columns = {"forecast": curves.forecasts, "expected": curves.expected[truth], "subjective": curves.subjective}
         code = f"print(fl.expected_{rule}({forecast}, {truth}), fl.subjective_{rule}({forecast}))"
         details(METHOD, lambda: pd.DataFrame(columns).assign(gap=curves.expected[truth] - curves.subjective), code)
@@ -69,6 +74,6 @@ def _sentences(forecast: float, truth: float, rule: str) -> tuple[str, str]:
         region = "is overconfident" if expected > subjective else "is underconfident"
     return (
         f"Saying {forecast:.0%} when the truth is {truth:.0%} {region}.",
-        f"You expect a {scoring.label} score of {subjective:.3f} and would really average {expected:.3f}, a gap of "
+        f"You count on a {scoring.label} score of {subjective:.3f} and would really average {expected:.3f}, a gap of "
         f"{wording.score(expected - subjective)}. A score is a penalty for missing what happened, so lower is better.",
     )

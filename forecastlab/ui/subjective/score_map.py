@@ -41,13 +41,13 @@ def _show(chosen: Chosen, rule: str) -> None:
 def _reading(result: Luck, coin_flip: float) -> str:
     if math.isinf(result.actual):
         return result.misses
-    if result.p_value < LEVEL and result.actual > result.subjective:
-        return "That gap is more than luck, and points to overconfidence: the questions were harder than they thought."
     if result.p_value < LEVEL:
-        return "That gap is more than luck, and points to underconfidence: they knew more than they dared to say."
-    share = result.subjective / coin_flip
-    if share < 0.5:
-        return "Luck can explain any gap. Both scores are low, so the questions were easy, and skill is hard to judge."
-    if share < 0.8:
-        return "Luck can explain any gap. Both scores are middling, as on a mix of easy and hard questions."
-    return "Luck can explain any gap. Both scores are high: hard questions, a poor forecaster, or one who hugs 50%."
+        fault = "overconfidence" if result.actual > result.subjective else "underconfidence"
+        return f"That gap is more than luck. It points to {fault} or a steady lean; Calibration Plots tells which."
+    if result.subjective < 0.5 * coin_flip:
+        reading = "low, so the questions were easy, and skill is hard to judge"
+    elif result.subjective < 0.8 * coin_flip:
+        reading = "middling, as on a mix of easy and hard questions"
+    else:
+        reading = "high: hard questions, a poor forecaster, or one who hugs 50%"
+    return f"A gap of this size could be luck. The scores are {reading}."

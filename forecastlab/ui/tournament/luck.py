@@ -25,13 +25,13 @@ def view() -> None:
     with main:
         totals = luck_over(questions)
         headline = (
-            f"Even a perfect forecaster scores anywhere from {totals.quantile(0.025):,.1f} to "
+            f"Even a perfect forecaster totals anywhere from {totals.quantile(0.025):,.1f} to "
             f"{totals.quantile(0.975):,.1f}, by luck alone."
         )
         finding(
             headline,
-            f"That range holds 95% of tournaments of {questions:,} questions. The mean is {totals.mean:,.2f} and the "
-            f"standard deviation, the typical distance from it, is {totals.sd:.2f}.",
+            f"That range holds 95% of tournaments of {questions:,} questions, with the Brier scores added up. The mean "
+            f"is {totals.mean:,.2f} and the standard deviation, the typical distance from it, is {totals.sd:.2f}.",
         )
         chart(luck_chart(totals), alt=f"How often a perfect forecaster gets each total score. {headline}")
         note(

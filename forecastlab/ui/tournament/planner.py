@@ -65,6 +65,9 @@ def view() -> None:
         goal = GOAL() / 100
         field, seed = field_controls(QUESTIONS)
     with main:
+        if field.min_error == field.max_error:
+            finding("Everyone is equally able, so no number of questions finds the best.", "Widen the gap in ability.")
+            return
         plan = planned(field, goal, seed)
         headline, meaning = sentences(plan, field)
         finding(headline, meaning)

@@ -37,7 +37,7 @@ def sentences(played: OneTournament) -> tuple[str, str]:
     return (
         f"The winner ranks {winner + 1} of {size:,} in ability. The most accurate contestant finishes in place "
         f"{played.place[0]:,}.",
-        f"The winner's errors cost {score(abs(error), 2)} {'more' if error >= 0 else 'less'} than that contestant's, "
+        f"In total Brier score, the winner's errors cost {score(abs(error), 2)} {'more' if error >= 0 else 'less'}, "
         f"and the winner's luck was {score(abs(luck), 2)} {'better' if luck >= 0 else 'worse'}.",
     )
 

@@ -30,8 +30,8 @@ def sentences(outlook: Prospects) -> tuple[str, str]:
         )
     return (
         f"On a lucky day, the best score belongs to ability rank {best + 1}, not rank 1.",
-        f"Their errors cost them {outlook.behind[best]:,.2f} on average, but on a lucky day those errors point toward "
-        f"what happens and earn back {2 * outlook.spread[best]:,.2f}. The most accurate contestant can earn back "
+        f"Their errors add {outlook.behind[best]:,.2f} to their total Brier score on average, but on a lucky day they "
+        f"point toward what happens and earn back {2 * outlook.spread[best]:,.2f}. The most accurate can earn back "
         f"{2 * outlook.spread[0]:,.2f}. In a large field, somebody has that lucky day.",
     )
 

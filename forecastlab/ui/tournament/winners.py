@@ -50,6 +50,10 @@ FIGURES: dict[str, Values] = {
     "Split, 15–45": {ERROR_MODEL: "split", BEST_ERROR: 15},
 }
 PRESETS = {name: {**AS_IN_THE_PAPER, **changes} for name, changes in FIGURES.items()}
+ABOUT_PRESETS = (
+    "The numbers are the errors of the best and the worst contestant, in percentage points. Uniform: errors of any "
+    "size. One-sided: everyone is too high. Split: half are too high and half too low."
+)
 METHOD = f"""{MODEL}
 **The presets** are the paper's figures 3 and 4 (four ranges of error), 5 (uniform errors), 6 (the top ten) and 7
 (half too high and half too low), and its one-sided case. **Shared error** is our addition: it is the correlation
@@ -103,8 +107,10 @@ def sentences(ranks: Ranks, field: Field = PAPER, counted: str = COUNTED.default
         f", and the best {field.best_tenth} together take {percent(ranks.best_tenth)}" if field.best_tenth > 1 else ""
     )
     headline = f"The typical {who} ranks {ranks.median} of {field.contestants:,} in ability."
+    if field.min_error == field.max_error:
+        return "Everyone is equally able, so ability decides nothing.", "The bars differ only by chance."
     return (
-        headline if field.min_error < field.max_error else "Everyone is equally able, so ability decides nothing.",
+        headline,
         f"In {TOURNAMENTS:,} simulated tournaments of {field.questions:,} questions, the most accurate contestant "
         f"takes {taken}{tenth}.",
     )
@@ -121,7 +127,7 @@ def view() -> None:
         counted = COUNTED()
         field, seed = field_controls()
         with top:
-            presets("Figures from “A Prediction Tournament Paradox”", PRESETS)
+            presets("Figures from “A Prediction Tournament Paradox”", PRESETS, help=ABOUT_PRESETS)
     with main:
         ranks = simulated_ranks(field, seed, counted)
         headline, meaning = sentences(ranks, field, counted)
@@ -133,4 +139,8 @@ def view() -> None:
             f"wins. Whiskers are 95% intervals{doubt}."
         )
         code = f"result = fl.simulate_tournament({arguments(field)}, tournaments={TOURNAMENTS}, seed={seed})"
-        details(METHOD, lambda: ranks.by_rank, f"{code}\nresult.{counted}.by_rank({ranks.by_rank['last'][0]})")
+        details(
+            METHOD,
+            lambda: ranks.by_rank.rename(columns={"first": "from rank", "last": "to rank"}),
+            f"{code}\nresult.{counted}.by_rank({ranks.by_rank['last'][0]})",
+        )

@@ -41,7 +41,7 @@ def view(dataset: Dataset, review: Review) -> None:
         placeholder="–",
         alt="The leaderboard",
     )
-    guide = "Lower is better, except for Baseline and Peer. Every column is explained under “Method, data and code”."
+    guide = "Lower Brier and log scores are better. Every column is explained under “Method, data and code”."
     note(" ".join([guide, *captions.leaderboard_notes(review)]))
 
     groups = review.contests["group"].unique()[:MOST_GROUPS]
