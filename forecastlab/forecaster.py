@@ -60,7 +60,8 @@ class Forecaster:
             return self.confidence * (np.log(truth / (1 - truth)) + self.noise * z)
         moved = truth + self.noise * z
         reflected = np.abs(moved - 2 * np.round(moved / 2))
-        return self.confidence * logit(reflected.clip(1e-15, 1 - 1e-15))
+        tiny = np.finfo(reflected.dtype).eps  # landing exactly on 0 or 1 would be a certainty made by rounding
+        return self.confidence * logit(reflected.clip(tiny, 1 - tiny))
 
     def mean_scores(self, difficulty: str = "all", rule: str = "brier") -> MeanScores:
         """The exact long-run scores, by quadrature.
@@ -109,10 +110,12 @@ def simulate_forecaster(
         block = totals[:, first : first + rows]
         for done in range(0, questions, BLOCK):
             shape = block.shape[1], min(BLOCK, questions - done)
-            truth = _truth(random.random(shape), difficulty)
-            z = random.standard_normal(shape) if noise else np.zeros(1)
-            p, flipped = _less_likely_side(forecaster.log_odds(truth, z))
-            happened = (random.random(shape) < truth) ^ flipped
+            # Single precision is ample for the draws, and twice as quick. Forecasts need double to stay off 0.
+            place, luck = random.random((2, *shape), np.float32)
+            truth = _truth(place, difficulty)
+            z: np.ndarray = _normal(random, shape) if noise else np.zeros(1, np.float32)
+            p, flipped = _less_likely_side(forecaster.log_odds(truth, z).astype(float))
+            happened = (luck < truth) ^ flipped
             block[0] += scoring.actual(p, happened.astype(float)).sum(axis=1)
             block[1] += scoring.subjective(p).sum(axis=1)
     totals /= questions
@@ -133,7 +136,15 @@ def gamed_scores(honest: MeanScores, share: float, rule: str = "brier") -> MeanS
 def _truth(place: Floats, difficulty: str) -> Floats:
     """True probabilities up to one half, from places in [0, 1). Scores are the same on the other side."""
     low, high = DIFFICULTIES[checks.one_of(difficulty, "difficulty", DIFFICULTIES)]
-    return high - (high - low) * place
+    return low + (high - low) * (1 - place)
+
+
+def _normal(random: np.random.Generator, shape: tuple[int, int]) -> np.ndarray:
+    """Box and Muller's standard normal draws: whole-array arithmetic beats NumPy's one at a time twice over."""
+    rows, columns = shape
+    length, turn = random.random((2, rows, (columns + 1) // 2), np.float32)
+    radius, angle = np.sqrt(-2 * np.log(1 - length)), 2 * np.pi * turn
+    return np.hstack([radius * np.cos(angle), radius * np.sin(angle)])[:, :columns]
 
 
 def _less_likely_side(log_odds: Floats) -> tuple[Floats, np.ndarray]:
