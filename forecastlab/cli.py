@@ -30,6 +30,9 @@ def main(context: click.Context, host: str, port: int, no_browser: bool) -> None
         from streamlit.web import cli as streamlit_cli  # slow to import, and only serving needs it
 
         options = [f"--server.address={host}", f"--server.port={port}", f"--server.headless={no_browser}"]
+        # On every interface, Streamlit's own welcome asks an outside service for this machine's public address.
+        options.append("--logger.hideWelcomeMessage=true")
+        click.echo(f"Starting forecastlab at http://{host.replace('0.0.0.0', 'localhost')}:{port} (Ctrl+C stops it)")
         sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), *options]
         streamlit_cli.main()
 
