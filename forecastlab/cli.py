@@ -45,7 +45,7 @@ def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
             type=click.Choice(about["choices"]) if about["choices"] else about["type"],
             metavar="COLUMN" if about["column"] else None,
             multiple=about["multiple"],
-            help=about["help"] + " May be repeated." * about["multiple"],
+            help=f"{about['help']} May be repeated." if about["multiple"] else about["help"],
         )(command)
     return command
 

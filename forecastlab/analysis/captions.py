@@ -93,7 +93,7 @@ def leaderboard_notes(review: Review) -> list[str]:
         notes.append("Benchmarks are themselves aggregates: they are scored, but not ranked or combined.")
     if len(misses := review.wrong_certainties):
         first = misses.iloc[0]
-        among = f" (one of {len(misses):,} such forecasts)" * (len(misses) > 1)
+        among = f" (one of {len(misses):,} such forecasts)" if len(misses) > 1 else ""
         notes.append(
             f"A wrong certainty makes a log score infinite: {short(first['forecaster'])} said "
             f"{percent(first['probability'])} on “{short(first['question'], 120)}”{among}."
@@ -104,8 +104,8 @@ def leaderboard_notes(review: Review) -> list[str]:
 def redraws(ranked: pd.DataFrame) -> Finding:
     """About the ranked forecasters of one group."""
     leader = ranked.iloc[0]
-    contenders = ranked["forecaster"][ranked["rank_low"] == 1]
-    reach = f"First place is within the range of {counted(len(contenders), 'forecaster')}. " * (len(contenders) > 1)
+    contenders = (ranked["rank_low"] == 1).sum()
+    reach = f"First place is within the range of {contenders:,} forecasters. " if contenders > 1 else ""
     return Finding(
         f"If the questions were redrawn, {short(leader['forecaster'])} would come first "
         f"{percent(leader['first_share'])} of the time.",

@@ -60,7 +60,9 @@ def who_did_best(review: Review) -> Finding:
         headline = f"{names} {'tied for first' if len(winners) > 1 else 'did best'}, with {kind} of {best}."
         behind = contests.iloc[len(winners) : len(winners) + 1].to_dict("records")
         lines = [f"{short(row['forecaster'])} came next with {score(row['adjusted_brier'])}." for row in behind]
-        lines.append(BRIER_SCALE + " The adjustment allows for who answered which questions." * adjusted)
+        lines.append(BRIER_SCALE)
+        if adjusted:
+            lines.append("The adjustment allows for who answered which questions.")
 
     for pair in map(review.top_two, groups[:MOST_NAMED]):
         if pair and pair.difference > 0:
@@ -96,12 +98,13 @@ def who_is_miscalibrated(review: Review) -> Finding:
     tests = review.calibration
     failed = tests[tests["verdict"] != NO_EVIDENCE].sort_values("p_value", kind="stable")
     meaning = "Calibrated means that what you call 70% happens 70% of the time."
-    allowance = f" The test allows for trying {len(tests):,} forecasters." * (len(tests) > 1)
+    allowance = f" The test allows for trying {len(tests):,} forecasters." if len(tests) > 1 else ""
     if failed.empty:
         usual = int(tests["forecasts"].median())
-        weak = f" With {'typically ' * (len(tests) > 1)}{counted(usual, 'forecast')}, only a gross fault would show."
+        few = f"{'typically ' if len(tests) > 1 else ''}{counted(usual, 'forecast')}"
+        weak = f" With {few}, only a gross fault would show." if usual < ENOUGH_FORECASTS else ""
         headline = "Nobody is clearly miscalibrated." if len(tests) > 1 else "There is no sign of miscalibration."
-        return Finding(headline, meaning + allowance + weak * (usual < ENOUGH_FORECASTS))
+        return Finding(headline, meaning + allowance + weak)
 
     by_fault = failed.groupby("verdict", sort=False)["forecaster"]
     faults = " ".join(f"{FAULTS.get(str(fault), 'Off in other ways')}: {_named(names)}." for fault, names in by_fault)
@@ -121,7 +124,7 @@ def how_to_combine(review: Review) -> Finding:
     if better is None:
         pick, headline = mean, "Take the plain mean: no other method clearly beat it."
         rival = f" {lowest['label']} scored {score(lowest['score'])}, a gain that could be luck."
-        rest = rival * (score(lowest["score"]) != score(mean["score"]))
+        rest = rival if score(lowest["score"]) != score(mean["score"]) else ""
     else:
         pick = methods[better]
         headline = f"{pick['label']} clearly beat the plain mean, so use that."
@@ -154,7 +157,7 @@ def how_often(p_value: float) -> str:
 
 
 def allowing_for_pairs(pair: Comparison) -> str:
-    return f", allowing for the {pair.pairs:,} pairs one could pick" * (pair.pairs > 1)
+    return f", allowing for the {pair.pairs:,} pairs one could pick" if pair.pairs > 1 else ""
 
 
 def more_questions(pair: Comparison) -> str:

@@ -99,7 +99,7 @@ class AmbiguityError(InputError):
     """The source can be read in more than one way. Setting `correction`, to one of any `options`, settles it."""
 
     def __init__(self, question: str, correction: str, options: Sequence[str] = ()) -> None:
-        choice = f" to one of {listed(options, 20)}" if len(options) > 1 else f" to {listed(options)}" * len(options)
+        choice = f" to {'one of ' if len(options) > 1 else ''}{listed(options, 20)}" if options else ""
         super().__init__(f"{question} Set {correction} (--{correction.replace('_', '-')}){choice}.")
         self.question, self.correction, self.options = question, correction, tuple(options)
 

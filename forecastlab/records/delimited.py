@@ -80,7 +80,8 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
         return "skip"
 
     # An unclosed quotation mark swallows the rest of the file, and this last row with it.
-    end = ("\n" * (text[-1:] != b"\n") + _END + separator * (width - 1)).encode() if b'"' in text else b""
+    new_line = "" if text.endswith(b"\n") else "\n"
+    end = (new_line + _END + separator * (width - 1)).encode() if b'"' in text else b""
     try:
         usual = _rows_of_width(text + end, separator, width, put_aside)
     finally:

@@ -18,7 +18,8 @@ def describe(columns: Columns, scale: str) -> list[str]:
         for setting in fields(plan)
         if setting.metadata["column"] and setting.name != "ignore" and columns.of(setting.name)
     ]
-    roles += [f"outcomes from row {plan.answer_row}"] * bool(plan.answer_row)
+    if plan.answer_row:
+        roles.append(f"outcomes from row {plan.answer_row}")
     if roles:
         notes.append(f"Took {'; '.join(roles)}.")
     used = set(columns.named("text")[:1])

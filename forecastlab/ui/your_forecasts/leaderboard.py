@@ -68,4 +68,5 @@ def _column(name: str) -> Any:
     shared: dict[str, Any] = {"help": column.meaning, "pinned": name in ("group", "rank", "forecaster")}
     if column.decimals is None:
         return st.column_config.TextColumn(column.label, **shared)
-    return st.column_config.NumberColumn(column.label, format=f"%.{column.decimals}f{'%%' * column.is_share}", **shared)
+    unit = "%%" if column.is_share else ""
+    return st.column_config.NumberColumn(column.label, format=f"%.{column.decimals}f{unit}", **shared)
