@@ -4,14 +4,19 @@ from tests.browser.harness import CHROMIUM, Server, Tab, chromium, require
 
 
 @pytest.fixture(scope="session")
-def browser():
+def installed():
     require(CHROMIUM, "Chromium on PATH or in the CHROMIUM variable")
+
+
+# Playwright holds this thread's event loop while it runs, so it must not outlive the browser tests.
+@pytest.fixture(scope="module")
+def browser(installed):
     with chromium() as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def server(installed):
     with Server() as running:
         yield running
 
