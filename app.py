@@ -1,16 +1,15 @@
 """The dashboard. Run it with `forecastlab` or `streamlit run app.py`."""
 
-from importlib.resources import files
-
 import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
+from forecastlab.ui.assets import asset
 from forecastlab.ui.data.memory import UploadGate
 from forecastlab.ui.navigation import run_current_page
 
-LOGO = files("forecastlab.ui").joinpath("logo.svg").read_text(encoding="utf-8")
-STYLE = f"<style>{files('forecastlab.ui').joinpath('style.css').read_text(encoding='utf-8')}</style>"
+LOGO = asset("logo.svg")
+STYLE = f"<style>{asset('style.css')}</style>"
 
 # Visitors already keep the cores busy, and matrix threads fighting over them are many times slower than one.
 threadpool_limits(1)

@@ -1,9 +1,10 @@
-"""95% intervals for a share."""
+"""How sure is sure enough: the level of every test, and 95% intervals for a share."""
 
 import numpy as np
 
 from forecastlab.checks import Floats
 
+SIGNIFICANCE = 0.05
 Z_95 = 1.959963984540054
 
 

@@ -32,6 +32,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def shortened(text: str, most: int) -> str:
+    """
+    >>> shortened("forecast", 8), shortened("forecaster", 8)
+    ('forecast', 'forecas…')
+    """
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def listed(items: Sequence[str], most: int = 5) -> str:
     """
     >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)

@@ -11,9 +11,10 @@ from forecastlab.analysis.leaderboard import RANKED, TOO_FEW
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import Halves, LuckTest
 from forecastlab.calibration.verdict import NO_EVIDENCE
-from forecastlab.ranking.luck import SIGNIFICANCE
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking.paired import POWER
 from forecastlab.ranking.standings import RANGE_TAIL
+from forecastlab.records.table import ForecastTable
 from forecastlab.wording import counted, listed, percent, score
 
 RANGE = percent(1 - 2 * RANGE_TAIL)
@@ -168,10 +169,10 @@ def halves(split: Halves, test: LuckTest) -> Finding:
     )
 
 
-def scope(review: Review) -> str:
-    board, table = review.leaderboard, review.table
-    questions = counted(len(table.forecasts["question"].cat.categories), "question")
-    return f"{counted(len(table.forecasts), 'forecast')} by {counted(len(board), 'forecaster')} on {questions}."
+def scope(table: ForecastTable) -> str:
+    forecasters, questions = (len(table.forecasts[name].cat.categories) for name in ("forecaster", "question"))
+    forecasts = counted(len(table.forecasts), "forecast")
+    return f"{forecasts} by {counted(forecasters, 'forecaster')} on {counted(questions, 'question')}."
 
 
 def set_aside(review: Review) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.analysis.field import NothingToCompareError, coded_answers
+from forecastlab.analysis.track_records import rows_of
 from forecastlab.checks import InputError
 from forecastlab.ranking import paired
 from forecastlab.records.table import ForecastTable
@@ -26,7 +27,7 @@ class Comparison(paired.Gap):
 
 def against_coin_flip(table: ForecastTable, name: str) -> paired.Gap:
     """One forecaster against always saying 50%."""
-    own = table.forecasts[table.forecasts["forecaster"] == name]
+    own = rows_of(table, name)
     return paired.gap(own["probability"].to_numpy(), np.full(len(own), 0.5), own["outcome"].to_numpy(), pairs=1)
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.review import Review
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
-from forecastlab.ranking.luck import SIGNIFICANCE
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
-from forecastlab.wording import counted, listed, percent, score
+from forecastlab.wording import counted, listed, percent, score, shortened
 
 BRIER_SCALE = f"A Brier score of 0 is perfect; always saying 50% scores {RULES['brier'].coin_flip}."
 MOST_NAMED = 4
@@ -148,8 +148,7 @@ QUESTIONS = {
 
 def short(name: str, most: int = 60) -> str:
     """A name or a question, on one line and short enough for a sentence."""
-    line = " ".join(name.split())
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return shortened(" ".join(name.split()), most)
 
 
 def how_often(p_value: float) -> str:

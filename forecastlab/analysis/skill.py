@@ -8,6 +8,7 @@ import pandas as pd
 from forecastlab import checks
 from forecastlab.analysis.field import Field, NothingToCompareError
 from forecastlab.checks import Floats
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking import luck
 from forecastlab.ranking.answers import Answers, Mask
 from forecastlab.records.table import ForecastTable
@@ -32,7 +33,7 @@ class LuckTest:
 
     @property
     def real_differences(self) -> bool:
-        return self.p_value <= luck.SIGNIFICANCE
+        return self.p_value <= SIGNIFICANCE
 
 
 @dataclass(frozen=True, eq=False)

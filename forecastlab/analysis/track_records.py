@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import calibration, wording
+from forecastlab.analysis.crowd import crowd_members
 from forecastlab.calibration.decomposition import Decomposition
+from forecastlab.calibration.pooling import independent
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.checks import Floats, Ints
 from forecastlab.records.table import ForecastTable
@@ -30,9 +32,8 @@ MEANINGS = {
 
 def rows_of(table: ForecastTable, forecaster: str | None, group: str | None = None) -> pd.DataFrame:
     """One forecaster's rows or, for None, everyone's but the benchmarks'."""
-    rows = table.forecasts
-    wanted = ~rows["forecaster"].isin(table.benchmarks) if forecaster is None else rows["forecaster"] == forecaster
-    return rows[wanted if group is None else wanted & (rows["group"] == group)]
+    rows = crowd_members(table) if forecaster is None else table.forecasts[table.forecasts["forecaster"] == forecaster]
+    return rows if group is None else rows[rows["group"] == group]
 
 
 def by_activity(table: ForecastTable) -> list[str]:
@@ -60,7 +61,8 @@ def certain_misses(rows: pd.DataFrame) -> str:
 
 def verdict_sentences(name: str, p: Floats, y: Floats, question: Ints | None, seed: int) -> tuple[str, str]:
     """The verdict, and what it means. `question` is given when forecasters are pooled."""
-    test = calibration.calibration_test(p, y, seed, question=question)
+    tested_record = independent(p, y, question, seed)
+    test = calibration.calibration_test(*tested_record)
     verdict, meaning = MEANINGS[test.verdict]
     if test.too_few:
         verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
@@ -68,7 +70,7 @@ def verdict_sentences(name: str, p: Floats, y: Floats, question: Ints | None, se
     if test.verdict.startswith("leans"):
         meaning += f" Forecasts averaged {p.mean():.1%}, and {y.mean():.1%} came true."
     size = "There is no telling the confidence factor from these forecasts."
-    if factor := calibration.confidence_factor(p, y, seed, question=question):
+    if factor := calibration.confidence_factor(*tested_record):
         size = (
             f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
             "where 1 is just right, more is too extreme and less is too timid."

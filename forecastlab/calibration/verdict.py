@@ -10,9 +10,9 @@ from forecastlab import checks
 from forecastlab.calibration.pooling import Pools, independent, run_starts, run_sums
 from forecastlab.calibration.tails import Forecasts
 from forecastlab.checks import Floats
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.labels import label_codes
 
-LEVEL = 0.05
 NO_EVIDENCE = "no evidence of miscalibration"
 ENOUGH_FORECASTS = 100
 """With fewer, even a marked fault such as confidence 1.4 is missed more often than not."""
@@ -44,7 +44,7 @@ def calibration_test(
     p, y = independent(*checks.track_record(p, y), question, seed)
     pools = Pools.of_equal(p, y)
     (p_value,), (fault,) = _faults(Forecasts(pools.forecast, pools.size, np.zeros(1, dtype=np.intp)), pools.yeses)
-    return CalibrationTest(float(p_value), str(fault) if p_value < LEVEL else NO_EVIDENCE, p.size)
+    return CalibrationTest(float(p_value), str(fault) if p_value < SIGNIFICANCE else NO_EVIDENCE, p.size)
 
 
 def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.DataFrame:
@@ -61,7 +61,7 @@ def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.D
     p_values, faults = _faults(forecasts, run_sums(y, pools))
     adjusted = _holm(p_values)
     columns = {"forecasts": np.bincount(codes), "p_value": p_values, "adjusted_p_value": adjusted}
-    verdicts = np.where(adjusted < LEVEL, faults, NO_EVIDENCE)
+    verdicts = np.where(adjusted < SIGNIFICANCE, faults, NO_EVIDENCE)
     return pd.DataFrame({"forecaster": names.tolist(), **columns, "verdict": verdicts})
 
 

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from forecastlab.wording import shortened
+
 Spec = dict[str, Any]
 
 ACTUAL = "#2f80d8"  # what happened or is expected to: real scores, observed frequencies, results
@@ -128,5 +130,4 @@ def faded(colour: str, opacity: float) -> str:
 
 def literal(text: str, most: int = 40) -> str:
     """A user's text, shortened to fit and safe from Plotly's tags and templates. Its axis needs `type="category"`."""
-    short = text if len(text) <= most else text[: most - 1] + "…"
-    return html.escape(short, quote=False).replace("%{", "%&#123;")
+    return html.escape(shortened(text, most), quote=False).replace("%{", "%&#123;")

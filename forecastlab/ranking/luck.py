@@ -14,7 +14,6 @@ from forecastlab.checks import Floats
 from forecastlab.ranking.answers import Answers, Mask, blocks, ratio
 from forecastlab.ranking.standings import TIE
 
-SIGNIFICANCE = 0.05
 FEWEST_TO_CORRELATE = 4
 CUTS = 10
 

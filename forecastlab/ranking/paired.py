@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from forecastlab.checks import Floats
-from forecastlab.ranking.luck import SIGNIFICANCE
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking.standings import TIE
 from forecastlab.scores import RULES
 

@@ -19,7 +19,7 @@ def as_json(review: Review) -> str:
 
 
 def as_text(review: Review) -> str:
-    parts = [_wrapped(captions.scope(review), *review.table.notes, *captions.set_aside(review))]
+    parts = [_wrapped(captions.scope(review.table), *review.table.notes, *captions.set_aside(review))]
     for question, finding in answers(review).items():
         parts.append(question + "\n" + _wrapped(*finding, indent="  "))
 

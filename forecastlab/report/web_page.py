@@ -32,7 +32,7 @@ def render(review: Review, title: str) -> str:
     groups = review.contests["group"].unique()[:MOST_GROUPS]
     return _TEMPLATES.get_template("report.html").render(
         title=title,
-        scope=captions.scope(review),
+        scope=captions.scope(review.table),
         answers=answers(review),
         leaderboard=captions.as_text(shown),
         columns=[captions.COLUMNS[name] for name in shown.columns],

@@ -100,7 +100,7 @@ def choose_several(dataset: Dataset, most: int) -> list[str]:
 def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:
     """Each forecaster's score and its parts, after a note on any whom a chart cannot hold."""
     parts = dataset.compute(score_parts, rule, MOST_PLOTTED)
-    if (everyone := len(dataset.table.forecasters)) > len(parts):
+    if (everyone := len(dataset.compute(by_activity))) > len(parts):
         note(f"These are the {len(parts):,} forecasters with most forecasts, of {everyone:,}.")
     if infinite := parts.loc[np.isinf(parts["score"]), "forecaster"].tolist():
         note(f"Off the chart, with an infinite score for being certain and wrong: {wording.listed(infinite)}.")

@@ -10,6 +10,7 @@ from forecastlab.aggregation.scoring import MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.field import Field
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.analysis.track_records import rows_of
 from forecastlab.checks import Floats
 from forecastlab.ranking.answers import Answers, Mask, blocks
 from forecastlab.ranking.standings import TIE, rank_field
@@ -59,8 +60,7 @@ class Reveal:
         return 1 + int((self.ranked[column] < value - TIE).sum())
 
     def forecasts_of(self, name: str) -> pd.DataFrame:
-        forecasts = self.table.forecasts
-        return forecasts[forecasts["forecaster"] == name]
+        return rows_of(self.table, name)
 
     def export(self) -> pd.DataFrame:
         """One row a forecast, scored or not, in the long layout."""

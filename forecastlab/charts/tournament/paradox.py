@@ -16,7 +16,7 @@ TOTAL = "Total Brier score (lower is better)"
 SHARE_AXIS: Spec = {"tickformat": ".1~%", "rangemode": "tozero"}
 
 
-def rank_chart(by_rank: pd.DataFrame, median: int, counted: str = "wins", height: int = 380) -> go.Figure:
+def rank_chart(by_rank: pd.DataFrame, median: int, counted: str) -> go.Figure:
     """How wins, or top-ten places, fall over groups of ability ranks."""
     first, last, share, low, high = by_rank[["first", "last", "share", "low", "high"]].to_numpy().T
     bars = style.bars(
@@ -35,7 +35,6 @@ def rank_chart(by_rank: pd.DataFrame, median: int, counted: str = "wins", height
         [bars],
         style.axis(ABILITY, range=[0.5, last[-1] + 0.5]),
         style.axis(f"Share of {counted}", **SHARE_AXIS),
-        height=height,
         bargap=0.08,
         shapes=[style.vertical(median, WINNER), level(by_lot, NEUTRAL)],
         annotations=[above(median, f"Median: rank {median}"), beside(by_lot, "If drawn by lot")],

@@ -1,23 +1,23 @@
 """The menu, the file input, and one line on the data chosen."""
 
 from contextlib import nullcontext
-from importlib.resources import files
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecastlab import wording
+from forecastlab.analysis.captions import scope
 from forecastlab.checks import InputError
 from forecastlab.records.export import TEMPLATE
 from forecastlab.records.limits import MAX_FORECASTS, MAX_MEGABYTES
 from forecastlab.records.table import ForecastTable
+from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review
 from forecastlab.ui.data.choice import DATA, UPLOAD
 from forecastlab.ui.data.upload import REFUSAL, Upload, file_input, keep
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
 from forecastlab.ui.text import note, problem
 
-STYLE = f"<style>{files(__package__).joinpath('style.css').read_text(encoding='utf-8')}</style>"
+STYLE = f"<style>{asset('data/style.css')}</style>"
 MOST_PASTED_CHARACTERS = 2_000_000
 FILES = (
     "CSV, TSV, xlsx, or a Fatebook or Metaculus export. One row a forecast, a column per forecaster and a column per "
@@ -127,9 +127,6 @@ def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None
 
 def tally(table: ForecastTable) -> str:
     """Accounts for every row."""
-    forecasts = wording.counted(len(table.forecasts), "forecast")
-    forecasters = wording.counted(len(table.forecasters), "forecaster")
-    questions = wording.counted(len(table.questions), "question")
-    used = f"{forecasts} by {forecasters} on {questions}." if len(table.forecasts) else "Nothing to score yet."
+    used = scope(table) if len(table.forecasts) else "Nothing to score yet."
     reasons = [f"{count:,} {reason}".replace(" no ", " with no ") for reason, count in table.set_aside_counts.items()]
     return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

@@ -50,7 +50,7 @@ def the_best_forecast() -> Step:
 
 
 def the_cost_of_boldness() -> Step:
-    actual, subjective = many_forecasts.spreads((BOLD.confidence, 0.0, "log_odds"), "all", "brier", 0)
+    actual, subjective = many_forecasts.spreads(BOLD, "all", "brier", 0)
     ideal = Forecaster().mean_scores().actual
     return Step(
         f"An overconfident forecaster expects to score {subjective.exact:.3f}. What do they really get?",

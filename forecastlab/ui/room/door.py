@@ -6,16 +6,17 @@ import streamlit as st
 
 from forecastlab.checks import InputError
 from forecastlab.ui import navigation
+from forecastlab.ui.assets import asset
 from forecastlab.ui.room import facilitator, participant
 from forecastlab.ui.room.keyring import keep_key, keyring
-from forecastlab.ui.room.live import act, asset, store
+from forecastlab.ui.room.live import act, store
 from forecastlab.ui.room.lobby import LOBBY, join_by_code
 from forecastlab.ui.settings import Choice
 from forecastlab.ui.text import problem
 from forecastlab.workshop.credentials import as_typed
 from forecastlab.workshop.views import Room
 
-STYLE = f"<style>{asset('room.css')}</style>"
+STYLE = f"<style>{asset('room/room.css')}</style>"
 TAKING_PART = Choice("as", "View as", False, None, {False: "Facilitator", True: "Participant"})
 
 

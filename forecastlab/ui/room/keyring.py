@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from forecastlab.ui.room.live import asset
+from forecastlab.ui.assets import asset
 from forecastlab.ui.text import note
 
 MOST_KEYS = 50
 CHANGES = "keyring_changes"
 
-_component = st.components.v2.component("forecastlab_keyring", js=asset("keyring.js"))
+_component = st.components.v2.component("forecastlab_keyring", js=asset("room/keyring.js"))
 
 
 class Keyring(NamedTuple):

@@ -1,7 +1,6 @@
 """What all the views of a room share: the store, the reveal, and noticing that the room has moved on."""
 
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -17,10 +16,6 @@ from forecastlab.workshop.views import Room
 POLL_SECONDS = 2
 ANSWERING_POLL_SECONDS = 6
 """While people answer, the server is at its busiest and each answer brings news of a close anyway."""
-
-
-def asset(name: str) -> str:
-    return files("forecastlab.ui.room").joinpath(name).read_text(encoding="utf-8")
 
 
 def store() -> Rooms:

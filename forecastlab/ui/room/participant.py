@@ -6,8 +6,9 @@ from functools import partial
 import streamlit as st
 
 from forecastlab.checks import InputError
+from forecastlab.ui.assets import asset
 from forecastlab.ui.room import own_results
-from forecastlab.ui.room.live import ANSWERING_POLL_SECONDS, POLL_SECONDS, act, asset, store, watch
+from forecastlab.ui.room.live import ANSWERING_POLL_SECONDS, POLL_SECONDS, act, store, watch
 from forecastlab.ui.text import finding, note
 from forecastlab.wording import counted
 from forecastlab.workshop.credentials import MAX_NAME_LENGTH
@@ -15,7 +16,7 @@ from forecastlab.workshop.queries import LIFETIME_DAYS
 from forecastlab.workshop.views import Room
 
 _card = st.components.v2.component(
-    "forecastlab_answer_card", html=asset("card.html"), css=asset("card.css"), js=asset("card.js")
+    "forecastlab_answer_card", html=asset("room/card.html"), css=asset("room/card.css"), js=asset("room/card.js")
 )
 
 

@@ -1,7 +1,6 @@
 """The source's experiments: levels of one fault, side by side."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 from typing import NamedTuple
 
 import pandas as pd
@@ -73,7 +72,7 @@ def rows(key: str, difficulty: str, rule: str, seed: int) -> Rows:
     with slow("Simulating…"):
         for level, forecaster in EXPERIMENTS[key].forecasters.items():
             name, (p, y) = f"{level:g}", forecaster.record(SAMPLE, difficulty, seed=seed)
-            result.scores[name] = spreads(astuple(forecaster), difficulty, rule, seed)
+            result.scores[name] = spreads(forecaster, difficulty, rule, seed)
             result.curves[name] = calibration_curve(p, y).query("count >= 50")
             result.shares[name] = forecast_shares(p)
     return result

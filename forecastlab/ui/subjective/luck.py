@@ -9,9 +9,9 @@ import pandas as pd
 from forecastlab import wording
 from forecastlab.analysis.track_records import certain_misses
 from forecastlab.calibration import gap_test
-from forecastlab.calibration.verdict import LEVEL
 from forecastlab.charts.experiments import Spread
 from forecastlab.charts.scores import luck_chart
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.scores import RULES
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.subjective.many_forecasts import histogram_table, spread
@@ -21,9 +21,10 @@ from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view
 REPLAYS = 2000
 METHOD = f"""
 Every outcome is redrawn {REPLAYS:,} times, with the forecast as its true probability, and the forecasts are scored
-against each draw. The gap counts as more than luck when the actual score is in the outer {LEVEL / 2:.1%} on either
-side. This is Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which fails on few or
-extreme forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that too.
+against each draw. The gap counts as more than luck when the actual score is in the outer {SIGNIFICANCE / 2:.1%} on
+either side. This is Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which fails on
+few or extreme forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that
+too.
 """
 
 
@@ -38,7 +39,7 @@ class Luck(NamedTuple):
 
 def luck(rows: pd.DataFrame, rule: str, seed: int) -> Luck:
     test = gap_test(rows["probability"], rows["outcome"], rule, REPLAYS, seed)
-    low, high = np.quantile(test.predicted, [LEVEL / 2, 1 - LEVEL / 2])
+    low, high = np.quantile(test.predicted, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
     histogram = spread(test.predicted, test.subjective)
     return Luck(test.actual, test.subjective, test.p_value, histogram, (low, high), certain_misses(rows))
 
@@ -66,7 +67,7 @@ def _sentences(name: str, result: Luck, label: str) -> tuple[str, str]:
         f"and {high:.3f} in 19 replays out of 20. They scored {result.actual:.3f}."
     )
     gap = wording.score(abs(result.actual - result.subjective))
-    if result.p_value >= LEVEL:
+    if result.p_value >= SIGNIFICANCE:
         return f"{name}: luck can explain the gap of {gap}.", explanation
     side = "worse" if result.actual > result.subjective else "better"
     return f"{name} scored {gap} {side} than they expected, which is more than luck.", explanation

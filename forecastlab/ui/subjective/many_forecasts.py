@@ -1,5 +1,7 @@
 """Both scores over many runs of many questions, for a forecaster set by sliders."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
@@ -43,11 +45,10 @@ def spread(scores: Floats, exact: float) -> Spread:
 
 
 @cached
-def spreads(settings: tuple[float, float, str], difficulty: str, rule: str, seed: int) -> tuple[Spread, Spread]:
-    """The actual and the subjective score of `Forecaster(*settings)`."""
-    confidence, noise, noise_on = settings
-    runs = simulate_forecaster(confidence, noise, difficulty, rule, seed=seed, noise_on=noise_on)
-    exact = Forecaster(*settings).mean_scores(difficulty, rule)
+def spreads(forecaster: Forecaster, difficulty: str, rule: str, seed: int) -> tuple[Spread, Spread]:
+    """The actual and the subjective score."""
+    runs = simulate_forecaster(**asdict(forecaster), difficulty=difficulty, rule=rule, seed=seed)
+    exact = forecaster.mean_scores(difficulty, rule)
     return spread(runs.actual, exact.actual), spread(runs.subjective, exact.subjective)
 
 
@@ -57,7 +58,7 @@ def view() -> None:
         confidence, noise, difficulty, rule = CONFIDENCE(), NOISE(), DIFFICULTY(), RULE()
         with more_settings():
             noise_on, seed = NOISE_ON(), SEED()
-    actual, subjective = spreads((confidence, noise, noise_on), difficulty, rule, seed)
+    actual, subjective = spreads(Forecaster(confidence, noise, noise_on), difficulty, rule, seed)
     ideal, label = Forecaster().mean_scores(difficulty, rule).actual, RULES[rule].label
     with main:
         headline = gap_sentence(actual.exact, subjective.exact, label)

@@ -1,7 +1,5 @@
 """The expected score, the subjective score and their gap, for a single forecast."""
 
-from importlib.resources import files
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,6 +7,7 @@ import streamlit as st
 from forecastlab import wording
 from forecastlab.charts.sweep import Sweep, sweep_chart
 from forecastlab.scores import RULES
+from forecastlab.ui.assets import asset
 from forecastlab.ui.cache import cached
 from forecastlab.ui.sections import chart, details, stage
 from forecastlab.ui.settings import RULE, Number
@@ -16,7 +15,7 @@ from forecastlab.ui.text import finding, note
 
 FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give the event.", 1, 99, 1, "%d%%")
 TRUTH = Number("truth", "The true probability", 80, "The chance that the event really has.", 5, 95, 5, "%d%%")
-KEYBOARD = files(__package__).joinpath("keyboard.html").read_text(encoding="utf-8")
+KEYBOARD = asset("subjective/keyboard.html")
 METHOD = """
 With forecast $p$ and true probability $t$:
 

@@ -4,8 +4,8 @@ import math
 
 import pandas as pd
 
-from forecastlab.calibration.verdict import LEVEL
 from forecastlab.charts.scores import score_map
+from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.scores import RULES
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.subjective.luck import Luck, luck
@@ -41,7 +41,7 @@ def _show(chosen: Chosen, rule: str) -> None:
 def _reading(result: Luck, coin_flip: float) -> str:
     if math.isinf(result.actual):
         return result.misses
-    if result.p_value < LEVEL:
+    if result.p_value < SIGNIFICANCE:
         fault = "overconfidence" if result.actual > result.subjective else "underconfidence"
         return f"That gap is more than luck. It points to {fault} or a steady lean; Calibration Plots tells which."
     if result.subjective < 0.5 * coin_flip:

@@ -95,8 +95,8 @@ def default_ranks() -> Ranks:
     return simulated_ranks(PAPER, SEED.default, COUNTED.default)
 
 
-def ranks_figure(ranks: Ranks, counted: str = COUNTED.default, height: int = 380) -> go.Figure:
-    return rank_chart(ranks.by_rank, ranks.median, _prize(counted), height)
+def ranks_figure(ranks: Ranks, counted: str = COUNTED.default) -> go.Figure:
+    return rank_chart(ranks.by_rank, ranks.median, _prize(counted))
 
 
 def sentences(ranks: Ranks, field: Field = PAPER, counted: str = COUNTED.default) -> tuple[str, str]:
