@@ -13,6 +13,7 @@ from forecastlab.analysis.crowd import crowd_members, score_aggregators
 from forecastlab.analysis.field import NothingToCompareError
 from forecastlab.analysis.leaderboard import BENCHMARK, RANKED, leaderboard
 from forecastlab.analysis.skill import Halves, LuckTest, luck_test, split_halves
+from forecastlab.analysis.track_records import wrong_certainties
 from forecastlab.calibration import calibration_tests
 from forecastlab.ranking.paired import Gap
 from forecastlab.records.table import ForecastTable
@@ -77,7 +78,6 @@ class Review:
 
     @property
     def wrong_certainties(self) -> pd.DataFrame:
-        """The forecasts that make a log score infinite."""
         return self.compute(_wrong_certainties)
 
 
@@ -97,5 +97,4 @@ def _crowd(table: ForecastTable, seed: int) -> MethodScores | None:
 
 
 def _wrong_certainties(table: ForecastTable) -> pd.DataFrame:
-    forecasts = table.forecasts
-    return forecasts[(forecasts["probability"] - forecasts["outcome"]).abs() == 1]
+    return wrong_certainties(table.forecasts)

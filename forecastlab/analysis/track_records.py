@@ -53,9 +53,14 @@ def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["forecaster", "forecasts", *scores]).astype(dict.fromkeys(scores, float))
 
 
+def wrong_certainties(rows: pd.DataFrame) -> pd.DataFrame:
+    """The forecasts that make a log score infinite."""
+    return rows[rows["probability"] == 1 - rows["outcome"]]
+
+
 def certain_misses(rows: pd.DataFrame) -> str:
     """A sentence that names the questions behind an infinite log score, if there are any."""
-    questions = rows.loc[rows["probability"] == 1 - rows["outcome"], "question"].astype(str).tolist()
+    questions = wrong_certainties(rows)["question"].astype(str).tolist()
     return f"They were certain and wrong on {wording.listed(questions, most=3)}." if questions else ""
 
 
