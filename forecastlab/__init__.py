@@ -16,7 +16,6 @@ from forecastlab.aggregation.probes import show_working, swap_yes_and_no, sweep_
 from forecastlab.aggregation.simulation import CrowdModel, simulate_crowds
 from forecastlab.analysis.comparison import compare_forecasters
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
-from forecastlab.analysis.findings import four_answers
 from forecastlab.analysis.leaderboard import leaderboard
 from forecastlab.analysis.skill import luck_test, split_halves
 from forecastlab.calibration import (
@@ -29,12 +28,12 @@ from forecastlab.calibration import (
     isotonic_curve,
 )
 from forecastlab.checks import InputError
+from forecastlab.corrections import AmbiguityError, Corrections
+from forecastlab.datasets.public import public_record
+from forecastlab.findings.answers import four_answers
 from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.rain import rain_forecasts
-from forecastlab.records.corrections import AmbiguityError, Corrections
-from forecastlab.records.public import public_record
-from forecastlab.records.reading import read_forecasts
-from forecastlab.records.table import ForecastTable
+from forecastlab.reading.reader import read_forecasts
 from forecastlab.report import html_report
 from forecastlab.scores import (
     brier_score,
@@ -45,6 +44,7 @@ from forecastlab.scores import (
     subjective_brier,
     subjective_log,
 )
+from forecastlab.table import ForecastTable
 from forecastlab.tournament import simulate_tournament
 
 __all__ = [

@@ -10,9 +10,9 @@ import click
 
 from forecastlab.analysis.review import Review
 from forecastlab.checks import InputError
+from forecastlab.corrections import Corrections
 from forecastlab.dashboard_folder import DASHBOARD
-from forecastlab.records.corrections import Corrections
-from forecastlab.records.reading import read_forecasts
+from forecastlab.reading.reader import read_forecasts
 from forecastlab.report import terminal
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -5,7 +5,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from forecastlab.cli import main
-from forecastlab.records.export import TEMPLATE
+from forecastlab.reading.export import TEMPLATE
 
 ROOT = Path(__file__).parents[1]
 

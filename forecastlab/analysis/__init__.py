@@ -1,1 +1,1 @@
-"""A forecast table in, findings out: the leaderboard, comparisons, luck or skill, and the four answers."""
+"""A forecast table in, results out. Every result about skill starts from `scoring`."""

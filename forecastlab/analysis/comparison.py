@@ -10,7 +10,7 @@ from forecastlab.analysis.field import NothingToCompareError, coded_answers
 from forecastlab.analysis.track_records import rows_of
 from forecastlab.checks import InputError
 from forecastlab.ranking import paired
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 
 
 @dataclass(frozen=True)

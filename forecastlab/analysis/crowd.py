@@ -5,7 +5,7 @@ import pandas as pd
 from forecastlab import checks
 from forecastlab.aggregation.methods import TRIM
 from forecastlab.aggregation.scoring import MethodScores, aggregate_by_question, compare_aggregators
-from forecastlab.records.table import ForecastTable, require_table
+from forecastlab.table import ForecastTable, require_table
 
 
 def crowd_members(table: ForecastTable, *, resolved: bool = True) -> pd.DataFrame:

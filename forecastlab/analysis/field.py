@@ -10,7 +10,7 @@ from forecastlab import checks
 from forecastlab.checks import InputError
 from forecastlab.ranking.answers import Answers, Mask
 from forecastlab.ranking.standings import Standings, rank_field
-from forecastlab.records.table import ForecastTable, require_table
+from forecastlab.table import ForecastTable, require_table
 
 
 class NothingToCompareError(InputError):

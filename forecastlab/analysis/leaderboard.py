@@ -6,8 +6,8 @@ import pandas as pd
 from forecastlab import checks
 from forecastlab.analysis.field import Field
 from forecastlab.ranking.standings import TIE, metaculus_scores, redrawn_ranks
-from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
+from forecastlab.table import ForecastTable
 
 RANKED, TOO_FEW, BENCHMARK = "ranked", "too few answers", "benchmark"
 

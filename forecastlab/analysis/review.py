@@ -16,7 +16,7 @@ from forecastlab.analysis.skill import Halves, LuckTest, luck_test, split_halves
 from forecastlab.analysis.track_records import wrong_certainties
 from forecastlab.calibration import calibration_tests
 from forecastlab.ranking.paired import Gap
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 
 
 @dataclass(frozen=True, eq=False)

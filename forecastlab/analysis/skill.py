@@ -11,7 +11,7 @@ from forecastlab.checks import Floats
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking import luck
 from forecastlab.ranking.answers import Answers, Mask
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 
 SPLITS = 100
 

@@ -11,8 +11,8 @@ from forecastlab.calibration.decomposition import Decomposition
 from forecastlab.calibration.pooling import independent
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.checks import Floats, Ints
-from forecastlab.records.table import ForecastTable
 from forecastlab.scores import scoring_rule
+from forecastlab.table import ForecastTable
 
 MEANINGS = {
     "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),

@@ -1,7 +1,7 @@
 """A table's results for use away from the dashboard: as one HTML file, as terminal text and as JSON."""
 
 from forecastlab.analysis.review import Review
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 
 
 def html_report(

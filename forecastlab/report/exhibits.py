@@ -5,11 +5,11 @@ from typing import NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecastlab.analysis import captions
 from forecastlab.analysis.comparison import Comparison
-from forecastlab.analysis.findings import Finding, short
 from forecastlab.analysis.review import Review
 from forecastlab.charts import ranking
+from forecastlab.findings import ranking as captions
+from forecastlab.findings.answers import Finding, short
 from forecastlab.wording import listed, score
 
 

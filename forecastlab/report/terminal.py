@@ -4,9 +4,9 @@ import textwrap
 
 import orjson
 
-from forecastlab.analysis import captions
-from forecastlab.analysis.findings import answers, short
 from forecastlab.analysis.review import Review
+from forecastlab.findings import ranking as captions
+from forecastlab.findings.answers import answers, short
 
 MOST_ROWS = 50
 WIDTH = 100

@@ -4,13 +4,13 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from forecastlab.analysis import captions
-from forecastlab.analysis.findings import Finding, answers, short
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.track_records import rows_of
 from forecastlab.calibration import calibration_curve
 from forecastlab.charts.calibration import calibration_chart
 from forecastlab.charts.style import CONFIG
+from forecastlab.findings import ranking as captions
+from forecastlab.findings.answers import Finding, answers, short
 from forecastlab.report import exhibits
 from forecastlab.report.exhibits import Exhibit
 from forecastlab.wording import listed, percent, score

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.settings import linked
 

@@ -6,7 +6,7 @@ import streamlit as st
 from forecastlab.aggregation.methods import aggregate
 from forecastlab.aggregation.probes import show_working
 from forecastlab.charts.aggregation import crowd_chart
-from forecastlab.records.typed_crowd import read_crowd
+from forecastlab.reading.typed_crowd import read_crowd
 from forecastlab.ui.aggregators import one_crowd
 from forecastlab.ui.aggregators.controls import TYPED
 from forecastlab.ui.calibration.assessment import Drawing, assess_simulated, curves_figure

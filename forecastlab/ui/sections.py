@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab.charts.style import CONFIG
 from forecastlab.checks import InputError
-from forecastlab.records.export import to_csv
+from forecastlab.reading.export import to_csv
 from forecastlab.ui.text import note, problem
 
 MOST_ROWS_SHOWN = 2_000

@@ -11,7 +11,7 @@ import streamlit as st
 from forecastlab import wording
 from forecastlab.analysis.track_records import by_activity, rows_of, score_parts
 from forecastlab.forecaster import Forecaster
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, LEAN, NOISE

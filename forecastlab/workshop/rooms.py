@@ -16,13 +16,14 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import checks
+from forecastlab.analysis.reveal import Results
 from forecastlab.workshop import credentials, queries
 from forecastlab.workshop.credentials import SIMULATED, digest
 from forecastlab.workshop.database import Database
 from forecastlab.workshop.packs import MAX_QUESTIONS, Question
 from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, Refused
 from forecastlab.workshop.rehearsal import simulated_answers
-from forecastlab.workshop.views import REVEAL_STEPS, Attendee, Entry, Results, Room
+from forecastlab.workshop.views import REVEAL_STEPS, Attendee, Entry, Room
 
 MAX_TITLE_LENGTH = 60
 
@@ -80,6 +81,7 @@ class Rooms:
             return Results(
                 pd.read_sql(asked, db, index_col="number", params=(code,)).astype(numeric),
                 pd.read_sql(given, db, params=(code,)),
+                sum(name.startswith(SIMULATED) for name in queries.names(db, code)),
             )
 
     # A participant

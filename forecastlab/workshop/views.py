@@ -1,9 +1,7 @@
-"""What the rooms hand out. Only `Results` holds true probabilities, outcomes or other people's answers."""
+"""What the rooms hand out before the reveal: never a true probability, an outcome or another person's answer."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
-
-import pandas as pd
 
 REVEAL_STEPS = 4
 
@@ -37,11 +35,3 @@ class Attendee(NamedTuple):
     id: int
     name: str
     answered: int
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    questions: pd.DataFrame
-    """Indexed by number: `text`, `true_probability` and `outcome`, with NaN for unknown."""
-    answers: pd.DataFrame
-    """`forecaster`, `number` and `probability`."""

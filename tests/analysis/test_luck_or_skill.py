@@ -6,8 +6,8 @@ from pytest import approx
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab.analysis.findings import was_it_luck
 from forecastlab.analysis.review import Review
+from forecastlab.findings.answers import was_it_luck
 from forecastlab.ranking import paired
 from tests.fields import simulated, table_of
 

@@ -6,13 +6,13 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.testing.v1 import AppTest
 
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 from forecastlab.ui.data import example, memory
 from forecastlab.ui.data.choice import UPLOAD
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
+from tests.datasets.offline import no_network  # noqa: F401
 from tests.pages.harness import checked, words
-from tests.records.offline import no_network  # noqa: F401
-from tests.records.samples import EXPECTED, LONG, scored
+from tests.reading.samples import EXPECTED, LONG, scored
 
 
 def script():

@@ -13,9 +13,9 @@ from importlib import import_module
 import pytest
 
 from forecastlab import ui
-from forecastlab.records.export import to_csv
-from forecastlab.records.simulated import SIMULATED
-from forecastlab.records.table import ForecastTable
+from forecastlab.datasets.simulated import SIMULATED
+from forecastlab.reading.export import to_csv
+from forecastlab.table import ForecastTable
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.navigation import DATA_VIEWS, PAGES
 from forecastlab.ui.settings import Setting

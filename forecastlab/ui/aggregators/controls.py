@@ -10,7 +10,7 @@ from forecastlab.aggregation.certainties import AGGUTILS_QUANTILE
 from forecastlab.aggregation.methods import MOST_TRIM, TRIM
 from forecastlab.analysis.crowd import most_answered, question_crowd
 from forecastlab.checks import Floats, InputError
-from forecastlab.records.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
+from forecastlab.reading.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
 from forecastlab.ui.data import data_control
 from forecastlab.ui.sections import more_settings, stage
 from forecastlab.ui.settings import Choice, Number, Text, assign, presets

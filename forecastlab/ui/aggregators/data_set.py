@@ -11,8 +11,8 @@ from forecastlab.aggregation.scoring import FACTORS, FOLDS, TRIMS, MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.charts.aggregator_scores import difference_chart
 from forecastlab.checks import InputError
-from forecastlab.records.table import ForecastTable
 from forecastlab.scores import RULES
+from forecastlab.table import ForecastTable
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED, certainty_controls
 from forecastlab.ui.aggregators.words import GLOSSARY, PLACES, best_method, show_table
 from forecastlab.ui.data import chose_data, data_control

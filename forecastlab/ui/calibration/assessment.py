@@ -11,7 +11,7 @@ from forecastlab import calibration
 from forecastlab.analysis.track_records import verdict_sentences
 from forecastlab.charts.calibration import calibration_chart
 from forecastlab.checks import Floats
-from forecastlab.records.table import ForecastTable
+from forecastlab.table import ForecastTable
 from forecastlab.ui.cache import cached
 from forecastlab.ui.settings import SEED, Choice, Number
 from forecastlab.ui.whose_forecasts import EVERYONE, SIMULATED, Simulated, rows_named

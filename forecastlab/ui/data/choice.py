@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from forecastlab.records.public import PUBLIC, public_record
-from forecastlab.records.simulated import SIMULATED
+from forecastlab.datasets.public import PUBLIC, public_record
+from forecastlab.datasets.simulated import SIMULATED
 from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.settings import Choice

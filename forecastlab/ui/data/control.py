@@ -5,11 +5,11 @@ from contextlib import nullcontext
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecastlab.analysis.captions import scope
 from forecastlab.checks import InputError
-from forecastlab.records.export import TEMPLATE
-from forecastlab.records.limits import MAX_FORECASTS, MAX_MEGABYTES
-from forecastlab.records.table import ForecastTable
+from forecastlab.findings.ranking import scope
+from forecastlab.reading.export import TEMPLATE
+from forecastlab.reading.limits import MAX_FORECASTS, MAX_MEGABYTES
+from forecastlab.table import ForecastTable
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review
 from forecastlab.ui.data.choice import DATA, UPLOAD

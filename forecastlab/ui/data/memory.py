@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import runtime
 
 from forecastlab.checks import InputError
-from forecastlab.records.limits import MAX_BYTES
+from forecastlab.reading.limits import MAX_BYTES
 
 MOST_HELD_BYTES = 6 * MAX_BYTES
 MOST_ARRIVING_BYTES = 3 * MAX_BYTES

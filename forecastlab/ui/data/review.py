@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from forecastlab.checks import InputError
-from forecastlab.records.accounting import UNRESOLVED
-from forecastlab.records.corrections import LAYOUTS, AmbiguityError, Corrections
-from forecastlab.records.table import ForecastTable
+from forecastlab.corrections import LAYOUTS, AmbiguityError, Corrections
+from forecastlab.reading.accounting import UNRESOLVED
+from forecastlab.table import ForecastTable
 from forecastlab.ui import sections
 from forecastlab.ui.data.upload import Upload, amend, file_input, forget
 from forecastlab.ui.text import literal, note, problem

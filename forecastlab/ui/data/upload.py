@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forecastlab.checks import InputError
-from forecastlab.records.corrections import Corrections
-from forecastlab.records.reading import open_sheet, read_forecasts
+from forecastlab.corrections import Corrections
+from forecastlab.reading.reader import open_sheet, read_forecasts
 from forecastlab.ui.cache import slow
 from forecastlab.ui.data.choice import UPLOAD, choose
 from forecastlab.ui.data.memory import reserve

@@ -7,7 +7,7 @@ from forecastlab.aggregation.probes import show_working
 from forecastlab.aggregation.simulation import QUESTIONS, CrowdModel
 from forecastlab.charts.aggregation import crowd_chart
 from forecastlab.charts.aggregator_scores import sharing_chart
-from forecastlab.records.typed_crowd import read_crowd
+from forecastlab.reading.typed_crowd import read_crowd
 from forecastlab.ui.aggregators import simulated
 from forecastlab.ui.aggregators.controls import PRESETS, TYPED
 from forecastlab.ui.aggregators.one_crowd import METHOD

@@ -6,6 +6,7 @@ from html import escape
 
 import streamlit as st
 
+from forecastlab.analysis.reveal import REPLAYS
 from forecastlab.checks import InputError
 from forecastlab.ui.room import results, tools
 from forecastlab.ui.room.invitation import invitation
@@ -15,7 +16,6 @@ from forecastlab.ui.text import finding, note
 from forecastlab.wording import counted
 from forecastlab.workshop.credentials import SIMULATED, grouped
 from forecastlab.workshop.queries import LIFETIME_DAYS
-from forecastlab.workshop.reveal import REPLAYS
 from forecastlab.workshop.views import REVEAL_STEPS, Room
 
 METHOD = f"""

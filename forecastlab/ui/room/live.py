@@ -5,11 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from forecastlab.analysis.reveal import Reveal, work_out
 from forecastlab.checks import InputError
 from forecastlab.ui.text import problem
 from forecastlab.workshop.database import StoreError, default_path
 from forecastlab.workshop.queries import NoSuchRoom
-from forecastlab.workshop.reveal import Reveal, work_out
 from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import Room
 

@@ -4,17 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from forecastlab.analysis.reveal import Reveal
 from forecastlab.analysis.track_records import MEANINGS
 from forecastlab.calibration.curves import calibration_curve
 from forecastlab.calibration.verdict import calibration_test
 from forecastlab.charts.calibration import calibration_chart
+from forecastlab.findings import room as findings
 from forecastlab.ui.room import results
 from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import chart, views
 from forecastlab.ui.text import finding, note
 from forecastlab.wording import counted, percent
-from forecastlab.workshop import findings
-from forecastlab.workshop.reveal import Reveal
 from forecastlab.workshop.views import Entry, Room
 
 

@@ -9,16 +9,16 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from forecastlab.aggregation.methods import AGGREGATORS
+from forecastlab.analysis.reveal import Reveal
 from forecastlab.charts import room as charts
+from forecastlab.findings import room as findings
+from forecastlab.findings.room import ordinal
 from forecastlab.ui import navigation
 from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.dataset import Dataset, offer_dataset
 from forecastlab.ui.sections import chart, download_csv
 from forecastlab.ui.text import finding, note
 from forecastlab.wording import counted, percent, score
-from forecastlab.workshop import findings
-from forecastlab.workshop.findings import ordinal
-from forecastlab.workshop.reveal import Reveal
 from forecastlab.workshop.views import REVEAL_STEPS, Entry, Room
 
 SHOWN = 8

@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.analysis.findings import QUESTIONS, Finding
 from forecastlab.analysis.review import Review
+from forecastlab.findings.answers import QUESTIONS, Finding
 from forecastlab.ui.dataset import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.findings import short
 from forecastlab.analysis.review import Review
 from forecastlab.charts import ranking
+from forecastlab.findings.answers import short
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis import captions
 from forecastlab.analysis.review import Review
+from forecastlab.findings import ranking as captions
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import MOST_ROWS_SHOWN, chart, details

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.findings import was_it_luck
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import LuckTest
+from forecastlab.findings.answers import was_it_luck
 from forecastlab.ranking.luck import FEWEST_TO_CORRELATE
 from forecastlab.report import exhibits
 from forecastlab.ui.sections import chart, details

@@ -1,0 +1,1 @@
+"""Public records and simulated examples, each as a forecast table."""

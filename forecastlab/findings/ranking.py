@@ -1,0 +1,179 @@
+"""The words around the leaderboard and the charts, as plain text for every medium."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.analysis.comparison import Comparison
+from forecastlab.analysis.leaderboard import RANKED, TOO_FEW
+from forecastlab.analysis.review import Review
+from forecastlab.analysis.skill import Halves, LuckTest
+from forecastlab.calibration.verdict import NO_EVIDENCE
+from forecastlab.findings.answers import BRIER_SCALE, Finding, allowing_for_pairs, how_often, more_questions, short
+from forecastlab.intervals import SIGNIFICANCE
+from forecastlab.ranking.paired import POWER
+from forecastlab.ranking.standings import RANGE_TAIL
+from forecastlab.table import ForecastTable
+from forecastlab.wording import counted, listed, percent, score
+
+RANGE = percent(1 - 2 * RANGE_TAIL)
+
+
+class Column(NamedTuple):
+    label: str
+    meaning: str
+    decimals: int | None = None
+    """None for text."""
+    is_share: bool = False
+
+
+COLUMNS = {
+    "group": Column("Group", "Forecasters linked by shared questions. Each group is ranked apart.", 0),
+    "rank": Column("Rank", "By adjusted Brier score. Equal scores share a rank.", 0),
+    "forecaster": Column("Forecaster", "The name in the file."),
+    "adjusted_brier": Column(
+        "Adjusted Brier",
+        "The Brier score to expect on all the shared questions, so skipping hard ones gains nothing. Lower is better.",
+        3,
+    ),
+    "range": Column("Rank range", f"Holds {RANGE} of this forecaster's ranks when the questions are redrawn."),
+    "first_share": Column("Firsts", "The share of redraws in which this forecaster comes first.", 1, is_share=True),
+    "questions": Column("Answers", "How many scored questions this forecaster answered.", 0),
+    "coverage": Column("Coverage", "The share of the group's questions answered.", 0, is_share=True),
+    "brier": Column("Brier", f"The mean squared distance from what happened. {BRIER_SCALE}", 3),
+    "subjective_brier": Column("Subjective", "The Brier score to expect if the forecasts were the true chances.", 3),
+    "log": Column(
+        "Log", "Punishes confident misses harder; lower is better. One wrong certainty makes it infinite.", 3
+    ),
+    "baseline": Column("Baseline", "Metaculus's score: 0 for always saying 50%, near 100 for perfect.", 1),
+    "peer": Column("Peer", "Metaculus's score against the others on each question: above 0 beats them.", 1),
+    "calibration": Column("Calibration", "The fault found, if any, allowing for the number of forecasters tested."),
+}
+
+
+def shown_leaderboard(review: Review, rows: pd.DataFrame) -> pd.DataFrame:
+    """Some rows of the leaderboard, with the `COLUMNS` that a reader sees."""
+    ranges = rows["rank_low"].astype("str") + " to " + rows["rank_high"].astype("str")
+    verdicts = review.calibration.set_index("forecaster")["verdict"]
+    shown = rows.assign(
+        range=ranges.where(rows["status"] == RANKED, rows["status"]),
+        calibration=rows["forecaster"].map(verdicts).replace(NO_EVIDENCE, "no fault found"),
+    )
+    one_group = review.leaderboard["group"].iloc[-1] == 1
+    return shown[list(COLUMNS)[1:] if one_group else list(COLUMNS)]
+
+
+def as_text(shown: pd.DataFrame) -> pd.DataFrame:
+    """`shown_leaderboard` with every cell written out, under its column's label."""
+
+    def cell(value: float, column: Column) -> str:
+        if column.decimals is None or pd.isna(value):
+            return "–" if pd.isna(value) else str(value)
+        return percent(value) if column.is_share else score(value, column.decimals)
+
+    return pd.DataFrame(
+        {COLUMNS[name].label: [cell(value, COLUMNS[name]) for value in shown[name]] for name in shown.columns}
+    )
+
+
+def leaderboard_notes(review: Review) -> list[str]:
+    people = review.people
+    notes = []
+    if len(people) > 1:
+        fewest, most = people["min_questions"].agg(["min", "max"])
+        needed = counted(most, "answer") if fewest == most else f"{fewest:,} to {most:,} answers, by group,"
+        unranked = int((people["status"] == TOO_FEW).sum())
+        rest = (
+            f"That leaves {counted(unranked, 'forecaster')} scored but unranked."
+            if unranked
+            else "Everyone has enough."
+        )
+        notes.append(f"It takes {needed} to be ranked. {rest}")
+    if len(people) < len(review.leaderboard):
+        notes.append("Benchmarks are themselves aggregates: they are scored, but not ranked or combined.")
+    if len(misses := review.wrong_certainties):
+        first = misses.iloc[0]
+        among = f" (one of {len(misses):,} such forecasts)" if len(misses) > 1 else ""
+        notes.append(
+            f"A wrong certainty makes a log score infinite: {short(first['forecaster'])} said "
+            f"{percent(first['probability'])} on “{short(first['question'], 120)}”{among}."
+        )
+    return notes
+
+
+def redraws(ranked: pd.DataFrame) -> Finding:
+    """About the ranked forecasters of one group."""
+    leader = ranked.iloc[0]
+    contenders = (ranked["rank_low"] == 1).sum()
+    reach = f"First place is within the range of {contenders:,} forecasters. " if contenders > 1 else ""
+    return Finding(
+        f"If the questions were redrawn, {short(leader['forecaster'])} would come first "
+        f"{percent(leader['first_share'])} of the time.",
+        f"A redraw picks as many questions again, at random, from these same ones. {reach}"
+        "This shows how much the order owes to the questions, not who is ablest.",
+    )
+
+
+def head_to_head(pair: Comparison) -> Finding:
+    shared = counted(pair.questions, "shared question")
+    (best, ahead), (worst, behind) = sorted([(pair.first_brier, pair.first), (pair.second_brier, pair.second)])
+    if not pair.difference:
+        names = listed([short(pair.first), short(pair.second)])
+        return Finding(f"{names} are level on their {shared}.", f"Both scored {score(best)}. {BRIER_SCALE}")
+
+    verdict = "by more than luck explains" if pair.separated else "but that could be luck"
+    lines = [
+        f"Their Brier scores on {shared} are {score(best)} and {score(worst)}; lower is better.",
+        f"Between equals, luck gives such a gap {how_often(pair.p_value)}",
+    ]
+    if pair.pairs > 1 and pair.p_value <= SIGNIFICANCE:
+        lines[-1] += f", or up to {how_often(pair.adjusted_p_value)}{allowing_for_pairs(pair)}"
+    lines[-1] += "."
+    if not pair.separated:
+        lines.append(f"If the gap is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
+    return Finding(f"{short(ahead)} beat {short(behind)}, {verdict}.", " ".join(lines))
+
+
+def spread(test: LuckTest) -> Finding:
+    shuffled, replayed = test.spread, test.replayed_spread
+    return Finding(
+        f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain.",
+        f"A typical score lies {score(shuffled.observed)} from the average. Shuffling who said what gives as wide a "
+        f"spread {how_often(shuffled.p_value)}. Replaying the outcomes, which allows for people with the same habit "
+        f"being lucky together, does so {how_often(replayed.p_value)}. Skill counts as shown only if both "
+        f"are {percent(SIGNIFICANCE)} or less.",
+    )
+
+
+def lead(test: LuckTest) -> Finding:
+    margin = f"leads the next best by {score(test.lead.observed)}" if test.lead.observed > 0 else "has no lead"
+    return Finding(
+        f"Shuffling gives its winner as wide a lead {how_often(test.lead.p_value)}.",
+        f"Measured against each question's average, {short(test.leader)} {margin}. "
+        "Even real differences in the field do not show that its winner is the best.",
+    )
+
+
+def halves(split: Halves, test: LuckTest) -> Finding:
+    low, high = np.quantile(split.correlations, [RANGE_TAIL, 1 - RANGE_TAIL])
+    # The splits reuse one set of questions, so their agreeing is no proof: that is left to the test.
+    unclear = low <= 0 or not test.real_differences
+    strength = "does not clearly predict" if unclear else "predicts"
+    manner = "" if unclear else " well" if split.correlation >= 0.6 else " in part"
+    return Finding(
+        f"Doing well on one half of the questions {strength} the other half{manner}.",
+        f"Across {counted(len(split.scores), 'forecaster')} the correlation is {score(split.correlation, 2)}, where 0 "
+        f"is pure luck and 1 pure skill. It ran from {score(low, 2)} to {score(high, 2)} in {RANGE} of "
+        f"{counted(split.correlations.size, 'random split')}.",
+    )
+
+
+def scope(table: ForecastTable) -> str:
+    forecasters, questions = (len(table.forecasts[name].cat.categories) for name in ("forecaster", "question"))
+    forecasts = counted(len(table.forecasts), "forecast")
+    return f"{forecasts} by {counted(forecasters, 'forecaster')} on {counted(questions, 'question')}."
+
+
+def set_aside(review: Review) -> list[str]:
+    return [f"Set aside, {reason}: {counted(rows, 'row')}." for reason, rows in review.table.set_aside_counts.items()]

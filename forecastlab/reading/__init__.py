@@ -1,0 +1,1 @@
+"""From bytes to cells, to a role for each column, to the forecast table."""

@@ -1,0 +1,123 @@
+"""CSV, TSV and pasted cells."""
+
+import csv
+import io
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from statistics import mode
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from forecastlab.checks import InputError
+from forecastlab.reading import limits, vocabulary
+from forecastlab.reading.sheet import Grid
+
+SEPARATORS = "\t;,|"
+_END = "end of the file"
+_BLOCK = 2 * 2**20
+
+
+def read_delimited(data: bytes) -> Grid:
+    text = _as_utf8(data)
+    samples = {separator: _sample(text, separator) for separator in SEPARATORS}
+    separator = max(samples, key=lambda separator: _fit(samples[separator]))
+    split = [row for row in samples[separator] if len(row) > 1]
+    if not split:
+        raise InputError(
+            "The file has only one column. Separate the cells with commas, semicolons or tabs."
+            if any(cell.strip() for row in samples[separator] for cell in row)
+            else "The file is empty."
+        )
+    if all(cell.startswith(" ") for cell in split[0][1:]):
+        text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
+    width = mode(map(len, split))
+    if width * _BLOCK > limits.MAX_CELLS:
+        # Even one block of blank lines would be too many cells.
+        limits.check_extent(max(text.count(b"\n"), text.count(b"\r")), width)
+    try:
+        return _parse(text, separator, width)
+    except pa.ArrowInvalid:
+        raise InputError(
+            f"A row runs on for more than {_BLOCK // 2**20} MB. Look for a quotation mark that is never closed."
+        ) from None
+
+
+def _as_utf8(data: bytes) -> bytes:
+    # Left to rank the readings by how natural they look, the library takes short UTF-8 in other scripts for cp1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    if match is None:
+        raise InputError("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or as xlsx.")
+    return data if match.encoding in ("ascii", "utf_8") else str(match).encode()
+
+
+def _sample(text: bytes, separator: str) -> list[list[str]]:
+    start = io.StringIO(text[:130_000].decode("utf-8-sig", errors="ignore"), newline="")
+    return list(islice(csv.reader(start, delimiter=separator), limits.TOP_ROWS))
+
+
+def _fit(rows: list[list[str]]) -> tuple[int, int]:
+    split = [row for row in rows if len(row) > 1]
+    return max(map(vocabulary.known_names, split[:10]), default=0), len(split)
+
+
+def _parse(text: bytes, separator: str, width: int) -> Grid:
+    """Arrow reads rows of one width at a time, so rows of other widths are read apart and put back in place."""
+    numbers: dict[int, list[int]] = defaultdict(list)
+    texts: dict[int, bytearray] = defaultdict(bytearray)
+
+    def put_aside(row: pa.csv.InvalidRow) -> str:
+        if row.number > limits.MAX_FORECASTS + limits.TOP_ROWS:
+            numbers[0].append(row.number)
+            return "error"
+        numbers[row.actual_columns].append(row.number - 1)
+        texts[row.actual_columns] += row.text.encode() + b"\n"
+        return "skip"
+
+    # An unclosed quotation mark swallows the rest of the file, and this last row with it.
+    new_line = "" if text.endswith(b"\n") else "\n"
+    end = (new_line + _END + separator * (width - 1)).encode() if b'"' in text else b""
+    try:
+        usual = _rows_of_width(text + end, separator, width, put_aside)
+    finally:
+        limits.check_rows(max(numbers.pop(0, [0])))
+    count = len(usual) + sum(map(len, numbers.values()))
+    if end:
+        if usual[0][-1:].to_pylist() != [_END]:
+            raise InputError(f"Row {count} has a quotation mark that is never closed.")
+        usual, count = usual[:-1], count - 1
+    if not numbers:
+        return Grid(usual.columns)
+    limits.check_extent(count, max(width, *numbers))
+    if len(numbers) * max(width, *numbers) > 10 * limits.MAX_COLUMNS:
+        raise InputError(f"The rows have {len(numbers):,} different lengths, so this is not a table.")
+
+    widths = np.full(count, width)
+    for other, rows in numbers.items():
+        widths[rows] = other
+    parts = {width: usual} | {other: _rows_of_width(bytes(texts[other]), separator, other) for other in numbers}
+    table = pa.concat_tables([parts[other] for other in sorted(parts)], promote_options="default")
+    order = np.argsort(np.argsort(widths, kind="stable"))
+    return Grid([column.take(order).fill_null("") for column in table.columns], widths)
+
+
+def _rows_of_width(text: bytes, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:
+    names = list(map(str, range(width)))
+    reader = pa.csv.open_csv(
+        pa.BufferReader(text),
+        pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
+        pa.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=otherwise
+        ),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+    )
+    batches, rows = [], 0
+    for batch in reader:
+        batches.append(batch)
+        limits.check_rows(rows := rows + len(batch))
+    return pa.Table.from_batches(batches, reader.schema)

@@ -1,0 +1,95 @@
+"""Excel workbooks."""
+
+import io
+import re
+import zipfile
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from forecastlab.checks import InputError
+from forecastlab.reading import limits
+from forecastlab.reading.sheet import Grid, as_text
+
+_CELL = rb"<(?:\w+:)?c\b"
+_FILLED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\sr=["']([A-Za-z]+)(\d{1,10})["'])[^<>]*+(?<!/)>""")
+_UNPLACED_CELL = re.compile(_CELL + rb"""(?![^<>]*?\sr=["'][A-Za-z]+\d{1,10}["'])(?=[\s>])""")
+_SHARED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\st=["']s["'])[^<>]*+>\s*<(?:\w+:)?v>\s*(\d{1,10})""")
+_ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(row)\b(?:[^<>]*?\sr=["'](\d{1,10}))?|""" + _CELL)
+
+
+def read_workbook(parts: dict[str, bytes]) -> dict[str, Grid]:
+    """The visible sheets that hold anything, from the unpacked parts of an xlsx file."""
+    _check_size(parts)
+    # Packed afresh, so that the parser sees exactly the bytes that were measured.
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    packed.seek(0)
+    try:
+        book = CalamineWorkbook.from_filelike(packed)
+        sheets = (
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        )
+        return {sheet.name: _grid(sheet) for sheet in sheets if sheet.end is not None}
+    except CalamineError as error:
+        raise InputError(f"The workbook cannot be read ({error}). Save it again, or as CSV.") from None
+
+
+def _check_size(parts: dict[str, bytes]) -> None:
+    """The parser fills in every empty cell and copies a shared text at each use, so a small file can grow huge."""
+    shared = b"".join(part for name, part in parts.items() if name.lower().endswith("sharedstrings.xml"))
+    lengths = [len(text) for text in re.split(rb"<(?:\w+:)?si\b", shared)[1:]]
+    text_size, cells_left = 0, limits.MAX_WORKBOOK_CELLS
+    for part in parts.values():
+        rows, columns = _extent(part)
+        limits.check_extent(rows, columns, cells_left)
+        cells_left -= max(rows, limits.TOP_ROWS) * columns
+        used = (int(cell[1]) for cell in _SHARED_CELL.finditer(part))
+        text_size += sum(lengths[index] for index in used if index < len(lengths))
+        limits.check_bytes(text_size)
+
+
+def _extent(part: bytes) -> tuple[int, int]:
+    """At least as many rows and columns as the filled cells of a sheet span."""
+    rows, letters = 0, set()
+    for cell in _FILLED_CELL.finditer(part):
+        letters.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    columns = max(map(_column_number, letters), default=0)
+    if _UNPLACED_CELL.search(part):
+        # A cell or a row without an address comes after the one before it.
+        in_row = longest = 0
+        for tag in _ROW_OR_CELL.finditer(part):
+            if tag[1]:
+                rows, in_row = max(rows, int(tag[2])) if tag[2] else rows + 1, 0
+            else:
+                longest = max(longest, in_row := in_row + 1)
+        columns += longest
+    return rows, columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:6].upper())))
+
+
+def _grid(sheet: CalamineSheet) -> Grid:
+    limits.check_extent(sheet.total_height, sheet.total_width, limits.MAX_WORKBOOK_CELLS)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    # A cell merged downwards stands for each row that it spans.
+    copied = 0
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if (spanned := rows[top + 1 : bottom + 1]) and left < len(rows[top]):
+            limits.check_bytes(copied := copied + len(spanned) * (len(_text(rows[top][left])) + 8))
+            for row in spanned:
+                row[left] = rows[top][left]
+    return Grid([as_text([_text(cell) for cell in column]) for column in zip(*rows, strict=True)], from_workbook=True)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return str(getattr(cell, "value", cell))  # an error cell has its text, such as #DIV/0!, as its value

@@ -1,1 +1,0 @@
-"""The forecast table, and the ways to get one: files, public records and simulated examples."""
