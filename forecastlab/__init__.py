@@ -17,6 +17,8 @@ from forecastlab.aggregation.simulation import CrowdModel, simulate_crowds
 from forecastlab.analysis.comparison import compare_forecasters
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.analysis.moments import forecasts_at
+from forecastlab.analysis.scoring import question_scores
 from forecastlab.analysis.skill import luck_test, split_halves
 from forecastlab.calibration import (
     calibration_curve,
@@ -32,6 +34,7 @@ from forecastlab.corrections import AmbiguityError, Corrections
 from forecastlab.datasets.public import public_record
 from forecastlab.findings.answers import four_answers
 from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
+from forecastlab.options import from_decimal_odds, options_score
 from forecastlab.rain import rain_forecasts
 from forecastlab.reading.reader import read_forecasts
 from forecastlab.report import html_report
@@ -66,7 +69,9 @@ __all__ = [
     "decompose",
     "expected_brier",
     "expected_log",
+    "forecasts_at",
     "four_answers",
+    "from_decimal_odds",
     "gamed_scores",
     "gap_test",
     "geo_mean",
@@ -80,7 +85,9 @@ __all__ = [
     "luck_test",
     "neyman",
     "neyman_factor",
+    "options_score",
     "public_record",
+    "question_scores",
     "rain_forecasts",
     "read_forecasts",
     "replace_certainties",

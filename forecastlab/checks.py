@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 class InputError(ValueError):
@@ -22,7 +23,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
         raise InputError(f"{name} must be numbers: {error}.") from None
 
 
-def require(holds: NDArray[np.bool_], values: Floats, rule: str) -> None:
+def require(holds: Mask, values: Floats, rule: str) -> None:
     """Refuse the first value for which the rule does not hold."""
     if not holds.all():
         place = np.argwhere(~holds)[0] if values.ndim else ()

@@ -8,12 +8,15 @@ from typing import Any
 
 import click
 
+from forecastlab.analysis.contest import Terms
 from forecastlab.analysis.review import Review
 from forecastlab.checks import InputError
 from forecastlab.corrections import Corrections
 from forecastlab.dashboard_folder import DASHBOARD
+from forecastlab.ranking.standings import SKIPS
 from forecastlab.reading.reader import read_forecasts
 from forecastlab.report import terminal
+from forecastlab.scores import RULES
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -55,7 +58,25 @@ def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("outcomes", type=EXISTING_FILE, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the whole leaderboard and the rows set aside as JSON.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), metavar="REPORT", help="Also write a report.")
-@click.option("--min-questions", type=int, help="Answers needed to be ranked. By default, half the usual number.")
+@click.option(
+    "--rule", type=click.Choice(list(RULES)), default="brier", show_default=True, help="The score to rank by."
+)
+@click.option(
+    "--at",
+    metavar="MOMENT",
+    help="Which forecasts count: average, latest, first, or a lead time such as 7d. By default they are averaged "
+    "over time where the file has the dates, and otherwise the latest counts.",
+)
+@click.option(
+    "--skips",
+    type=click.Choice(SKIPS),
+    default="adjust",
+    show_default=True,
+    help="Adjust for the difficulty of the questions answered, or count a skip as the average score.",
+)
+@click.option(
+    "--min-questions", type=int, help="Shared answers needed to be ranked. By default, half the usual number."
+)
 @click.option("--seed", default=0, show_default=True, help="Seed for redrawing the questions and shuffling.")
 @_correction_options
 def score(
@@ -63,6 +84,9 @@ def score(
     outcomes: Path | None,
     as_json: bool,
     html: Path | None,
+    rule: str,
+    at: str | None,
+    skips: str,
     min_questions: int | None,
     seed: int,
     **corrections: Any,
@@ -74,7 +98,7 @@ def score(
     try:
         if html and html.exists() and any(map(html.samefile, filter(None, (file, outcomes)))):
             raise InputError(f"The report must not replace a file that it is made from; got {html}.")
-        review = Review.of(read_forecasts(file, outcomes, **corrections), min_questions, seed)
+        review = Review.of(read_forecasts(file, outcomes, **corrections), Terms(rule, at, skips, min_questions), seed)
         output = terminal.as_json(review) if as_json else terminal.as_text(review)
         if html:
             from forecastlab.report.web_page import render  # loads Plotly

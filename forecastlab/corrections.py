@@ -1,16 +1,24 @@
 """What a user can tell the reader about a file. The page, `read_forecasts` and the command line all take these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from forecastlab import checks
 from forecastlab.checks import InputError
+from forecastlab.wording import all_quoted, quoted
 
 LAYOUTS = {
     "long": "one row a forecast",
     "forecaster-columns": "a column per forecaster",
     "question-columns": "a column per question",
+}
+SCALES = {
+    "percent": "percentages, so 1 is 1%",
+    "fraction": "fractions from 0 to 1",
+    "mixed": "percentages, but fractions where they are below 1",
+    "ten": "chances out of 10",
+    "odds": "decimal odds, so 4 is 25%",
 }
 
 
@@ -27,6 +35,14 @@ def _setting(
     return field(default=None, metadata=metadata | {"multiple": multiple, "column": column})
 
 
+def _column(label: str, help: str) -> Any:
+    return _setting(label, help, column=True)
+
+
+def _columns(label: str, help: str) -> Any:
+    return _setting(label, help, column=True, multiple=True)
+
+
 @dataclass(frozen=True)
 class Corrections:
     """`None` leaves a matter to the reader. For a column, "" says that the file has no such column.
@@ -39,39 +55,67 @@ class Corrections:
         "Layout", "One row a forecast (long), a column per forecaster, or a column per question.", choices=LAYOUTS
     )
     scale: str | None = _setting(
-        "Scale", "Whether 70% is written 70 (percent) or 0.7 (fraction).", choices=("percent", "fraction")
+        "Scale",
+        "Whether 70% is written 70 (percent), 0.7 (fraction), 7 (ten), 1.43 (decimal odds), or 70 and 0.7 (mixed).",
+        choices=SCALES,
     )
-    forecaster: tuple[str, ...] | None = _setting(
-        "Forecaster", "The column, or columns, that say who made a forecast.", multiple=True, column=True
+    forecaster: tuple[str, ...] | None = _columns("Forecaster", "The column, or columns, that say who forecast.")
+    question: tuple[str, ...] | None = _columns("Question", "The column, or columns, that tell the questions apart.")
+    probability: str | None = _column("Probability", "The column of forecasts, in the long layout.")
+    outcome: str | None = _column("Outcome", "The column that says what happened, in either file.")
+    forecast_columns: tuple[str, ...] | None = _columns(
+        "Forecasts", "Columns that hold forecasts, in a layout with a column per forecaster or question."
     )
-    question: tuple[str, ...] | None = _setting(
-        "Question", "The column, or columns, that tell the questions apart.", multiple=True, column=True
+    option: str | None = _column("Option", "The column that says which option a row is about.")
+    option_columns: tuple[str, ...] | None = _columns("An option's chance", "A column for each option, in their order.")
+    time: str | None = _column("Forecast time", "The column that says when a forecast was made.")
+    until: str | None = _column("Withdrawal time", "The column that says when a forecast stopped standing.")
+    opens: str | None = _column("Opening time", "The column that says when a question opened.")
+    deadline: str | None = _column("Deadline", "The column that says when a question was due to close.")
+    resolved: str | None = _column("Resolution time", "The column that says when the outcome was known.")
+    side: str | None = _column("Side picked", "The side that the probability is confidence in: yes, no or a label.")
+    status: str | None = _column("Open or settled", "The column that says whether a question is still open.")
+    count: str | None = _column("Count", "The column that says how many forecasts a row stands for.")
+    group: str | None = _column("Group", "A column that sorts the forecasts into groups.")
+    question_text: str | None = _column("Question's wording", "The column that spells a question out, beside its id.")
+    ignore: tuple[str, ...] | None = _columns("Not used", 'Columns to leave out; "" says that no other need be.')
+    benchmark: tuple[str, ...] | None = _setting(
+        "Benchmarks", "Forecasters to score for comparison only, outside the ranks and the crowd.", multiple=True
     )
-    probability: str | None = _setting("Probability", "The column of forecasts, in the long layout.", column=True)
-    outcome: str | None = _setting("Outcome", "The column that says what happened, in either file.", column=True)
-    time: str | None = _setting("Forecast time", "The column that says when a forecast was made.", column=True)
-    resolved: str | None = _setting("Resolution time", "The column that says when the outcome was known.", column=True)
-    deadline: str | None = _setting("Deadline", "The column that says when a question is due.", column=True)
-    group: str | None = _setting("Group", "A column that sorts the forecasts into groups.", column=True)
-    side: str | None = _setting(
-        "Side picked", "A yes/no column, where the probability is confidence in the side picked.", column=True
-    )
-    ignore: tuple[str, ...] | None = _setting("Ignore", "Columns to leave out.", multiple=True, column=True)
     yes: str | None = _setting("Value for yes", "The outcome that means yes, where outcomes are coded such as 1 and 2.")
+    draws: str | None = _setting(
+        "A draw is", "Whether a draw is a no or voids a yes/no question.", choices=("no", "void")
+    )
+    none_happened: str | None = _setting(
+        "No option happened",
+        "Whether a question with a no on every option was voided, or went another way.",
+        choices=("void", "other"),
+    )
+    option_order: tuple[str, ...] | None = _setting(
+        "Order of options", "The options from first to last, for the ranked score.", multiple=True
+    )
     missing: tuple[str, ...] | None = _setting(
         "Values for missing", "Values that stand for an empty cell, such as -1.", multiple=True
     )
+    cell: tuple[str, ...] | None = _setting(
+        "Retyped cells", "A cell and the value meant, such as C7=95.", multiple=True
+    )
+    mark: tuple[str, ...] | None = _setting(
+        "Marked outcomes", "A question and its outcome, such as Rain?=yes.", multiple=True
+    )
     repeats: str | None = _setting(
         "Repeated forecasts",
-        "Which row counts when someone forecast a question twice and no time tells which came later.",
-        choices=("last", "first"),
+        "Which row counts when no time orders someone's two forecasts of a question; or that such rows come from "
+        "different people (apart).",
+        choices=("last", "first", "apart"),
     )
     date_order: str | None = _setting(
         "Date order", "Whether 01/02/2024 is in February or in January.", choices=("day-first", "month-first")
     )
     as_of: str | None = _setting(
-        "Due as of", "Score the questions due by this date (YYYY-MM-DD). By default, the latest time in the file."
+        "Due as of", "Score the questions due by this date (YYYY-MM-DD). By default, the record's own date."
     )
+    encoding: str | None = _setting("Encoding", "How a text file is encoded, such as cp1250, if accents look wrong.")
     sheet: str | None = _setting("Sheet", "The sheet of a workbook, or the file in a ZIP, that holds the forecasts.")
     header_row: int | None = _setting("Header row", "The row that names the columns; 0 if none does.", type=int)
     answer_row: int | None = _setting(
@@ -86,6 +130,8 @@ class Corrections:
 def _checked(value: Any, setting: Any) -> Any:
     if value is None:
         return None
+    if isinstance(value, Mapping):
+        value = [f"{key}={each}" for key, each in value.items()]
     if setting.metadata["multiple"]:
         return tuple(map(str, value if isinstance(value, list | tuple | set) else [value])) or None
     if setting.metadata["choices"]:
@@ -95,19 +141,51 @@ def _checked(value: Any, setting: Any) -> Any:
     return str(value)
 
 
+COLUMN_ROLES = [setting.name for setting in fields(Corrections) if setting.metadata["column"]]
+ABOUT = {setting.name: setting.metadata for setting in fields(Corrections)}
+
+
+def given(corrections: Corrections) -> dict[str, Any]:
+    return {name: value for name, value in vars(corrections).items() if value is not None}
+
+
+def pairs(values: Sequence[str] | None, name: str, *, last: bool = False) -> dict[str, str]:
+    """Values such as C7=95 as a mapping. With `last`, the key may itself hold an equals sign."""
+    split = [value.rpartition("=") if last else value.partition("=") for value in values or ()]
+    for value, (key, sign, _) in zip(values or (), split, strict=True):
+        if not (key and sign):
+            raise InputError(f"Each {name} needs an equals sign between its two parts; got {quoted(value)}.")
+    return {key.strip(): value.strip() for key, _, value in split}
+
+
+Answer = str | tuple[str, ...]
+
+
 class AmbiguityError(InputError):
-    """The source can be read in more than one way. Setting `correction`, to one of any `options`, settles it."""
+    """The source can be read in more than one way. Setting `correction`, to one of any `options`, settles it.
 
-    def __init__(self, question: str, correction: str, options: Sequence[str] = ()) -> None:
-        choice = f" to {'one of ' if len(options) > 1 else ''}{listed(options, 20)}" if options else ""
-        super().__init__(f"{question} Set {correction} (--{correction.replace('_', '-')}){choice}.")
-        self.question, self.correction, self.options = question, correction, tuple(options)
+    Where one `cell` is at fault, such as C7, retyping it settles it too.
+    """
+
+    def __init__(self, question: str, correction: str, options: Sequence[Answer] = (), cell: str | None = None) -> None:
+        super().__init__(question, correction, tuple(options), cell)
+        self.question, self.correction, self.options, self.cell = question, correction, tuple(options), cell
+
+    def __str__(self) -> str:
+        single = [option for option in self.options if isinstance(option, str)]
+        ways = [f"{'one of ' if len(single) > 1 else ''}{all_quoted(single, 20)}"] if single else []
+        ways += [f"all of {all_quoted(option, 20)}" for option in self.options if isinstance(option, tuple)]
+        choice = f" to {', or to '.join(ways)}" if ways else ""
+        retype = f" Or retype the cell with cell (--cell {self.cell}=VALUE)." if self.cell else ""
+        return f"{self.question} Set {self.correction} (--{self.correction.replace('_', '-')}){choice}.{retype}"
 
 
-def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}…"'
+class CellError(InputError):
+    """One `cell`, such as C7, must be retyped."""
 
+    def __init__(self, message: str, cell: str | None) -> None:
+        super().__init__(message, cell)
+        self.cell = cell
 
-def listed(texts: Sequence[str], most: int = 6) -> str:
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + rest
+    def __str__(self) -> str:
+        return self.args[0]

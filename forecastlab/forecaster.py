@@ -57,7 +57,7 @@ class Forecaster:
 
     def log_odds(self, truth: Floats, z: Floats) -> Floats:
         if self.noise_on == "log_odds":
-            return self.confidence * (np.log(truth / (1 - truth)) + self.noise * z)
+            return distorted(np.log(truth / (1 - truth)), self.confidence, self.noise * z)
         moved = truth + self.noise * z
         reflected = np.abs(moved - 2 * np.round(moved / 2))
         tiny = np.finfo(reflected.dtype).eps  # landing exactly on 0 or 1 would be a certainty made by rounding
@@ -113,13 +113,23 @@ def simulate_forecaster(
             # Single precision is ample for the draws, and twice as quick. Forecasts need double to stay off 0.
             place, luck = random.random((2, *shape), np.float32)
             truth = _truth(place, difficulty)
-            z: np.ndarray = _normal(random, shape) if noise else np.zeros(1, np.float32)
+            z: np.ndarray = random.standard_normal(shape, np.float32) if noise else np.zeros(1, np.float32)
             p, flipped = _less_likely_side(forecaster.log_odds(truth, z).astype(float))
             happened = (luck < truth) ^ flipped
             block[0] += scoring.actual(p, happened.astype(float)).sum(axis=1)
             block[1] += scoring.subjective(p).sum(axis=1)
     totals /= questions
     return Replications(*totals)
+
+
+def distorted(true_log_odds: Floats, confidence: Floats | float, error: Floats) -> Floats:
+    """The log odds that every simulated forecaster gives."""
+    return confidence * (true_log_odds + error)
+
+
+def as_typed(log_odds: Floats) -> Floats:
+    """In whole percents from 1 to 99, as a person would give them."""
+    return expit(log_odds).round(2).clip(0.01, 0.99)
 
 
 def offsetting_confidence(noise: float) -> float:
@@ -137,14 +147,6 @@ def _truth(place: Floats, difficulty: str) -> Floats:
     """True probabilities up to one half, from places in [0, 1). Scores are the same on the other side."""
     low, high = DIFFICULTIES[checks.one_of(difficulty, "difficulty", DIFFICULTIES)]
     return low + (high - low) * (1 - place)
-
-
-def _normal(random: np.random.Generator, shape: tuple[int, int]) -> np.ndarray:
-    """Box and Muller's standard normal draws: whole-array arithmetic beats NumPy's one at a time twice over."""
-    rows, columns = shape
-    length, turn = random.random((2, rows, (columns + 1) // 2), np.float32)
-    radius, angle = np.sqrt(-2 * np.log(1 - length)), 2 * np.pi * turn
-    return np.hstack([radius * np.cos(angle), radius * np.sin(angle)])[:, :columns]
 
 
 def _less_likely_side(log_odds: Floats) -> tuple[Floats, np.ndarray]:

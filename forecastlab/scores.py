@@ -1,5 +1,6 @@
 """Scoring rules. Lower is better, and nothing is clipped: a wrong certainty has an infinite log score."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from forecastlab import checks
-from forecastlab.checks import Floats
+from forecastlab.checks import Floats, Ints
 
 NEAR_CERTAIN = 0.001
 """How far from 0 and 1 a forecast is held, by the methods that say they hold it."""
@@ -22,6 +23,10 @@ class Rule:
     actual: Callable[[Floats, Floats], Floats]
     expected: Callable[[Floats, Floats], Floats]
     """The mean score of a forecast, given the true probability."""
+    of_options: Callable[[Floats, Ints], Floats]
+    """From forecasts' options laid end to end, and how many each has: the score should each option happen."""
+    bounds: tuple[float, float] = (0.0, 1.0)
+    """What a score is held within for ranking, where one infinity would decide everything."""
 
     def subjective(self, p: Floats) -> Floats:
         return self.expected(p, p)
@@ -51,10 +56,39 @@ def _expected_log(p: Floats, t: Floats) -> Floats:
         return 0.0 - t * np.log(p + (t == 0)) - (1 - t) * np.log(1 - p + (t == 1))
 
 
+def _brier_of_options(p: Floats, sizes: Ints) -> Floats:
+    return ((_total(p**2, sizes) + 1) / 2 - p).clip(0, 1)
+
+
+def _log_of_options(p: Floats, sizes: Ints) -> Floats:
+    return _log(p, np.ones(1))
+
+
+def _ranked_of_options(p: Floats, sizes: Ints) -> Floats:
+    # Before the option that happens the cumulative outcome is 0, and from there on it is 1.
+    so_far = _before(p, sizes) + p
+    misses = _total((1 - so_far) ** 2, sizes) + _before(2 * so_far - 1, sizes)
+    return (misses / np.repeat(sizes - 1, sizes)).clip(0, 1)
+
+
+def _total(values: Floats, sizes: Ints) -> Floats:
+    return np.repeat(np.add.reduceat(values, np.cumsum(sizes) - sizes), sizes)
+
+
+def _before(values: Floats, sizes: Ints) -> Floats:
+    """The sum over a forecast's earlier options. Centring keeps the running sum, and so its rounding error, small."""
+    starts, mean = np.cumsum(sizes) - sizes, _total(values, sizes) / np.repeat(sizes, sizes)
+    running = np.cumsum(values - mean) - (values - mean)
+    return running - np.repeat(running[starts], sizes) + mean * (np.arange(values.size) - np.repeat(starts, sizes))
+
+
 RULES = {
-    "brier": Rule("Brier", _brier, _expected_brier),
-    "log": Rule("Log", _log, _expected_log),
+    "brier": Rule("Brier", _brier, _expected_brier, _brier_of_options),
+    "log": Rule("Log", _log, _expected_log, _log_of_options, (-math.log1p(-NEAR_CERTAIN), -math.log(NEAR_CERTAIN))),
+    "ranked": Rule("Ranked", _brier, _expected_brier, _ranked_of_options),
 }
+"""The ranked score is for options that have an order. On a yes/no question it is the Brier score."""
+YES_OR_NO_RULES = ("brier", "log")
 
 
 def scoring_rule(name: str) -> Rule:

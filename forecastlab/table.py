@@ -1,42 +1,58 @@
-"""The validated forecast table, which every reader produces and every analysis takes."""
+"""The forecast table, which every reader produces and every analysis takes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.checks import InputError
-from forecastlab.corrections import Corrections, quoted
+from forecastlab.checks import InputError, Ints
+from forecastlab.codes import changes, codes_of, compact, sorting_order
+from forecastlab.corrections import Corrections
+from forecastlab.updates import NEVER, Updates, milliseconds
+from forecastlab.wording import quoted
+
+NO_TIME = np.datetime64("NaT", "ms")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ForecastTable:
-    """At most one forecast for each forecaster and question. Treat its frames as read-only: they are shared."""
+    """Questions, and every forecast made of them. Treat its frames as read-only: they are shared."""
 
-    forecasts: pd.DataFrame
-    """The forecasts to score: `forecaster` and `question` (categories of text, none unused), `probability` and
-    `outcome` (floats), and `group` and `question_text` (categories) where the source has them. It may be empty."""
-    open_forecasts: pd.DataFrame
-    """The same columns for questions with no outcome yet: they can be aggregated, but not scored."""
+    history: pd.DataFrame
+    """Every update: `forecaster`, `question`, `probability` and `outcome` (NaN while open); `option`, `time` and
+    `until` (its withdrawal) where the source has them; and the source's other columns. Each person's updates of a
+    question lie together, earliest first. The index is the order of the source."""
+    asked: pd.DataFrame
+    """A row a question: its number of `options` (1 for yes or no), whether they are `exclusive`, whether their order
+    is known (`ordered`), and when it `opens`, `closes` and was `resolved`."""
     benchmarks: frozenset[str] = frozenset()
-    """Forecasters who are themselves aggregates: scored, but kept out of any crowd."""
+    """Forecasters who are scored for comparison, but neither ranked nor part of any crowd."""
     set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["row", "reason"]))
     """Every source row (in a wide layout, every filled cell) that is not scored: its `row` number, the `reason`,
-    and its cells as they were written."""
+    and what it held."""
     notes: tuple[str, ...] = ()
     """Plain sentences on how the source was read."""
     warnings: tuple[str, ...] = ()
     """Those of the notes that a user should see without asking."""
     understood: Corrections = field(default_factory=Corrections)
     """How the source was read, in the terms that correct it."""
+    now: np.datetime64 = NO_TIME
+    """The record's own date. Never today's, so that a file always gives the same result."""
+    at: str = "latest"
+    """Which forecasts count when a function is not told: "average" where the record allows it."""
 
     @classmethod
     def from_columns(cls, forecaster: Any, question: Any, probability: Any, outcome: Any, **extras: Any) -> Self:
-        """Build a table from clean columns of one length. An outcome of NaN marks an open question."""
+        """A table of yes/no forecasts, one for each person and question, from clean columns of one length.
+
+        An outcome of NaN marks an open question. For updates or options, give `read_forecasts` a DataFrame.
+        """
         numbers = {
-            "probability": checks.numbers(probability, "Forecasts"),
+            "probability": checks.probabilities(probability),
             "outcome": checks.numbers(outcome, "Outcomes"),
         }
         columns = {"forecaster": forecaster, "question": question, **numbers, **extras}
@@ -44,18 +60,41 @@ class ForecastTable:
             frame = pd.DataFrame({name: getattr(column, "array", column) for name, column in columns.items()})
         except ValueError as error:
             raise InputError(f"The columns must be flat lists of one length: {error}.") from None
-        labels = {name: frame[name].astype("str").astype("category") for name in columns if name not in numbers}
-        frame = frame.assign(**labels)
-        checks.probabilities(frame["probability"])
+        labels = ["forecaster", "question", *(name for name in extras if _is_label(name, frame[name]))]
+        frame = frame.assign(**{name: frame[name].astype("str").astype("category") for name in labels})
         checks.outcomes(frame["outcome"].dropna())
-        _check_pairs(frame)
-        return cls.from_checked(frame)
+        if (nameless := frame["forecaster"].isna() | frame["question"].isna()).any():
+            raise InputError(
+                f"Every forecast needs a forecaster and a question; got none at position {nameless.argmax()}."
+            )
+        history = frame.take(sorting_order(pair_codes(frame)))
+        _check_pairs(history)
+        return cls(history, yes_or_no_questions(history["question"].cat.categories))
 
-    @classmethod
-    def from_checked(cls, frame: pd.DataFrame, **details: Any) -> Self:
-        """From a frame that already keeps the rules. The reader checks them itself, so as to name the row."""
-        resolved = frame["outcome"].notna().to_numpy()
-        return cls(_rows_of(frame, resolved), _rows_of(frame, ~resolved), **details)
+    @cached_property
+    def updates(self) -> Updates:
+        return Updates.of(self.history, self.asked)
+
+    @cached_property
+    def forecasts(self) -> pd.DataFrame:
+        """The columns of `history`, with each person's latest forecast of each resolved question. It may be empty."""
+        return self.rows_at(self.updates.rows(self.updates.last & self.updates.resolved))
+
+    @cached_property
+    def open_forecasts(self) -> pd.DataFrame:
+        """The forecasts that now stand on questions with no outcome yet: they can be combined, but not scored."""
+        updates = self.updates
+        return self.rows_at(
+            updates.rows(updates.last & ~updates.resolved & (updates.ended >= self.ends[updates.question]))
+        )
+
+    @cached_property
+    def ends(self) -> Ints:
+        """When each question stopped taking forecasts, in milliseconds; for one that has not, the record's date."""
+        end = np.fmin(self.asked["closes"].to_numpy(), self.asked["resolved"].to_numpy())
+        is_open = np.ones(len(end), bool)
+        is_open[self.updates.question[self.updates.resolved]] = False
+        return milliseconds(np.where(is_open | np.isnat(end), np.fmin(end, self.now), end), NEVER - 1)
 
     @property
     def forecasters(self) -> list[str]:
@@ -66,8 +105,40 @@ class ForecastTable:
         return self.forecasts["question"].cat.categories.tolist()
 
     @property
+    def has_options(self) -> bool:
+        return bool((self.asked["options"] > 1).any())
+
+    @cached_property
+    def has_ends(self) -> bool:
+        """Whether the record says when its forecasts were made, and when any of its questions ended."""
+        return self.updates.timed and bool(self.asked[["closes", "resolved"]].notna().any(axis=None))
+
+    @cached_property
+    def changes_through_time(self) -> bool:
+        """Whether the moment at which it is scored can make a difference."""
+        return not self.updates.last.all() or (self.has_ends and self.updates.vary)
+
+    @property
     def set_aside_counts(self) -> dict[str, int]:
         return {str(reason): int(rows) for reason, rows in self.set_aside["reason"].value_counts().items() if rows}
+
+    def described(self, **details: Any) -> Self:
+        """The same forecasts with other notes, benchmarks and the like. What was worked out from them is kept."""
+        table = replace(self, **details)
+        vars(table).update({name: value for name, value in vars(self).items() if name not in vars(table)})
+        return table
+
+    def with_benchmarks(self, names: Iterable[str]) -> Self:
+        """The same table with these forecasters, and no others, as its benchmarks."""
+        chosen = frozenset([names] if isinstance(names, str) else names)
+        if unknown := sorted(chosen.difference(self.history["forecaster"].cat.categories), key=str):
+            raise InputError(f"A benchmark must be a forecaster in the table; got {quoted(str(unknown[0]))}.")
+        return self.described(benchmarks=chosen)
+
+    def rows_at(self, rows: Ints) -> pd.DataFrame:
+        """These rows of `history`, in the source's order, with no unused categories."""
+        frame = self.history.take(rows[sorting_order(self.history.index.to_numpy()[rows])])
+        return without_unused(frame.reset_index(drop=True))
 
     def __repr__(self) -> str:
         counts = (
@@ -82,48 +153,40 @@ def require_table(table: object) -> ForecastTable:
     return table
 
 
-def pair_codes(frame: pd.DataFrame) -> np.ndarray:
-    """A number for each pairing of forecaster and question, in the narrowest type, which sorts fastest."""
-    forecaster, question = frame["forecaster"].cat, frame["question"].cat
-    stride = len(question.categories) + 1
-    kind = np.promote_types(np.min_scalar_type(-stride * (len(forecaster.categories) + 1)), np.int32)
-    pair = np.multiply(forecaster.codes.to_numpy(), stride, dtype=kind)
-    return np.add(pair, question.codes.to_numpy(), out=pair)
+def yes_or_no_questions(names: pd.Index) -> pd.DataFrame:
+    """`ForecastTable.asked` for questions with no options and no dates."""
+    never = np.full(len(names), NO_TIME)
+    facts = {"options": 1, "exclusive": True, "ordered": True, "opens": never, "closes": never, "resolved": never}
+    return pd.DataFrame(facts, names.rename("question"))
 
 
-def has_repeats(pair: np.ndarray) -> bool:
-    in_order = np.sort(pair)
-    return bool((in_order[1:] == in_order[:-1]).any())
+def pair_codes(frame: pd.DataFrame) -> Ints:
+    """A number for each pairing of question and forecaster, which sorts by question first."""
+    return codes_of(frame["question"]) * len(frame["forecaster"].cat.categories) + codes_of(frame["forecaster"])
 
 
-def _check_pairs(frame: pd.DataFrame) -> None:
-    if (nameless := frame["forecaster"].isna() | frame["question"].isna()).any():
-        raise InputError(f"Every forecast needs a forecaster and a question; got none at position {nameless.argmax()}.")
-    if has_repeats(pair := pair_codes(frame)):
-        again = frame.iloc[int(pd.Series(pair).duplicated().argmax())]
+def without_unused(frame: pd.DataFrame) -> pd.DataFrame:
+    """Far quicker than `remove_unused_categories`, which sorts the codes."""
+    for name, column in frame.items():
+        if isinstance(column.array, pd.Categorical):
+            codes, used = compact(column.array.codes, len(column.array.categories))
+            if not used.all():
+                frame[name] = pd.Categorical.from_codes(codes, column.array.categories[used], validate=False)
+    return frame
+
+
+def _is_label(name: str, column: pd.Series) -> bool:
+    return name in ("group", "question_text") or column.dtype.kind not in "biufM"
+
+
+def _check_pairs(history: pd.DataFrame) -> None:
+    question = codes_of(history["question"])
+    if not (first := changes(question, codes_of(history["forecaster"]))).all():
+        again = history.iloc[int(first.argmin())]
         raise InputError(
             f"A forecaster has one forecast a question; {quoted(again['forecaster'])} has more for "
-            f"{quoted(again['question'])}."
+            f"{quoted(again['question'])}. For updates or options, give read_forecasts a DataFrame."
         )
-    question, outcome = frame["question"].cat.codes.to_numpy(), frame["outcome"].to_numpy()
-    state = (outcome == 1).view(np.int8) - (outcome == 0).view(np.int8)
-    of_question = np.empty(len(frame["question"].cat.categories), np.int8)
-    of_question[question] = state
-    if (clash := state != of_question[question]).any():
-        name = frame["question"].iloc[int(clash.argmax())]
+    if (clash := changes(history["outcome"].fillna(-1).to_numpy()) & ~changes(question)).any():
+        name = history["question"].iloc[int(clash.argmax())]
         raise InputError(f"A question has one outcome in all its rows; {quoted(name)} has more.")
-
-
-def _rows_of(frame: pd.DataFrame, wanted: np.ndarray) -> pd.DataFrame:
-    """Numbered afresh, and without unused categories."""
-    frame = frame[wanted]
-    frame.index = pd.RangeIndex(len(frame))
-    for name in frame.select_dtypes("category").columns:
-        codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
-        seen = np.zeros(len(categories) + 1, bool)  # the last place is for code -1
-        seen[codes] = True
-        if not (used := seen[:-1]).all():
-            # Far quicker than `remove_unused_categories`, which sorts the codes.
-            renumbered = np.append(np.cumsum(used) - 1, -1)[codes]
-            frame[name] = pd.Categorical.from_codes(renumbered, categories[used], validate=False)
-    return frame

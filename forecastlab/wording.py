@@ -47,3 +47,30 @@ def listed(items: Sequence[str], most: int = 5) -> str:
     """
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(text: str) -> str:
+    """A user's own words, in a message about their file."""
+    return f'"{shortened(text, 80)}"'
+
+
+def all_quoted(texts: Sequence[str], most: int = 6) -> str:
+    """
+    >>> print(all_quoted(["a", "b", "c"], most=2))
+    "a", "b" and 1 more
+    """
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, texts[:most])) + rest
+
+
+def short(name: str, most: int = 60) -> str:
+    """A name or a question, on one line and short enough for a sentence."""
+    return shortened(" ".join(name.split()), most)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def sentence_case(words: str) -> str:
+    return words[:1].upper() + words[1:]

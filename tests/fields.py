@@ -15,8 +15,7 @@ def table_of(forecasts, outcomes, benchmarks=()):
         for question, p in enumerate(said)
         if p is not None
     ]
-    table = fl.ForecastTable.from_columns(*map(list, zip(*rows, strict=True)))
-    return fl.ForecastTable(table.forecasts, table.open_forecasts, frozenset(benchmarks))
+    return fl.ForecastTable.from_columns(*map(list, zip(*rows, strict=True))).with_benchmarks(benchmarks)
 
 
 def simulated(forecasters, questions, each=None, most_noise=1.0, seed=0, names=None):

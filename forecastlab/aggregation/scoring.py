@@ -1,20 +1,19 @@
-"""Aggregate many questions' crowds from long data (one entry a forecast), and score the methods against each other."""
+"""Scoring the methods against each other, over many questions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.special import expit, logit, stdtrit
 
 from forecastlab import checks
-from forecastlab.aggregation.certainties import checked_quantile
-from forecastlab.aggregation.layout import Crowds
-from forecastlab.aggregation.methods import AGGREGATORS, MOST_TRIM, TIE, TRIM, checked_trim
+from forecastlab.aggregation.methods import AGGREGATORS, MOST_TRIM, TIE
+from forecastlab.aggregation.panels import Panels
 from forecastlab.checks import Floats, Ints
-from forecastlab.labels import label_codes, question_outcomes
-from forecastlab.scores import Rule, scoring_rule
+from forecastlab.codes import sums
+from forecastlab.options import Options
+from forecastlab.scores import Rule
 
 TRIMS = np.linspace(0, MOST_TRIM, 11).round(2)
 FACTORS = np.linspace(0.5, 3, 26).round(1)
@@ -41,83 +40,66 @@ class MethodScores:
     """The score of a member picked at random for each question."""
 
 
-def aggregate_by_question(
-    question: ArrayLike, probability: ArrayLike, *, p: float = TRIM, q: float | None = None
-) -> pd.DataFrame:
-    """A row for each question present (codes or labels), in order: its number of `forecasts`, and a column a method.
-
-    >>> aggregate_by_question([7, 3, 7], [0.2, 0.9, 0.6])["mean"].to_dict()
-    {3: 0.9, 7: 0.4}
-    """
-    forecasts = checks.probabilities(probability)
-    codes, labels = label_codes(question, "question", forecasts)
-    crowds = Crowds.from_long(codes, forecasts)
-    columns = {"forecasts": crowds.sizes, **_aggregates(crowds, p, q)}
-    return pd.DataFrame(columns, index=labels.rename("question"))
-
-
 def compare_aggregators(
-    probability: ArrayLike,
-    outcome: ArrayLike,
-    question: ArrayLike,
-    forecaster: ArrayLike,
-    *,
-    rule: str = "brier",
-    p: float = TRIM,
-    q: float | None = None,
-    seed: int = 0,
+    panels: Panels, y: Floats, scoring: Rule, trim: float, quantile: float | None, seed: int, *, skips_count: bool
 ) -> MethodScores:
-    """Score every method on one entry a forecast. Each question counts once, however many answered it.
+    """Score every method. Each question counts once, however many answered it and however many options it has.
 
     With enough questions a tuned trim and a tuned extremizing factor join in. Each question is then forecast with the
     setting that did best on other questions; `seed` deals the questions into their parts.
     """
-    forecasts, happened = checks.track_record(probability, outcome)
-    scoring, generator = scoring_rule(rule), checks.generator(seed)
-    asked, y = question_outcomes(question, happened)
-    member, members = label_codes(forecaster, "forecaster", forecasts)
-    crowds = Crowds.from_long(asked, forecasts)
-    aggregates = _aggregates(crowds, p, q)
+    options, generator = panels.options, checks.generator(seed)
+    aggregates, questions = panels.aggregates(trim, quantile), int(panels.question.max()) + 1
 
     tuned = {}
-    if len(y) >= FOLDS:
-        fold = generator.permutation(len(y)) % FOLDS
-        log_odds = logit(aggregates["geo_mean_of_odds"])
+    if questions >= FOLDS:
+        fold = (generator.permutation(questions) % FOLDS)[panels.question]
+        log_odds = logit(AGGREGATORS["geo_mean_of_odds"].of(panels.crowds, trim, quantile))
         candidates: dict[str, tuple[Floats, Callable[[float], Floats]]] = {
-            "tuned_trim": (TRIMS, lambda trim: AGGREGATORS["trimmed_mean"].of(crowds, trim)),
-            "tuned_extremizing": (FACTORS, lambda factor: expit(factor * log_odds)),
+            "tuned_trim": (TRIMS, lambda share: options.rescaled(AGGREGATORS["trimmed_mean"].of(panels.crowds, share))),
+            "tuned_extremizing": (FACTORS, lambda factor: options.rescaled(expit(factor * log_odds))),
         }
         for name, (settings, forecast_with) in candidates.items():
-            aggregates[name], tuned[name] = _held_out(settings, forecast_with, y, fold, scoring)
+            aggregates[name], tuned[name] = _held_out(settings, forecast_with, panels, y, fold, scoring)
 
-    own_scores = scoring.actual(forecasts, happened)
-    own_totals = np.bincount(member, own_scores)
-    totals = (np.bincount(member, scoring.actual(values, y)[asked]) for values in aggregates.values())
-    beats = [np.mean(total < own_totals * (1 - TIE) - TIE) for total in totals]
-    individual = float(np.mean(np.bincount(asked, own_scores) / crowds.sizes))
-    methods = score_table(aggregates, y, scoring).assign(beats=beats)
-    return MethodScores(methods, tuned, len(y), len(members), int(crowds.sizes.max()), individual)
+    own, size = panels.members_options.actual(scoring, panels.p, y[panels.crowd]), np.bincount(panels.panel)
+    typical = sums(panels.panel, own) / size
+
+    def members_totals(scores: Floats, skipped: Floats) -> Floats:
+        """From the scores where a member has a forecast, and what a panel without them counts as."""
+        weight = panels.weight[panels.panel]
+        if not skips_count:
+            return sums(panels.member, scores * weight)
+        with np.errstate(invalid="ignore"):
+            return sums(panels.member, (scores - skipped[panels.panel]) * weight) + skipped @ panels.weight
+
+    own_totals = members_totals(own, typical)
+    by_method = (options.actual(scoring, forecasts, y) for forecasts in aggregates.values())
+    beats = [np.mean(members_totals(each[panels.panel], each) < own_totals * (1 - TIE) - TIE) for each in by_method]
+    methods = score_table(aggregates, y, scoring, panels).assign(beats=beats)
+    individual = float(panels.by_question(typical).mean())
+    return MethodScores(methods, tuned, questions, own_totals.size, int(size.max()), individual)
 
 
-def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule) -> pd.DataFrame:
-    """From each method's forecast of every question, a row a method.
+def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule, panels: Panels | None = None) -> pd.DataFrame:
+    """From each method's forecast of every panel or, with no `panels`, of every yes/no question: a row a method.
 
     `score`, `low`, `high` are the mean and its 95% t interval over questions; `difference`, `difference_low`,
     `difference_high` the same for the score minus the plain mean's, question by question. `verdict` is "better" or
     "worse" than the mean, or "unclear", and allows for the number of methods tried (Bonferroni).
     An interval is NaN where there is one question, or an infinite score.
     """
-    reach, strict_reach = stdtrit(len(y) - 1, [0.975, 1 - 0.025 / (len(aggregates) - 1)])
-    plain, plain_otherwise = (scoring.actual(aggregates["mean"], outcome) for outcome in (y, 1 - y))
+    options = panels.options if panels else Options(np.ones(len(y), np.intp))
+    by_question = panels.by_question if panels else np.asarray
+    plain = by_question(options.actual(scoring, aggregates["mean"], y))
+    reach, strict_reach = stdtrit(len(plain) - 1, [0.975, 1 - 0.025 / (len(aggregates) - 1)])
     rows = []
     for name, forecasts in aggregates.items():
         with np.errstate(invalid="ignore", divide="ignore"):
-            scores = scoring.actual(forecasts, y)
-            gaps, gaps_otherwise = scores - plain, scoring.actual(forecasts, 1 - y) - plain_otherwise
-            (score, error), (difference, difference_error) = _mean_and_error(scores), _mean_and_error(gaps)
-            # A bolder method gains a little on every question until the first surprise, so the observed spread can be
-            # far too small. Between equally good methods, a gap's variance is minus the product of its two values.
-            luck = np.fmax(difference_error, np.sqrt(abs(gaps @ gaps_otherwise)) / len(y))
+            scores = by_question(options.actual(scoring, forecasts, y))
+            (score, error), (difference, difference_error) = _mean_and_error(scores), _mean_and_error(scores - plain)
+            variance = by_question(options.variance_between_equals(scoring, forecasts, aggregates["mean"]))
+            luck = np.fmax(difference_error, np.sqrt(variance.sum()) / len(plain))
         clear = abs(difference) > strict_reach * luck + TIE
         rows.append(
             {
@@ -141,18 +123,14 @@ def _mean_and_error(values: Floats) -> tuple[float, float]:
 
 
 def _held_out(
-    settings: Floats, forecast_with: Callable[[float], Floats], y: Floats, fold: Ints, scoring: Rule
+    settings: Floats, forecast_with: Callable[[float], Floats], panels: Panels, y: Floats, fold: Ints, scoring: Rule
 ) -> tuple[Floats, float]:
-    """Each question's forecast under the setting that did best outside its fold, and the best setting overall."""
-    totals = np.array([np.bincount(fold, scoring.actual(forecast_with(setting), y)) for setting in settings.tolist()])
+    """Each panel's forecast under the setting that did best outside its fold, and the best setting overall."""
+    scores = (panels.options.actual(scoring, forecast_with(setting), y) for setting in settings.tolist())
+    totals = np.array([np.bincount(fold, each * panels.weight) for each in scores])
     # Summed afresh, since an infinite total cannot be subtracted.
     choices = np.array([np.delete(totals, part, axis=1).sum(axis=1).argmin() for part in range(FOLDS)])
-    held_out = np.empty(len(y))
+    held_out, chosen = np.empty(len(y)), choices[fold][panels.options.forecast]
     for choice in np.unique(choices):
-        np.copyto(held_out, forecast_with(float(settings[choice])), where=choices[fold] == choice)
+        np.copyto(held_out, forecast_with(float(settings[choice])), where=chosen == choice)
     return held_out, float(settings[totals.sum(axis=1).argmin()])
-
-
-def _aggregates(crowds: Crowds, p: float, q: float | None) -> dict[str, Floats]:
-    p, q = checked_trim(p), checked_quantile(q)
-    return {name: method.of(crowds, p, q) for name, method in AGGREGATORS.items()}

@@ -1,72 +1,158 @@
-"""Any two forecasters, on the questions that both answered."""
+"""One forecaster against another, or against the base rate."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.analysis.field import NothingToCompareError, coded_answers
-from forecastlab.analysis.track_records import rows_of
-from forecastlab.checks import InputError
+from forecastlab.analysis.contest import Contest, NothingToCompareError, Terms
+from forecastlab.analysis.scoring import Scored
+from forecastlab.checks import Floats, InputError, Ints
+from forecastlab.codes import codes_of, sums
+from forecastlab.options import variance_between_equals
 from forecastlab.ranking import paired
+from forecastlab.ranking.scorecard import WhatIf
+from forecastlab.ranking.standings import TIE
 from forecastlab.table import ForecastTable
+
+FEWEST_FOR_A_BASE_RATE = 10
+"""With fewer questions that offer the same options, the base rate of each is an equal share."""
 
 
 @dataclass(frozen=True)
 class Comparison(paired.Gap):
     first: str
     second: str
-    first_brier: float
-    second_brier: float
+    first_score: float
+    second_score: float
+    rule: str
+    adjusted: bool
+    """Whether the scores are other than plain means: they count time, or questions, without a forecast."""
+    shared: int
+    """How many questions both answered."""
     pairs: int
     """How many pairs the table's forecasters make."""
     by_question: pd.DataFrame
-    """`question`, `outcome`, the `first` and `second` forecasts, and the `difference` in Brier score."""
+    """For those: `question`, `outcome`, the `first` and `second` forecasts, and the `difference` in score. Updates
+    are averaged, and with options the forecast is that of what happened."""
 
 
-def against_coin_flip(table: ForecastTable, name: str) -> paired.Gap:
-    """One forecaster against always saying 50%."""
-    own = rows_of(table, name)
-    return paired.gap(own["probability"].to_numpy(), np.full(len(own), 0.5), own["outcome"].to_numpy(), pairs=1)
+@dataclass(frozen=True)
+class AgainstBaseRate(paired.Gap):
+    base_rate_score: float
 
 
-def compare_forecasters(table: ForecastTable, first: str, second: str) -> Comparison:
-    """Compare two forecasters' Brier scores on their shared questions.
+def compare_forecasters(
+    table: ForecastTable, first: str, second: str, *, rule: str = "brier", at: str | None = None, skips: str = "adjust"
+) -> Comparison:
+    """Compare two forecasters on the questions that both answered or, where a skip counts as the average, on all.
 
     >>> table = ForecastTable.from_columns(list("AABB"), list("qrqr"), [0.9, 0.2, 0.6, 0.3], [1, 0, 1, 0])
     >>> result = compare_forecasters(table, "A", "B")
     >>> round(result.difference, 3), result.separated, result.more_questions
     (-0.1, False, 30)
     """
-    answers = coded_answers(table)
-    names = table.forecasts["forecaster"].cat.categories
+    return comparison_in(Contest.of(table, Terms(rule, at, skips)), first, second)
+
+
+def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
+    scored, standings = contest.scored, contest.standings
     for name in (first, second):
-        if not isinstance(name, str) or name not in names:
+        if not isinstance(name, str) or name not in scored.names:
             raise InputError(f"Each name must be that of a forecaster in the table; got {name!r}.")
     if first == second:
         raise InputError(f"A comparison needs two different forecasters; got {first} twice.")
+    people = scored.names.get_indexer(pd.Index([first, second]))
 
-    one, other = (answers.take(answers.forecaster == names.get_loc(name)) for name in (first, second))
-    shared, rows, other_rows = np.intersect1d(one.question, other.question, assume_unique=True, return_indices=True)
-    if not shared.size:
+    def of_both(values: Floats) -> Floats:
+        return _rows_of(people, scored.forecaster, scored.question, values, len(scored.questions))
+
+    scores = of_both(scored.card.score)
+    shared = judged = ~np.isnan(scores).any(axis=0)
+    if not shared.any():
         raise NothingToCompareError(f"{first} and {second} have no question in common, so they cannot be compared.")
-    one, other = one.take(rows), other.take(other_rows)
+    if standings.skips == "average":
+        on_offer = ~np.isnan(standings.difficulty) & (standings.question_group == standings.group[people].max())
+        judged = on_offer | (shared & ~on_offer.any())
+        scores = np.where(np.isnan(scores), standings.difficulty, scores)
+    differences, pairs = scores[0] - scores[1], math.comb(len(scored.names), 2)
+    variance = _variance_between_equals(*[(scored.what_if, person) for person in people])
 
-    pairs = math.comb(answers.forecasters, 2)
-    by_question = {
-        "question": table.forecasts["question"].cat.categories[shared],
-        "outcome": one.outcome,
-        "first": one.probability,
-        "second": other.probability,
-        "difference": one.brier - other.brier,
-    }
+    outcome = _outcome_shown(scored)
+    given = of_both(scored.given())
+    said = np.where(outcome == 1, given, 1 - given).round(12)
+    by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
+    means, plain = (each[:, judged].mean(axis=1) for each in (scores, of_both(scored.plain(scored.rule))))
     return Comparison(
-        **asdict(paired.gap(one.probability, other.probability, one.outcome, pairs)),
+        **asdict(paired.gap(differences[judged], variance / judged.sum(), pairs)),
         first=first,
         second=second,
-        first_brier=float(one.brier.mean()),
-        second_brier=float(other.brier.mean()),
+        first_score=float(means[0]),
+        second_score=float(means[1]),
+        rule=contest.terms.rule,
+        adjusted=not np.allclose(means, plain, rtol=0, atol=TIE),
+        shared=int(shared.sum()),
         pairs=pairs,
-        by_question=pd.DataFrame(by_question),
+        by_question=pd.DataFrame(by_question | {"difference": differences})[shared].reset_index(drop=True),
     )
+
+
+def against_base_rate(contest: Contest, name: str) -> AgainstBaseRate:
+    """A forecaster against always giving the share of their questions that went each way."""
+    table, terms = contest.scored.counted.table, contest.terms
+    own = replace(table, history=table.history[table.history["forecaster"] == name], benchmarks=frozenset())
+    rival = replace(own, history=own.history.assign(probability=_base_rates(own)))
+    mine, base = (Scored.of(each, terms.rule, contest.scored.at) for each in (own, rival))
+    variance = _variance_between_equals((mine.what_if, 0), (base.what_if, 0)) / len(mine.questions)
+    gap = paired.gap(mine.card.score - base.card.score, variance, pairs=1)
+    return AgainstBaseRate(**asdict(gap), base_rate_score=float(base.card.score.mean()))
+
+
+def _rows_of(people: Ints, forecaster: Ints, column: Ints, values: Floats, columns: int) -> Floats:
+    """A row for each of these people, with NaN where they have no value."""
+    rows = np.full((len(people), columns), np.nan)
+    for row, person in zip(rows, people, strict=True):
+        row[column[forecaster == person]] = values[forecaster == person]
+    return rows
+
+
+def _variance_between_equals(*sides: tuple[WhatIf, int]) -> float:
+    """Summed over the events that both forecast."""
+    (first_score, first_chance), (second_score, second_chance) = (
+        [
+            _rows_of(np.array([person]), parts.forecaster, parts.question, values, parts.questions)[0]
+            for values in (parts.score, chance)
+        ]
+        for (parts, chance, *_), person in sides
+    )
+    differences = first_score - second_score
+    both = ~np.isnan(differences)
+    event = sides[0][0].event[both]
+    return float(variance_between_equals(event, first_chance[both], second_chance[both], differences[both]).sum())
+
+
+def _outcome_shown(scored: Scored) -> Floats:
+    """For each question: 0 for a plain no, and otherwise 1."""
+    counted, outcome = scored.counted, np.ones(len(scored.counted.table.asked))
+    outcome[counted.updates.question] = counted.table.history["outcome"].to_numpy()[counted.updates.row]
+    outcome[(counted.table.asked["options"] > 1).to_numpy()] = 1
+    return outcome[counted.table.asked.index.get_indexer(scored.questions)]
+
+
+def _base_rates(table: ForecastTable) -> Floats:
+    """For each row of one person's history."""
+    history, updates = table.history, table.updates
+    options = np.repeat(updates.options, updates.options)
+    kind = np.zeros(len(history))
+    if table.has_options:
+        # The same option among the same rivals has the same number.
+        option = codes_of(history["option"])
+        marks = np.random.default_rng(0).integers(2**30, size=option.max() + 2)[option]
+        rivals = np.repeat(np.add.reduceat(marks, updates.row), updates.options)
+        kind = np.where(options > 1, rivals * 7 + marks, 0)
+    kind = pd.factorize(kind)[0]
+    once = np.repeat(updates.last & updates.resolved, updates.options)
+    count = sums(kind, once)[kind]
+    rate = sums(kind, np.where(once, history["outcome"], 0))[kind] / np.maximum(count, 1)
+    return np.where((options == 1) | (count >= FEWEST_FOR_A_BASE_RATE), rate, 1 / options)

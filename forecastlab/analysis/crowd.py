@@ -1,51 +1,142 @@
-"""The crowd of a forecast table. Benchmarks are themselves aggregates, so they stay out of it."""
+"""The crowd of a forecast table, through time or at one moment. Benchmarks stay out of it."""
 
+import numpy as np
 import pandas as pd
 
 from forecastlab import checks
 from forecastlab.aggregation.methods import TRIM
-from forecastlab.aggregation.scoring import MethodScores, aggregate_by_question, compare_aggregators
+from forecastlab.aggregation.panels import Panels
+from forecastlab.aggregation.scoring import MethodScores, compare_aggregators
+from forecastlab.analysis.moments import Counted, checked_moment, counted_at, forecasts_at
+from forecastlab.analysis.scoring import checked_rule
+from forecastlab.checks import Floats, Ints
+from forecastlab.codes import changes, compact, places_within, sums
+from forecastlab.options import Options
+from forecastlab.ranking.standings import SKIPS
 from forecastlab.table import ForecastTable, require_table
+from forecastlab.updates import rows_from
+
+MOST_ENTRIES = 2_000_000
+"""A crowd is combined anew whenever someone updates, until that would make about this many forecasts in all."""
+FEWEST_MOMENTS = 4
 
 
-def crowd_members(table: ForecastTable, *, resolved: bool = True) -> pd.DataFrame:
-    """The table's scored forecasts, or its open ones, without the benchmarks'."""
-    require_table(table)
-    forecasts = table.forecasts if resolved else table.open_forecasts
-    return forecasts[~forecasts["forecaster"].isin(table.benchmarks)] if table.benchmarks else forecasts
+def crowd_forecasts(
+    table: ForecastTable, *, at: str | None = "latest", p: float = TRIM, q: float | None = None
+) -> pd.DataFrame:
+    """A row a question (and option), open ones last: `outcome` (NaN if open), `forecasts`, and a column a method.
+
+    An open question is combined from the forecasts that stand now, and a resolved one from those at the moment `at`.
+    Each method's forecasts of options that exclude each other sum to 1.
+    """
+    parts = [_combined(_members(table, checked_moment(table, at), resolved=True), p, q)]
+    parts.append(_combined(_members(table, "latest", resolved=False), p, q))
+    return pd.concat(parts, ignore_index=True)
+
+
+def score_aggregators(
+    table: ForecastTable,
+    *,
+    rule: str = "brier",
+    at: str | None = None,
+    skips: str = "adjust",
+    p: float = TRIM,
+    q: float | None = None,
+    seed: int = 0,
+) -> MethodScores:
+    """Score every way of combining the crowd on the resolved questions. `p` and `q` are as in `aggregate`.
+
+    A method meets each member on the questions they answered or, where `skips` is "average", on all of them.
+    """
+    counted = _members(table, checked_moment(table, at), resolved=True)
+    if not counted.p.size:
+        raise checks.InputError("Scoring the methods needs a resolved question that someone forecast; got none.")
+    scoring = checked_rule(table, rule, np.unique(counted.updates.question))
+    skips_count = checks.one_of(skips, "skips", SKIPS) == "average"
+    panels, first_rows = _panels(counted)
+    y = table.history["outcome"].to_numpy()[rows_from(first_rows, panels.options.sizes)]
+    return compare_aggregators(panels, y, scoring, p, q, seed, skips_count=skips_count)
 
 
 def most_answered(table: ForecastTable, most: int) -> list[str]:
     """The questions with the largest crowds, open or not."""
-    sizes = pd.concat([members["question"].value_counts(sort=False) for members in _resolved_and_open(table)])
-    return sizes[sizes > 0].nlargest(most).index.tolist()
+    sizes = _every_crowd(table).groupby("question", sort=False)["forecaster"].nunique()
+    return sizes.sort_index().nlargest(most).index.tolist()
 
 
 def question_crowd(table: ForecastTable, question: str) -> pd.DataFrame:
-    """The members' forecasts of one question."""
-    return pd.concat([members[members["question"] == question] for members in _resolved_and_open(table)])
+    """The members' forecasts of one question: at the table's moment or, in place of an average, the latest."""
+    crowds = _every_crowd(table)
+    return crowds[crowds["question"] == question]
 
 
-def crowd_forecasts(table: ForecastTable, *, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
-    """A row a question, open ones last: `question`, `outcome` (NaN if open), `forecasts`, and a column a method."""
-    parts = []
-    for members in _resolved_and_open(table):
-        aggregates = aggregate_by_question(members["question"], members["probability"], p=p, q=q)
-        facts = members.groupby("question")[[name for name in ("question_text", "outcome") if name in members]].first()
-        parts.append(pd.concat([facts.reset_index(), aggregates.reset_index(drop=True)], axis=1))
-    return pd.concat([part.astype({"question": "str"}) for part in parts], ignore_index=True)
+def _every_crowd(table: ForecastTable) -> pd.DataFrame:
+    rows = [forecasts_at(table, "latest" if table.at == "average" else None), table.open_forecasts]
+    crowds = pd.concat([part.astype({"question": "str", "forecaster": "str"}) for part in rows], ignore_index=True)
+    return crowds[~crowds["forecaster"].isin(table.benchmarks)]
 
 
-def score_aggregators(
-    table: ForecastTable, *, rule: str = "brier", p: float = TRIM, q: float | None = None, seed: int = 0
-) -> MethodScores:
-    """`compare_aggregators` on the table's resolved questions."""
-    members = crowd_members(table)
-    if members.empty:
-        raise checks.InputError("Scoring the methods needs a resolved question that someone forecast; got none.")
-    columns = (members[name] for name in ("probability", "outcome", "question", "forecaster"))
-    return compare_aggregators(*columns, rule=rule, p=p, q=q, seed=seed)
+def _members(table: ForecastTable, at: str, *, resolved: bool) -> Counted:
+    updates = require_table(table).updates
+    is_member = ~table.history["forecaster"].cat.categories.isin(table.benchmarks)
+    return counted_at(table, at, is_member[updates.forecaster] & (updates.resolved == resolved))
 
 
-def _resolved_and_open(table: ForecastTable) -> list[pd.DataFrame]:
-    return [crowd_members(table, resolved=resolved) for resolved in (True, False)]
+def _panels(counted: Counted) -> tuple[Panels, Ints]:
+    """The crowd of each event at each of its moments, and for each panel a first row in the history."""
+    updates, sizes = counted.updates, counted.options.sizes
+    forecast, panel, weight = _moments(counted)
+    example = np.empty(weight.size, np.intp)
+    example[panel] = forecast
+    question, _ = compact(updates.question[example], len(counted.table.asked))
+    member, _ = compact(updates.forecaster[forecast], updates.forecaster.max(initial=0) + 1)
+    p = counted.table.history["probability"].to_numpy()[rows_from(updates.row[forecast], sizes[forecast])]
+    weight = weight / sums(question, weight)[question]
+    return Panels(Options(sizes[example]), question, weight, panel, member, p), updates.row[example]
+
+
+def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
+    """Each forecast once for each moment at which it stands; that moment; and each moment's share of its event."""
+    spans = counted.spans
+    if spans.clock is None or not spans.event.size:
+        panel = np.cumsum(changes(spans.event)) - 1
+        return np.arange(panel.size), panel, np.ones(panel.max(initial=-1) + 1)
+    line = spans.timeline
+    share = line.width * (line.standing(np.ones(spans.event.size)) > 0.5)
+    share /= np.maximum(sums(line.event, share), 1e-300)[line.event]
+    # A slice of time is kept if it holds one of these evenly spaced moments, and stands in for those that do not.
+    moments = max(MOST_ENTRIES // int(counted.options.sizes[spans.heads].sum()), FEWEST_MOMENTS)
+    kept = (np.diff(np.floor(np.cumsum(share) * moments + 0.5 + 1e-7), prepend=0) > 0) & (share > 0)
+    before = np.cumsum(kept) - kept
+    first_of_event = np.maximum.accumulate(before * changes(line.event))
+    weight = sums(np.maximum(before + kept - 1, first_of_event)[share > 0], share[share > 0])
+    repeats = before[line.after] - before[line.first]
+    forecast = np.repeat(np.arange(repeats.size), repeats)
+    return forecast, before[line.first][forecast] + places_within(repeats), weight
+
+
+def _combined(counted: Counted, p: float, q: float | None) -> pd.DataFrame:
+    """A row for each event and option, with its panels averaged."""
+    table = counted.table
+    panels, first_rows = _panels(counted)
+    event = table.updates.event[np.searchsorted(table.updates.row, first_rows)]
+    heads = np.flatnonzero(changes(event))
+    run, sizes = np.cumsum(changes(event)) - 1, panels.options.sizes
+    column = (np.cumsum(sizes[heads]) - sizes[heads])[run][panels.options.forecast] + places_within(sizes)
+    weight = panels.weight[panels.options.forecast]
+    columns = {
+        name: sums(column, each * weight) / sums(column, weight) for name, each in panels.aggregates(p, q).items()
+    }
+    members = np.unique(counted.spans.event[counted.spans.heads], return_counts=True)[1]
+    combined = pd.DataFrame({"forecasts": np.repeat(members, sizes[heads]), **columns})
+
+    # The second of two options is what the first leaves.
+    rows = rows_from(first_rows[heads], sizes[heads])
+    asked = table.asked.iloc[table.history["question"].cat.codes.to_numpy()[rows]]
+    repeats = 1 + ((asked["options"] == 2) & asked["exclusive"]).to_numpy()
+    is_second = places_within(repeats)
+    combined = combined.take(np.repeat(np.arange(rows.size), repeats)).reset_index(drop=True)
+    combined.loc[is_second == 1, list(columns)] = 1 - combined.loc[is_second == 1, list(columns)]
+    facts = table.history.filter(["question", "question_text", "option", "outcome"])
+    facts = facts.take(np.repeat(rows, repeats) + is_second).reset_index(drop=True)
+    return pd.concat([facts.astype(dict.fromkeys(facts.columns[:-1], "str")), combined], axis=1)

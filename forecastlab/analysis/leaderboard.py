@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.analysis.field import Field
-from forecastlab.ranking.standings import TIE, metaculus_scores, redrawn_ranks
+from forecastlab.analysis.contest import Contest, Terms
+from forecastlab.ranking.standings import TIE, redrawn_ranks
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
 
@@ -13,13 +13,23 @@ RANKED, TOO_FEW, BENCHMARK = "ranked", "too few answers", "benchmark"
 
 
 def leaderboard(
-    table: ForecastTable, min_questions: int | None = None, resamples: int | None = None, seed: int = 0
+    table: ForecastTable,
+    min_questions: int | None = None,
+    resamples: int | None = None,
+    seed: int = 0,
+    *,
+    rule: str = "brier",
+    at: str | None = None,
+    skips: str = "adjust",
 ) -> pd.DataFrame:
-    """One row a forecaster, best first, ranked by Brier score adjusted for the difficulty of the questions answered.
+    """One row a forecaster, best first, ranked by the adjusted score: `adjusted_brier`, or that of another `rule`.
+
+    `at` is "average", "latest", "first" or a lead time such as "7d"; by default, `table.at`. `skips` is "adjust", to
+    allow for the difficulty of the questions answered, or "average", to count a skip as the mean score on it.
 
     Forecasters with no chain of shared questions between them are in different `group`s, and ranked apart.
-    `rank` is missing for benchmarks, and below `min_questions` answers (by default, half as many as the author of the
-    group's median forecast); `status` says which. `rank_low` to `rank_high` holds the middle 90% of ranks, and
+    `rank` is missing for benchmarks, and below `min_questions` shared answers (by default, half as many as the author
+    of the group's median one); `status` says which. `rank_low` to `rank_high` holds the middle 90% of ranks, and
     `first_share` is the share of first places, over `resamples` redraws of the questions. They measure how much the
     order owes to these questions, not ability.
 
@@ -29,34 +39,40 @@ def leaderboard(
     0          A     1       1.0          0.0025  0.08125
     1          B     2       0.5          0.0100  0.01000
     """
-    field = Field.of(table, min_questions)
-    answers, standings = field.answers, field.standings
-    low, high, first = redrawn_ranks(standings, field.draws(resamples, "resamples"), checks.generator(seed))
-    baseline, peer = metaculus_scores(answers, field.benchmark)
-    rank, brier = standings.rank, answers.forecaster_means(answers.brier)
-    # A benchmark may also answer questions outside its group.
-    on_offer = np.maximum(np.bincount(standings.question_group)[standings.group], answers.answered)
+    return board_of(Contest.of(table, Terms(rule, at, skips, min_questions)), resamples, seed)
+
+
+def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame:
+    scored, standings, rule = contest.scored, contest.standings, contest.terms.rule
+    card, rank = scored.card, standings.rank
+    low, high, first = redrawn_ranks(standings, contest.draws(resamples, "resamples"), checks.generator(seed))
+    plain = {name: card.forecaster_means(scored.plain(RULES[name])) for name in dict.fromkeys(["brier", "log", rule])}
+    baseline, peer = scored.metaculus()
+    has_peer = ~np.isnan(peer)
+    # A fitted score can pass the worst possible, and a benchmark may answer questions outside its group.
+    adjusted = standings.adjusted.clip(*scored.rule.bounds)
+    on_offer = np.bincount(standings.question_group, minlength=standings.group.max() + 1)[standings.group]
     board = pd.DataFrame(
         {
-            "forecaster": field.names,
+            "forecaster": scored.names,
             "rank": pd.Series(rank, dtype="Int64"),
-            "questions": answers.answered,
-            "coverage": answers.answered / on_offer,
+            "questions": card.answered,
+            "coverage": card.answered / np.maximum(on_offer, card.answered),
             # Where there is nothing to adjust, rounding error must not make the two print differently.
-            "adjusted_brier": np.where(np.abs(standings.adjusted - brier) < TIE, brier, standings.adjusted),
-            "brier": brier,
-            "subjective_brier": answers.forecaster_means(RULES["brier"].subjective(answers.probability)),
-            "log": answers.forecaster_means(RULES["log"].actual(answers.probability, answers.outcome)),
-            "baseline": baseline,
-            "peer": peer,
+            f"adjusted_{rule}": np.where(np.abs(adjusted - plain[rule]) < TIE, plain[rule], adjusted),
+            "brier": plain.pop("brier"),
+            "subjective_brier": card.forecaster_means(scored.subjective(RULES["brier"])),
+            **plain,
+            "baseline": card.forecaster_means(baseline),
+            "peer": card.take(has_peer).forecaster_means(peer[has_peer]),
             "rank_low": pd.Series(low, dtype="Int64"),
             "rank_high": pd.Series(high, dtype="Int64"),
             "first_share": first,
             "group": standings.group + 1,
             "min_questions": standings.needed,
-            "status": np.select([field.benchmark, standings.ranked], [BENCHMARK, RANKED], TOO_FEW),
+            "status": np.select([scored.benchmark, standings.ranked], [BENCHMARK, RANKED], TOO_FEW),
         }
     )
     within_group = np.where(standings.ranked, rank, standings.adjusted)
-    order = np.lexsort((field.names.argsort().argsort(), within_group, ~standings.ranked, standings.group))
+    order = np.lexsort((scored.names.argsort().argsort(), within_group, ~standings.ranked, standings.group))
     return board.take(order).reset_index(drop=True)

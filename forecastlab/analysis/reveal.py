@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.aggregation.scoring import MethodScores
+from forecastlab.analysis.contest import Contest, Terms
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
-from forecastlab.analysis.field import Field
-from forecastlab.analysis.leaderboard import leaderboard
-from forecastlab.analysis.track_records import rows_of
-from forecastlab.checks import Floats
-from forecastlab.ranking.answers import Answers, Mask, blocks
-from forecastlab.ranking.standings import TIE, rank_field
+from forecastlab.analysis.leaderboard import board_of
+from forecastlab.checks import Floats, Mask
+from forecastlab.ranking.factors import FLOOR, question_factors
+from forecastlab.ranking.scorecard import blocks
+from forecastlab.ranking.standings import TIE, rank_scores
 from forecastlab.scores import brier_score
 from forecastlab.table import ForecastTable
 
@@ -48,6 +48,12 @@ class Reveal:
         return bool(self.questions["true_probability"].notna().all())
 
     @property
+    def score_name(self) -> str:
+        """What the ranking's score is called: with skips it is not the plain mean."""
+        plain = np.allclose(self.ranked["adjusted_brier"], self.ranked["brier"], rtol=0, atol=TIE)
+        return "Brier score" if plain else "adjusted Brier score"
+
+    @property
     def perfect_brier(self) -> float:
         """The score of someone who gave the true probabilities."""
         return float(brier_score(self.compared["true_probability"], self.compared["outcome"]).mean())
@@ -65,7 +71,7 @@ class Reveal:
         return 1 + int((self.ranked[column] < value - TIE).sum())
 
     def forecasts_of(self, name: str) -> pd.DataFrame:
-        return rows_of(self.table, name)
+        return self.table.forecasts[self.table.forecasts["forecaster"] == name]
 
     def export(self) -> pd.DataFrame:
         """One row a forecast, scored or not, in the long layout."""
@@ -85,51 +91,47 @@ def work_out(results: Results, seed: int = 0) -> Reveal:
     )
     questions["crowd"] = crowd_forecasts(table).set_index("question")["mean"]
 
-    field = Field.of(table)
-    scored = questions.loc[table.questions]
+    contest = Contest.of(table, Terms())
+    names, standings, scored = contest.scored.names, contest.standings, questions.loc[table.questions]
     has_truth = scored["true_probability"].notna().all()
-    board = leaderboard(table, resamples=None if has_truth else REPLAYS, seed=seed).set_index("forecaster")
+    board = board_of(contest, None if has_truth else REPLAYS, seed).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
     board.loc[board["group"] > 1, "rank"] = pd.NA
     board["win_share"] = board["first_share"]
     if has_truth:
         truth = scored["true_probability"].to_numpy()
-        contending = board["rank"].notna()[field.names].to_numpy()
-        board[["error", "accuracy_rank"]] = _accuracy(field, truth, contending)
-        wins = _win_shares(field, truth, contending, np.random.default_rng(seed))
-        board["win_share"] = pd.Series(wins, field.names[contending])
-    compared = scored[(field.standings.compared.crowd_size > 0) & (field.standings.question_group == 0)]
+        contending = board["rank"].notna()[names].to_numpy()
+        board[["error", "accuracy_rank"]] = _accuracy(contest, truth, contending)
+        wins = _win_shares(contest, truth, contending, np.random.default_rng(seed))
+        board["win_share"] = pd.Series(wins, names[contending])
+    compared = scored[(standings.compared.crowd_size > 0) & (standings.question_group == 0)]
     return Reveal(table, questions, board, score_aggregators(table, seed=seed), compared, results.simulated)
 
 
-def _accuracy(field: Field, truth: Floats, contending: Mask) -> pd.DataFrame:
-    """The leaderboard's own method with the truth in place of the outcome, which orders people by expected score."""
-    standings = rank_field(replace(field.answers, outcome=truth[field.answers.question]), field.benchmark)
-    rank = pd.array(np.where(contending, standings.rank, np.nan), "Int64")
-    return pd.DataFrame({"error": np.sqrt(standings.adjusted.clip(0)), "accuracy_rank": rank}, field.names)
+def _accuracy(contest: Contest, truth: Floats, contending: Mask) -> pd.DataFrame:
+    """The leaderboard's own method with the truth in place of the outcome. The error is the plain, unadjusted one."""
+    scored = contest.scored
+    misses = replace(scored.card, score=(scored.counted.p - truth[scored.question]) ** 2)
+    rank = np.where(contending, rank_scores(misses, scored.benchmark).rank, np.nan)
+    columns = {"error": np.sqrt(misses.forecaster_means(misses.score)), "accuracy_rank": pd.array(rank, "Int64")}
+    return pd.DataFrame(columns, scored.names)
 
 
-def _win_shares(field: Field, truth: Floats, contending: Mask, rng: np.random.Generator) -> Floats:
+def _win_shares(contest: Contest, truth: Floats, contending: Mask, rng: np.random.Generator) -> Floats:
     """Each contender's share of first places when the outcomes are drawn again. Tied winners share a win."""
-    answers = field.standings.compared
-    happened = np.nan_to_num(answers.question_means(answers.outcome))
-    scores, swings = field.standings.adjusted[contending], _swings(answers)[contending]
-    wins = np.zeros(scores.size)
-    for draws in blocks(REPLAYS, scores.size + truth.size):
-        replayed = scores + ((rng.random((draws, truth.size)) < truth) - happened) @ swings.T
-        first = replayed <= replayed.min(axis=1, keepdims=True) + TIE
-        wins += (first / first.sum(axis=1, keepdims=True)).sum(axis=0)
+    standings, parts = contest.standings, contest.scored.what_if.parts
+    in_play = (standings.compared.crowd_size > 0) & (standings.question_group == 0)
+    answered = standings.compared.take(in_play[standings.compared.question]).matrix(1.0)
+    parts = parts.take(in_play[parts.question // 2])
+    scores = parts.matrix(parts.score + FLOOR)
+    wins = np.zeros(contending.sum())
+    for draws in blocks(REPLAYS, 10 * (parts.forecasters + parts.questions)):
+        yes = rng.random((truth.size, draws)) < truth[:, None]
+        happened = np.stack([yes, ~yes], axis=1).reshape(-1, draws)
+        totals = scores @ happened.astype(float)
+        by_question = (parts.question_totals(parts.score + FLOOR)[:, None] * happened).reshape(-1, 2, draws).sum(axis=1)
+        faced = answered @ question_factors(answered, totals, by_question, tolerance=1e-7)
+        replayed = totals[contending] / faced[contending]
+        first = replayed <= replayed.min(axis=0) * (1 + 1e-6)
+        wins += (first / first.sum(axis=0)).sum(axis=1)
     return wins / REPLAYS
-
-
-def _swings(answers: Answers) -> Floats:
-    """How each adjusted score (row) moves against the others when a question (column) turns from no to yes.
-
-    The leaderboard's least squares fit is linear in the scores, and each score moves by 1 − 2p. So one solve stands
-    in for fitting every replay.
-    """
-    answered, moves = np.zeros((2, answers.forecasters, answers.questions))
-    answered[answers.forecaster, answers.question] = 1
-    moves[answers.forecaster, answers.question] = answers.centred(1 - 2 * answers.probability)
-    normal = np.diag(answers.answered) - answered / np.maximum(answers.crowd_size, 1) @ answered.T
-    return np.linalg.pinv(normal, rtol=1e-10, hermitian=True) @ moves

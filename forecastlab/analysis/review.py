@@ -1,21 +1,19 @@
 """Everything that is worked out about a table, each part once and only when asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Self
 
 import pandas as pd
 
 from forecastlab.aggregation.scoring import MethodScores
-from forecastlab.analysis.comparison import Comparison, against_coin_flip, compare_forecasters
-from forecastlab.analysis.crowd import crowd_members, score_aggregators
-from forecastlab.analysis.field import NothingToCompareError
-from forecastlab.analysis.leaderboard import BENCHMARK, RANKED, leaderboard
-from forecastlab.analysis.skill import Halves, LuckTest, luck_test, split_halves
-from forecastlab.analysis.track_records import wrong_certainties
-from forecastlab.calibration import calibration_tests
-from forecastlab.ranking.paired import Gap
+from forecastlab.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in
+from forecastlab.analysis.contest import Contest, NothingToCompareError, Terms
+from forecastlab.analysis.crowd import score_aggregators
+from forecastlab.analysis.leaderboard import BENCHMARK, RANKED, board_of
+from forecastlab.analysis.skill import Halves, LuckTest, halves_of, luck_in
+from forecastlab.analysis.track_records import calibration_of_each, wrong_certainties
 from forecastlab.table import ForecastTable
 
 
@@ -26,16 +24,28 @@ class Review:
     table: ForecastTable
     compute: Callable[..., Any]
     """`compute(function, *arguments)` gives `function(table, *arguments)`, and remembers it."""
-    min_questions: int | None = None
+    terms: Terms
     seed: int = 0
 
     @classmethod
-    def of(cls, table: ForecastTable, min_questions: int | None = None, seed: int = 0) -> Self:
-        return cls(table, cache(lambda function, *arguments: function(table, *arguments)), min_questions, seed)
+    def of(cls, table: ForecastTable, terms: Terms | None = None, seed: int = 0) -> Self:
+        return cls(table, cache(lambda function, *arguments: function(table, *arguments)), terms or Terms(), seed)
+
+    @property
+    def contest(self) -> Contest:
+        return self.compute(Contest.of, self.terms)
+
+    @property
+    def at(self) -> str:
+        return self.contest.scored.at
 
     @property
     def leaderboard(self) -> pd.DataFrame:
-        return self.compute(leaderboard, self.min_questions, None, self.seed)
+        return self._in_contest(board_of, None, self.seed)
+
+    @property
+    def adjusted_column(self) -> str:
+        return f"adjusted_{self.terms.rule}"
 
     @cached_property
     def people(self) -> pd.DataFrame:
@@ -43,58 +53,63 @@ class Review:
         return self.leaderboard[self.leaderboard["status"] != BENCHMARK]
 
     @cached_property
-    def contests(self) -> pd.DataFrame:
+    def contenders(self) -> pd.DataFrame:
         """The leaderboard's ranked forecasters who have a ranked rival."""
         ranked = self.leaderboard[self.leaderboard["status"] == RANKED]
         return ranked[ranked["group"].duplicated(keep=False)]
 
     @property
     def luck(self) -> LuckTest | None:
-        return self.compute(_if_possible, luck_test, self.min_questions, None, self.seed)
+        return self._in_contest(luck_in, None, self.seed)
 
     @property
     def halves(self) -> Halves | None:
-        return self.compute(_if_possible, split_halves, self.min_questions, self.seed)
+        return self._in_contest(halves_of, self.seed)
 
     @property
     def calibration(self) -> pd.DataFrame:
-        return self.compute(_calibration)
+        return self.compute(calibration_of_each, self.terms.at, self.seed)
 
     @property
     def crowd(self) -> MethodScores | None:
-        return self.compute(_crowd, self.seed)
-
-    def comparison(self, first: str, second: str) -> Comparison | None:
-        return self.compute(_if_possible, compare_forecasters, first, second)
-
-    def contest(self, group: int) -> pd.DataFrame:
-        return self.contests[self.contests["group"] == group]
-
-    def top_two(self, group: int) -> Comparison | None:
-        return self.comparison(*self.contest(group)["forecaster"].head(2))
-
-    def against_coin_flip(self, name: str) -> Gap:
-        return self.compute(against_coin_flip, name)
+        scored = self.contest.scored
+        if scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2 or len(self.people) < 2:
+            return None
+        return self.compute(_crowd, replace(self.terms, min_questions=None), self.seed)
 
     @property
     def wrong_certainties(self) -> pd.DataFrame:
-        return self.compute(_wrong_certainties)
+        return self._in_contest(_wrong_certainties)
+
+    def comparison(self, first: str, second: str) -> Comparison | None:
+        return self._in_contest(comparison_in, first, second)
+
+    def group(self, number: int) -> pd.DataFrame:
+        return self.contenders[self.contenders["group"] == number]
+
+    def top_two(self, group: int) -> Comparison | None:
+        return self.comparison(*self.group(group)["forecaster"].head(2))
+
+    def against_base_rate(self, name: str) -> AgainstBaseRate:
+        return self._in_contest(against_base_rate, name)
+
+    def _in_contest(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.compute(_if_possible, function, self.contest, *arguments)
 
 
-def _if_possible(table: ForecastTable, function: Callable[..., Any], *arguments: Any) -> Any:
+def _if_possible(_: ForecastTable, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return function(table, *arguments)
+        return function(*arguments)
     except NothingToCompareError:
         return None
 
 
-def _calibration(table: ForecastTable) -> pd.DataFrame:
-    return calibration_tests(*(table.forecasts[name] for name in ("probability", "outcome", "forecaster")))
+def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores | None:
+    if table.benchmarks.issuperset(table.forecasters):
+        return None
+    return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
 
 
-def _crowd(table: ForecastTable, seed: int) -> MethodScores | None:
-    return None if crowd_members(table)["question"].is_unique else score_aggregators(table, seed=seed)
-
-
-def _wrong_certainties(table: ForecastTable) -> pd.DataFrame:
-    return wrong_certainties(table.forecasts)
+def _wrong_certainties(contest: Contest) -> pd.DataFrame:
+    counted = contest.scored.counted
+    return wrong_certainties(counted.table, counted.table.history.take(counted.rows[counted.p == 1 - counted.y]))

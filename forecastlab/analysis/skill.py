@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.analysis.field import Field, NothingToCompareError
+from forecastlab.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.checks import Floats
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking import luck
-from forecastlab.ranking.answers import Answers, Mask
 from forecastlab.table import ForecastTable
 
 SPLITS = 100
@@ -42,41 +41,66 @@ class Halves:
     """The median over random splits of the questions."""
     correlations: Floats
     scores: pd.DataFrame
-    """A typical split: each `forecaster`'s Brier score, less the questions' average, on the `first` and `second`."""
+    """A typical split: each `forecaster`'s score, less the questions' average, on the `first` and `second`."""
 
 
 def luck_test(
-    table: ForecastTable, min_questions: int | None = None, shuffles: int | None = None, seed: int = 0
+    table: ForecastTable,
+    min_questions: int | None = None,
+    shuffles: int | None = None,
+    seed: int = 0,
+    *,
+    rule: str = "brier",
+    at: str | None = None,
+    skips: str = "adjust",
 ) -> LuckTest:
     """Do the ranked forecasters' scores differ by more than luck gives? Benchmarks are left out."""
-    field = Field.of(table, min_questions)
-    answers, judged = _contest(field)
-    rivals = judged & (field.standings.group == field.standings.group[judged].min())
-    leader = int(np.argmin(np.where(rivals, field.standings.adjusted, np.inf)))
-    draws, rng = field.draws(shuffles, "shuffles"), checks.generator(seed)
-    spread, lead = luck.shuffled(answers, judged, rivals, leader, draws, rng)
-    return LuckTest(spread, luck.replayed(answers, judged, draws, rng), field.names[leader], lead)
+    return luck_in(Contest.of(table, Terms(rule, at, skips, min_questions)), shuffles, seed)
 
 
-def split_halves(table: ForecastTable, min_questions: int | None = None, seed: int = 0) -> Halves:
+def split_halves(
+    table: ForecastTable,
+    min_questions: int | None = None,
+    seed: int = 0,
+    *,
+    rule: str = "brier",
+    at: str | None = None,
+    skips: str = "adjust",
+) -> Halves:
     """How well scores on a random half of the questions predict scores on the other half."""
-    field = Field.of(table, min_questions)
-    halves = luck.split_halves(*_contest(field), SPLITS, checks.generator(seed))
+    return halves_of(Contest.of(table, Terms(rule, at, skips, min_questions)), seed)
+
+
+def luck_in(contest: Contest, shuffles: int | None, seed: int) -> LuckTest:
+    standings, rivals = contest.standings, _rivals(contest)
+    contenders = rivals.judged & (standings.group == standings.group[rivals.judged].min())
+    leader = int(np.argmin(np.where(contenders, standings.adjusted, np.inf)))
+    draws, rng = contest.draws(shuffles, "shuffles"), checks.generator(seed)
+    spread, lead = luck.shuffled(rivals, contenders, leader, draws, rng)
+    what_if, scores = contest.scored.what_if, rivals.scores
+    in_play = (scores.answered > 0)[what_if.parts.forecaster] & (scores.crowd_size > 0)[what_if.question][
+        what_if.parts.question
+    ]
+    return LuckTest(
+        spread, luck.replayed(rivals, what_if.take(in_play), draws, rng), contest.scored.names[leader], lead
+    )
+
+
+def halves_of(contest: Contest, seed: int) -> Halves:
+    halves = luck.split_halves(_rivals(contest), SPLITS, checks.generator(seed))
     if halves is None:
         raise NothingToCompareError(
             f"Splitting the questions in two needs at least {luck.FEWEST_TO_CORRELATE} ranked forecasters, with "
             "differing scores, who answered in both halves."
         )
-    scores = pd.DataFrame({"forecaster": field.names, "first": halves.first, "second": halves.second})
+    scores = pd.DataFrame({"forecaster": contest.scored.names, "first": halves.first, "second": halves.second})
     return Halves(halves.correlation, halves.correlations, scores.dropna(ignore_index=True))
 
 
-def _contest(field: Field) -> tuple[Answers, Mask]:
-    """People's answers to shared questions, and which of those people have a ranked rival."""
-    standings = field.standings
+def _rivals(contest: Contest) -> luck.Rivals:
+    standings = contest.standings
     judged = standings.ranked & (np.bincount(standings.group, standings.ranked)[standings.group] > 1)
     if not judged.any():
         raise NothingToCompareError("Telling luck from skill needs two ranked forecasters with questions in common.")
-    answers = standings.compared
-    in_contest = np.isin(standings.group, standings.group[judged]) & ~field.benchmark
-    return answers.take(in_contest[answers.forecaster]), judged
+    takes_part = np.isin(standings.group, standings.group[judged]) & ~contest.scored.benchmark
+    return luck.Rivals(standings.compared.take(takes_part[standings.compared.forecaster]), judged, standings.out_of)

@@ -1,92 +1,132 @@
-"""Each forecaster's track record, taken from a table, and what it says about them."""
+"""Each forecaster's own record, taken from a table, for the questions that need no rival: calibration and its parts."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from forecastlab import calibration, wording
-from forecastlab.analysis.crowd import crowd_members
+from forecastlab import calibration
+from forecastlab.analysis.moments import forecasts_at
+from forecastlab.analysis.scoring import Scored
+from forecastlab.calibration.confidence import ConfidenceFactor
 from forecastlab.calibration.decomposition import Decomposition
-from forecastlab.calibration.pooling import independent
-from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.calibration.gap import GapTest, options_gap_test
+from forecastlab.calibration.pooling import independent, one_each
+from forecastlab.calibration.verdict import CalibrationTest
 from forecastlab.checks import Floats, Ints
+from forecastlab.codes import changes, codes_of, sorting_order
+from forecastlab.options import Options
 from forecastlab.scores import scoring_rule
-from forecastlab.table import ForecastTable
-
-MEANINGS = {
-    "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),
-    "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
-    "leans yes": ("leans yes", "Things happen less often than forecast."),
-    "leans no": ("leans no", "Things happen more often than forecast."),
-    "otherwise miscalibrated": (
-        "is miscalibrated",
-        "The curve strays from the diagonal by more than luck, but not through plain confidence or a lean.",
-    ),
-    NO_EVIDENCE: (
-        "shows no evidence of miscalibration",
-        "Luck can explain how far the curve strays from the diagonal.",
-    ),
-}
+from forecastlab.table import ForecastTable, pair_codes
 
 
-def rows_of(table: ForecastTable, forecaster: str | None, group: str | None = None) -> pd.DataFrame:
-    """One forecaster's rows or, for None, everyone's but the benchmarks'."""
-    rows = crowd_members(table) if forecaster is None else table.forecasts[table.forecasts["forecaster"] == forecaster]
-    return rows if group is None else rows[rows["group"] == group]
+class TrackRecord(NamedTuple):
+    """Forecasts to judge together. Each option of a question is a row."""
+
+    rows: pd.DataFrame
+    options: Options | None = None
+    """Where a question has several options, how the rows make up its forecasts."""
+
+    @property
+    def p(self) -> Floats:
+        return self.rows["probability"].to_numpy()
+
+    @property
+    def y(self) -> Floats:
+        return self.rows["outcome"].to_numpy()
+
+    @property
+    def question(self) -> Ints | None:
+        """For `question=`: None unless some question has several rows."""
+        return None if self.rows["question"].is_unique else codes_of(self.rows["question"])
+
+    @property
+    def wrong_certainties(self) -> pd.DataFrame:
+        """The forecasts that make a log score infinite."""
+        among_several = np.repeat(self.options.sizes > 1, self.options.sizes) if self.options else False
+        return self.rows[(self.p == 1 - self.y) & ~(among_several & (self.y == 0))]
+
+    def gap_test(self, rule: str, draws: int, seed: int) -> GapTest:
+        """Of one person's record."""
+        if self.options is None or self.options.all_yes_or_no:
+            return calibration.gap_test(*independent(self.p, self.y, self.question, seed), rule, draws, seed)
+        return options_gap_test(self.options, self.p, self.y, scoring_rule(rule), draws, seed)
+
+    def verdict(self, seed: int) -> "Verdict":
+        tested = independent(self.p, self.y, self.question, seed)
+        test, factor = calibration.calibration_test(*tested), calibration.confidence_factor(*tested)
+        return Verdict(test, factor, float(self.p.mean()), float(self.y.mean()), self.question is not None)
+
+
+class Verdict(NamedTuple):
+    test: CalibrationTest
+    factor: ConfidenceFactor | None
+    mean_forecast: float
+    came_true: float
+    sampled: bool
+    """Whether one forecast was picked from each question."""
+
+
+def track_record(
+    table: ForecastTable, forecaster: str | None, group: str | None = None, seed: int = 0, at: str | None = None
+) -> TrackRecord:
+    """One forecaster's record or, for None, everyone's but the benchmarks'."""
+    rows = forecasts_at(table, at, seed)
+    who = rows["forecaster"]
+    rows = rows[~who.isin(table.benchmarks) if forecaster is None else who == forecaster]
+    return _with_options(table, rows if group is None else rows[rows["group"] == group])
 
 
 def by_activity(table: ForecastTable) -> list[str]:
     """The forecasters, those with most forecasts first."""
-    counts = table.forecasts["forecaster"].value_counts(sort=False)
+    counts = forecasts_at(table)["forecaster"].value_counts(sort=False)
     return counts.sort_values(ascending=False, kind="stable").index.tolist()
 
 
-def score_parts(table: ForecastTable, rule: str, most: int) -> pd.DataFrame:
-    """The decomposed and the subjective score of the `most` active forecasters."""
-    subjective = scoring_rule(rule).subjective
-    rows = [
-        (name, p.size, *calibration.decompose(p, y, rule), subjective(p).mean())
-        for name, p, y in _each(table, by_activity(table)[:most])
+def mean_scores(table: ForecastTable, rule: str) -> pd.DataFrame:
+    """Each `forecaster`'s plain `score` and `subjective` score, those with most questions first."""
+    scored = Scored.of(table, rule)
+    means = {"score": scored.plain(scored.rule), "subjective": scored.subjective(scored.rule)}
+    columns = {name: scored.card.forecaster_means(values) for name, values in means.items()}
+    frame = pd.DataFrame({"forecaster": scored.names, **columns})
+    return frame.take(sorting_order(-scored.card.answered)).reset_index(drop=True)
+
+
+def score_parts(table: ForecastTable, rule: str, most: int, seed: int = 0) -> pd.DataFrame:
+    """The decomposed score of the `most` active forecasters, with each option taken as a yes/no forecast."""
+    forecasts = forecasts_at(table, seed=seed)
+    rows, p, y = forecasts.groupby("forecaster").indices, *forecasts[["probability", "outcome"]].to_numpy().T
+    parts = [
+        (name, len(rows[name]), *calibration.decompose(p[rows[name]], y[rows[name]], rule))
+        for name in by_activity(table)[:most]
     ]
-    scores = [*Decomposition._fields, "subjective"]
-    return pd.DataFrame(rows, columns=["forecaster", "forecasts", *scores]).astype(dict.fromkeys(scores, float))
+    frame = pd.DataFrame(parts, columns=["forecaster", "forecasts", *Decomposition._fields])
+    return frame.astype(dict.fromkeys(Decomposition._fields, float))
 
 
-def wrong_certainties(rows: pd.DataFrame) -> pd.DataFrame:
-    """The forecasts that make a log score infinite."""
-    return rows[rows["probability"] == 1 - rows["outcome"]]
+def calibration_of_each(table: ForecastTable, at: str | None, seed: int) -> pd.DataFrame:
+    """`calibration_tests`, on one forecast for each person and question."""
+    rows = forecasts_at(table, at, seed)
+    if table.has_options:
+        pair = np.unique(pair_codes(rows), return_inverse=True)[1]
+        rows = rows.iloc[one_each(rows["probability"].to_numpy(), rows["outcome"].to_numpy(), pair, seed)]
+    return calibration.calibration_tests(rows["probability"], rows["outcome"], rows["forecaster"])
 
 
-def certain_misses(rows: pd.DataFrame) -> str:
-    """A sentence that names the questions behind an infinite log score, if there are any."""
-    questions = wrong_certainties(rows)["question"].astype(str).tolist()
-    return f"They were certain and wrong on {wording.listed(questions, most=3)}." if questions else ""
+def wrong_certainties(table: ForecastTable, rows: pd.DataFrame) -> pd.DataFrame:
+    """Of rows that gave 0 to what happened or 1 to what did not, one for each such forecast."""
+    return rows[(rows["outcome"] == 1) | (_options_of(table, rows) == 1)].sort_index()
 
 
-def verdict_sentences(name: str, p: Floats, y: Floats, question: Ints | None, seed: int) -> tuple[str, str]:
-    """The verdict, and what it means. `question` is given when forecasters are pooled."""
-    tested_record = independent(p, y, question, seed)
-    test = calibration.calibration_test(*tested_record)
-    verdict, meaning = MEANINGS[test.verdict]
-    if test.too_few:
-        verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
-        meaning = f"With under {ENOUGH_FORECASTS}, even a marked fault usually goes unseen."
-    if test.verdict.startswith("leans"):
-        meaning += f" Forecasts averaged {p.mean():.1%}, and {y.mean():.1%} came true."
-    size = "There is no telling the confidence factor from these forecasts."
-    if factor := calibration.confidence_factor(*tested_record):
-        size = (
-            f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
-            "where 1 is just right, more is too extreme and less is too timid."
-        )
-        if test.verdict.endswith("confident") and factor.low < 1 < factor.high:
-            size += " That interval still includes 1, so the fault may be small, or partly a lean."
-    tested = wording.counted(test.forecasts, "forecast") + ("" if question is None else ", one from each question")
-    return f"{name} {verdict}.", f"Tested on {tested}. {meaning} {size}"
+def _options_of(table: ForecastTable, rows: pd.DataFrame) -> Ints:
+    """How many rows each row's forecast has in `forecasts_at`."""
+    asked = table.asked.loc[rows["question"].cat.categories]
+    return np.where(asked["exclusive"] & (asked["options"] > 2), asked["options"], 1)[codes_of(rows["question"])]
 
 
-def _each(table: ForecastTable, names: list[str]) -> Iterator[tuple[str, Floats, Floats]]:
-    rows = table.forecasts.groupby("forecaster").indices
-    p, y = table.forecasts["probability"].to_numpy(), table.forecasts["outcome"].to_numpy()
-    return ((name, np.take(p, rows[name]), np.take(y, rows[name])) for name in names)
+def _with_options(table: ForecastTable, rows: pd.DataFrame) -> TrackRecord:
+    if not table.has_options or rows.empty:
+        return TrackRecord(rows)
+    rows = rows.take(sorting_order(pair_codes(rows)))
+    sizes = _options_of(table, rows)
+    return TrackRecord(rows, Options(sizes[changes(pair_codes(rows)) | (sizes == 1)]))

@@ -8,8 +8,8 @@ from scipy.sparse import coo_array
 from forecastlab import checks
 from forecastlab.calibration.pooling import Pools, independent
 from forecastlab.checks import Floats, Ints
+from forecastlab.codes import label_codes
 from forecastlab.intervals import wilson_interval
-from forecastlab.labels import question_outcomes
 
 STRATEGIES = ("uniform", "quantile")
 MOST_BINS = 1_000_000
@@ -22,7 +22,7 @@ def calibration_curve(
     """Each non-empty bin's mean `forecast`, `observed` frequency, `count`, and 95% Wilson interval (`low`, `high`).
 
     Bins have equal width ("uniform") or near-equal counts ("quantile"); equal forecasts always share one.
-    Give `question` when pooling forecasters, so that the intervals count questions rather than forecasts.
+    Give `question` when pooling forecasters or options, so that the intervals count questions.
 
     >>> calibration_curve([0, 0.92, 1], [1, 1, 0])["count"].tolist()
     [1, 2]
@@ -32,7 +32,8 @@ def calibration_curve(
     observed = filled.yeses / filled.size
     observations = filled.size.astype(float)
     if question is not None:
-        observations = _effective_sizes(bin_numbers(p, bins, strategy), *question_outcomes(question, y), observed)
+        questions, _ = label_codes(question, "question", p)
+        observations = _effective_sizes(bin_numbers(p, bins, strategy), questions, y, observed)
     low, high = wilson_interval(observed, observations)
     columns = {"forecast": filled.forecast, "observed": observed, "count": filled.size, "low": low, "high": high}
     return pd.DataFrame(columns, copy=False)
@@ -60,7 +61,7 @@ def isotonic_curve(
     """The best rising curve (`observed`) at each distinct `forecast` (Dimitriadis, Gneiting and Jordan 2021).
 
     `low` and `high` are the consistency band: at each point, a calibrated forecaster's curve is inside it 90% of
-    the time. Give `question` when pooling forecasters.
+    the time. Give `question` when pooling forecasters or options.
 
     >>> isotonic_curve([0.2, 0.4, 0.6, 0.8], [0, 1, 0, 1])["observed"].tolist()
     [0.0, 0.5, 0.5, 1.0]
@@ -97,14 +98,14 @@ def _bins(p: Floats, y: Floats, bins: int, strategy: str) -> Pools:
     return Pools(total / size[filled], size[filled], yeses)
 
 
-def _effective_sizes(rows: Ints, questions: Ints, happened: Floats, observed: Floats) -> Floats:
+def _effective_sizes(rows: Ints, questions: Ints, y: Floats, observed: Floats) -> Floats:
     """How many independent forecasts each bin is worth.
 
     Resampling questions gives the variance below, in the limit. On its own that is zero for a bin of all yeses,
     so the worth is capped at what the bin's sharing of questions allows (Kish's effective size).
     """
-    shared = coo_array((np.ones(rows.size), (rows, questions))).tocsr()
-    size, squared = shared.sum(axis=1), shared.power(2)
-    variance = ((squared @ happened) * (1 - observed) ** 2 + (squared @ (1 - happened)) * observed**2) / size**2
-    with np.errstate(invalid="ignore"):
-        return np.fmin(size**2 / squared.sum(axis=1), observed * (1 - observed) / variance)
+    shared, surprise = (coo_array((each, (rows, questions))).tocsr() for each in (np.ones(y.size), y - observed[rows]))
+    size = shared.sum(axis=1)
+    variance = surprise.power(2).sum(axis=1) / size**2
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.fmin(size**2 / shared.power(2).sum(axis=1), observed * (1 - observed) / variance)

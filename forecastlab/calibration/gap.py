@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 from forecastlab import checks
 from forecastlab.calibration.pooling import Pools
 from forecastlab.checks import Floats
-from forecastlab.scores import scoring_rule
+from forecastlab.options import Options
+from forecastlab.scores import Rule, scoring_rule
 
 CELLS = 300
+MOST_REDRAWN = 1000
 
 
 class GapTest(NamedTuple):
@@ -35,6 +37,23 @@ def gap_test(p: ArrayLike, y: ArrayLike, rule: str = "brier", draws: int = 2000,
     uncertain = np.where((cells.forecast > 0) & (cells.forecast < 1), cells.forecast, 0.5)  # a certainty never varies
     cost_of_yes = scoring.actual(uncertain, np.ones(1)) - scoring.actual(uncertain, np.zeros(1))
     surplus = cells.redrawn_yeses(checks.count(draws, "draws"), seed) - cells.size * cells.forecast
-    predicted = subjective + surplus @ cost_of_yes / p.size
+    return _placed(actual, subjective, subjective + surplus @ cost_of_yes / p.size)
+
+
+def options_gap_test(options: Options, p: Floats, y: Floats, scoring: Rule, draws: int, seed: int) -> GapTest:
+    """The same for checked forecasts of several options, of which one is redrawn to happen."""
+    random, count = checks.generator(seed), options.sizes.size
+    expected = options.subjective(scoring, p)
+    possible = options.possible(scoring, p)
+    # A long record is stood in for by a sample of its forecasts, with the luck scaled down to the whole.
+    sample = np.sort(random.permutation(count)[:MOST_REDRAWN])
+    drawn = np.searchsorted(np.cumsum(possible.chance), sample[:, None] + random.random((sample.size, draws)))
+    luck = (possible.score[drawn.clip(max=possible.score.size - 1)] - expected[sample, None]).mean(axis=0)
+    subjective = float(expected.mean())
+    actual = float(options.actual(scoring, p, y).mean())
+    return _placed(actual, subjective, subjective + luck * np.sqrt(sample.size / count))
+
+
+def _placed(actual: float, subjective: float, predicted: Floats) -> GapTest:
     as_far = min((predicted >= actual - 1e-12).sum(), (predicted <= actual + 1e-12).sum())
-    return GapTest(actual, subjective, predicted, min(1.0, 2 * (int(as_far) + 1) / (draws + 1)))
+    return GapTest(actual, subjective, predicted, min(1.0, 2 * (int(as_far) + 1) / (predicted.size + 1)))

@@ -8,7 +8,7 @@ from scipy.optimize import OptimizeResult, isotonic_regression
 
 from forecastlab import checks
 from forecastlab.checks import Floats, Ints
-from forecastlab.labels import question_outcomes
+from forecastlab.codes import changes, label_codes
 
 
 class Pools(NamedTuple):
@@ -59,11 +59,7 @@ class Pools(NamedTuple):
 
 def run_starts(*keys: np.ndarray) -> Ints:
     """Where sorted keys change."""
-    changed = np.zeros(keys[0].size, dtype=bool)
-    changed[0] = True
-    for key in keys:
-        changed[1:] |= key[1:] != key[:-1]
-    return np.flatnonzero(changed)
+    return np.flatnonzero(changes(*keys))
 
 
 def run_sums(values: Floats, starts: Ints) -> Floats:
@@ -71,12 +67,16 @@ def run_sums(values: Floats, starts: Ints) -> Floats:
 
 
 def independent(p: Floats, y: Floats, question: ArrayLike | None, seed: int) -> tuple[Floats, Floats]:
-    """One forecast a question, picked at random: forecasts that share an outcome are one observation."""
-    random = checks.generator(seed)
-    if question is None:
-        return p, y
-    codes, _ = question_outcomes(question, y)
-    order = np.lexsort((p, codes))  # so that the order of the rows cannot change the pick
-    sizes = np.bincount(codes)
-    picked = order[np.cumsum(sizes) - 1 - random.integers(sizes)]
+    """One forecast a question: forecasts of one question, by any people and of any options, are one observation."""
+    picked = one_each(p, y, None if question is None else label_codes(question, "question", p)[0], seed)
     return p[picked], y[picked]
+
+
+def one_each(p: Floats, y: Floats, unit: Ints | None, seed: int) -> Ints | slice:
+    """The place of one forecast of each unit, picked at random. With no units, every forecast is its own."""
+    random = checks.generator(seed)
+    if unit is None:
+        return slice(None)
+    order = np.lexsort((y, p, unit))  # so that the order of the rows cannot change the pick
+    sizes = np.bincount(unit)
+    return order[np.cumsum(sizes) - 1 - random.integers(sizes)]

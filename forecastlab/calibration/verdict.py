@@ -10,8 +10,8 @@ from forecastlab import checks
 from forecastlab.calibration.pooling import Pools, independent, run_starts, run_sums
 from forecastlab.calibration.tails import Forecasts
 from forecastlab.checks import Floats
+from forecastlab.codes import label_codes
 from forecastlab.intervals import SIGNIFICANCE
-from forecastlab.labels import label_codes
 
 NO_EVIDENCE = "no evidence of miscalibration"
 ENOUGH_FORECASTS = 100
@@ -36,7 +36,7 @@ def calibration_test(
 ) -> CalibrationTest:
     """Test the Brier gap (Spiegelhalter 1986) and the running sum of y − p, together at the 5% level.
 
-    Give `question` when pooling forecasters: `seed` then picks one forecast of each question.
+    Give `question` when pooling forecasters or options: `seed` then picks one forecast of each question.
 
     >>> calibration_test([0.9] * 50, [1] * 30 + [0] * 20).verdict
     'overconfident'

@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.skill import Halves
 from forecastlab.charts import style
+from forecastlab.findings.terms import score_name
 from forecastlab.ranking.luck import Trial
+from forecastlab.scores import RULES
 from forecastlab.wording import percent, score
 
 MOST_RANKS = 15
@@ -49,8 +51,9 @@ def rank_ranges(ranked: pd.DataFrame) -> go.Figure:
 
 
 def gap(pair: Comparison) -> go.Figure:
-    """The difference in Brier score with its interval, against no difference."""
-    low, high = max(pair.low, -1), min(pair.high, 1)
+    """The difference in score with its interval, against no difference."""
+    worst = RULES[pair.rule].bounds[1]
+    low, high = max(pair.low, -worst), min(pair.high, worst)
     reach = 1.15 * max(abs(low), abs(high), 0.001)
     first, second = (style.literal(name, SHORT_NAME) for name in (pair.first, pair.second))
     return style.figure(
@@ -58,7 +61,7 @@ def gap(pair: Comparison) -> go.Figure:
             style.line([low, high], [0, 0], "95% interval", style.faded(style.ACTUAL, 0.4), width=10, hoverinfo="x"),
             style.points([pair.difference], [0], "Gap", style.ACTUAL, size=16, hovertemplate="%{x:.4f}"),
         ],
-        style.axis("Gap in Brier score", range=[-reach, reach]),
+        style.axis(f"Gap in {score_name(pair.rule, pair.adjusted)}", range=[-reach, reach]),
         style.axis("", visible=False, range=[-1, 2]),
         height=190,
         shapes=[style.vertical(0)],
@@ -78,8 +81,8 @@ def question_by_question(pair: Comparison) -> go.Figure:
     dots["size"] = 7 + 13 * np.sqrt((dots["count"] - 1) / max(dots["count"].max(), 10))
     first, second = (style.literal(name, SHORT_NAME) for name in (pair.first, pair.second))
     sides = {
-        -1: (f"{first} closer", *style.SERIES[0][:2]),
-        1: (f"{second} closer", *style.SERIES[1][:2]),
+        -1: (f"{first} better", *style.SERIES[0][:2]),
+        1: (f"{second} better", *style.SERIES[1][:2]),
         0: ("Level", style.NEUTRAL, "diamond"),
     }
     traces = [style.line([0, 1], [0, 1], "", style.NEUTRAL, dash="dash", width=1, showlegend=False, hoverinfo="skip")]
@@ -138,7 +141,7 @@ def halves(split: Halves) -> go.Figure:
     )
     reach = 1.25 * scores[["first", "second"]].abs().to_numpy().max()
     zero = {"zeroline": True, "zerolinecolor": style.NEUTRAL, "range": [-reach, reach]}
-    x_axis, y_axis = (style.axis(f"{half} half: Brier less the average", **zero) for half in ("First", "Second"))
+    x_axis, y_axis = (style.axis(f"{half} half: score less the average", **zero) for half in ("First", "Second"))
     corner = {"xref": "paper", "yref": "paper"}
     words = [style.label(0, 0, "better in both", **corner), style.label(1, 1, "worse in both", **corner)]
     return style.figure([dots], x_axis, y_axis, height=340, annotations=words)

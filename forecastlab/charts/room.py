@@ -9,19 +9,19 @@ import plotly.graph_objects as go
 from forecastlab.charts import style
 from forecastlab.charts.style import ACTUAL, CROWD, IDEAL, NEUTRAL, WINNER, Spec
 from forecastlab.scores import RULES
-from forecastlab.wording import percent
+from forecastlab.wording import percent, sentence_case
 
 LARGE = {"size": 16}
 NAME_LENGTH = 14
 
 
-def scores_chart(ranked: pd.DataFrame) -> go.Figure:
+def scores_chart(ranked: pd.DataFrame, score_name: str) -> go.Figure:
     coin_flip = RULES["brier"].coin_flip
     hover = "%{text}<br>Rank %{y}, score %{x:.3f}<extra></extra>"
     dots = _people(ranked, ranked["adjusted_brier"].tolist(), ranked["rank"].tolist(), hovertemplate=hover)
     return _figure(
         [dots],
-        _axis("Brier score (lower is better)"),
+        _axis(f"{sentence_case(score_name)} (lower is better)"),
         _rank_axis("Rank", len(ranked)),
         shapes=[style.vertical(coin_flip)],
         annotations=[style.label(coin_flip, 1, "Always 50%", yref="paper", yanchor="bottom")],
@@ -66,7 +66,7 @@ def wins_chart(ranked: pd.DataFrame, title: str) -> go.Figure:
 
 def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> go.Figure:
     hover = "%{text}: %{x:.3f}<extra></extra>"
-    people = _people(ranked, ranked["adjusted_brier"].tolist(), [0] * len(ranked), hovertemplate=hover, opacity=0.7)
+    people = _people(ranked, ranked["brier"].tolist(), [0] * len(ranked), hovertemplate=hover, opacity=0.7)
     labels, rows = methods["label"].tolist(), list(range(1, len(methods) + 1))
     crowds = style.points(
         methods["score"].tolist(), rows, "", CROWD, symbol="diamond", size=15, text=labels, hovertemplate=hover

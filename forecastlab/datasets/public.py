@@ -3,10 +3,11 @@
 import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 import platformdirs
 import pooch
@@ -41,7 +42,7 @@ def public_record(name: str) -> ForecastTable:
     """One of the records in `PUBLIC`. The first call needs a network, unless its files are in `FORECASTLAB_DATA`."""
     record = PUBLIC[checks.one_of(name, "The public record", PUBLIC)]
     table = record.prepare(*(_fetch(record, path) for path in record.checksums))
-    return replace(table, notes=(record.description, f"Data: {record.credit} ({record.licence})."))
+    return table.described(notes=(record.description, f"Data: {record.credit} ({record.licence})."))
 
 
 def _fetch(record: PublicRecord, path: str) -> Path:
@@ -84,13 +85,42 @@ def _games(nfl: Path, nba: Path) -> ForecastTable:
     return read_forecasts(pd.DataFrame(forecasts))
 
 
+def _world_cup(results: Path) -> ForecastTable:
+    matches = pd.read_csv(results)
+    chances = {"First team wins": "prob1", "Draw": "probtie", "Second team wins": "prob2"}
+    happened = matches[[f"{column}_outcome" for column in chances.values()]].to_numpy().argmax(axis=1)
+    forecasts = {
+        "forecaster": "538-SPI",
+        "question": matches["date"] + ": " + matches["team1"] + " v " + matches["team2"],
+        **{option: matches[column] for option, column in chances.items()},
+        "outcome": np.array(list(chances))[happened],
+        "group": matches["season"],
+    }
+    return read_forecasts(pd.DataFrame(forecasts), option_columns=list(chances))
+
+
+def _governors(days: Path) -> ForecastTable:
+    democrats = pd.read_csv(days).query("party == 'D'")
+    forecasts = {
+        "forecaster": democrats["forecast_type"],
+        "question": democrats["state"] + " " + democrats["year"].astype("str"),
+        "probability": democrats["probwin"],
+        "outcome": democrats["probwin_outcome"],
+        "time": democrats["forecast_date"],
+        "deadline": democrats["election_date"],
+        "question_text": "Will " + democrats["candidate"] + " win in " + democrats["state"] + "?",
+        "group": democrats["year"],
+    }
+    return read_forecasts(pd.DataFrame(forecasts))
+
+
 def _flares(days: Path) -> ForecastTable:
     methods = ["ASSA", "CLIM120", "DAFFS", "GDAFFS", "MCEVOL", "MCSTAT", "NICT", "NOAA", "SIDC"]
     frame = pd.read_csv(days).replace(-0.01, math.nan)
     frame.loc[frame[methods].isna().any(axis=1), methods] = None
     frame = frame[[*methods, "rlz.C1"]].assign(question="C1-" + frame["VALID_DATE"])
-    table = read_forecasts(frame.rename(columns={"GDAFFS": "DAFFS-G", "rlz.C1": "outcome"}))
-    return replace(table, set_aside=table.set_aside[["row", "question"]].assign(reason="not forecast by all nine"))
+    table = read_forecasts(frame.rename(columns={"GDAFFS": "DAFFS-G", "rlz.C1": "outcome"}), ignore="")
+    return table.described(set_aside=table.set_aside[["row", "question"]].assign(reason="not forecast by all nine"))
 
 
 def _replications(surveys: Path, studies: Path) -> ForecastTable:
@@ -133,6 +163,26 @@ PUBLIC = {
             "nba_games.csv": "fb99d5a4870ae761684313b36433926f9f53b0e0d272b922c73aa287da20ab20",
         },
         _games,
+    ),
+    "world_cup": PublicRecord(
+        "World Cup matches",
+        "One model gives the chances of a win, a draw and a loss in each match of three men's World Cups.",
+        "FiveThirtyEight",
+        "CC BY 4.0",
+        "fivethirtyeight/checking-our-work-data",
+        "f6d5b2e1d6da2889345d381c41431f9a4ee208dd",
+        {"world_cup_matches_men.csv": "dfeb490133e0dd0707e531a42423f0f7b9a7b0d01d80f089103f631613b1ddd8"},
+        _world_cup,
+    ),
+    "governors": PublicRecord(
+        "US governors, day by day",
+        "Three versions of an election model update the Democrat's chance in each race, daily until election day.",
+        "FiveThirtyEight",
+        "CC BY 4.0",
+        "fivethirtyeight/checking-our-work-data",
+        "f6d5b2e1d6da2889345d381c41431f9a4ee208dd",
+        {"governors_elections.csv": "213b13c16b80517315688c99abf3d3efa01285eec27ab37c6bd7e0cf0e9725d5"},
+        _governors,
     ),
     "flares": PublicRecord(
         "Solar flares",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from forecastlab.forecaster import as_typed, distorted
 from forecastlab.table import ForecastTable
 
 TOPICS = ("Economy", "Science", "Sport")
@@ -34,11 +35,11 @@ class SimulatedExample:
         happened = random.random(self.questions) < expit(truth)
         who, which = np.nonzero(random.random((len(self.members), self.questions)) < self.answer_rate)
         confidence, noise, lean = np.array(list(self.members.values()))[who].T
-        said = expit(confidence * (truth[which] + noise * random.standard_normal(who.size)) + lean)
+        said = as_typed(distorted(truth[which], confidence, noise * random.standard_normal(who.size)) + lean)
         return ForecastTable.from_columns(
             np.array(list(self.members))[who],
             [f"Question {index + 1:03}" for index in which],
-            said.round(2).clip(0.01, 0.99),
+            said,
             happened[which],
             group=np.array(TOPICS)[which % len(TOPICS)],
         )

@@ -3,15 +3,17 @@
 import pandas as pd
 
 from forecastlab.analysis.comparison import Comparison
+from forecastlab.analysis.contest import Terms
+from forecastlab.analysis.leaderboard import BENCHMARK
 from forecastlab.analysis.review import Review
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.findings import Finding
+from forecastlab.findings.terms import adjustments, scale_of, score_name, what_counts
 from forecastlab.intervals import SIGNIFICANCE
-from forecastlab.scores import RULES
+from forecastlab.ranking.standings import TIE
 from forecastlab.table import ForecastTable
-from forecastlab.wording import counted, listed, percent, score, shortened
+from forecastlab.wording import counted, listed, percent, score, short, with_article
 
-BRIER_SCALE = f"A Brier score of 0 is perfect; always saying 50% scores {RULES['brier'].coin_flip}."
 MOST_NAMED = 4
 FAULTS = {
     "overconfident": "Overconfident (too extreme)",
@@ -21,9 +23,17 @@ FAULTS = {
 }
 
 
-def four_answers(table: ForecastTable, min_questions: int | None = None, seed: int = 0) -> dict[str, Finding]:
+def four_answers(
+    table: ForecastTable,
+    min_questions: int | None = None,
+    seed: int = 0,
+    *,
+    rule: str = "brier",
+    at: str | None = None,
+    skips: str = "adjust",
+) -> dict[str, Finding]:
     """Who did best, was it luck, who is miscalibrated, and how to combine the group: each question and its answer."""
-    return answers(Review.of(table, min_questions, seed))
+    return answers(Review.of(table, Terms(rule, at, skips, min_questions), seed))
 
 
 def answers(review: Review) -> dict[str, Finding]:
@@ -31,40 +41,39 @@ def answers(review: Review) -> dict[str, Finding]:
 
 
 def who_did_best(review: Review) -> Finding:
-    contests, people = review.contests, review.people
+    contenders, people, table, terms = review.contenders, review.people, review.table, review.terms
+    scale, moment = scale_of(terms.rule, table), what_counts(table, review.at)
     if len(people) == 1:
         return _alone(review)
-    if contests.empty:
+    if contenders.empty:
         scores = [
-            f"{short(row['forecaster'])} scored {score(row['brier'])} on {counted(row['questions'], 'question')}."
+            f"{short(row['forecaster'])} scored {score(row[terms.rule])} on {counted(row['questions'], 'question')}."
             for row in people.head(MOST_NAMED).to_dict("records")
         ]
-        return Finding("There is no winner to name.", " ".join([_no_contest(review), *scores, BRIER_SCALE]))
+        return Finding("There is no winner to name.", _joined(_no_contest(review), *scores, scale, moment))
 
-    groups = contests["group"].unique()
-    winners = contests[contests["rank"] == 1]
-    names = _named(winners["forecaster"])
+    groups = contenders["group"].unique()
+    winners = contenders[contenders["rank"] == 1]
+    names, column = _named(winners["forecaster"]), review.adjusted_column
     if len(groups) > 1:
         headline = f"{names} did best in their own groups."
-        lines = [f"The {len(groups):,} groups have no question in common, so each is ranked apart."]
+        lines = [f"The {len(groups):,} groups have no question in common, so each is ranked apart.", moment]
     else:
-        best = score(winners["adjusted_brier"].iloc[0])
-        adjusted = (contests["adjusted_brier"] - contests["brier"]).abs().max() > 1e-6
-        kind = "an adjusted Brier score" if adjusted else "a Brier score"
-        headline = f"{names} {'tied for first' if len(winners) > 1 else 'did best'}, with {kind} of {best}."
-        behind = contests.iloc[len(winners) : len(winners) + 1].to_dict("records")
-        lines = [f"{short(row['forecaster'])} came next with {score(row['adjusted_brier'])}." for row in behind]
-        lines.append(BRIER_SCALE)
+        adjusted = bool((contenders[column] != contenders[terms.rule]).any())
+        result = f"{with_article(score_name(terms.rule, adjusted))} of {score(winners[column].iloc[0])}"
+        headline = f"{names} {'tied for first' if len(winners) > 1 else 'did best'}, with {result}."
+        behind = contenders.iloc[len(winners) : len(winners) + 1].to_dict("records")
+        lines = [*(f"{short(row['forecaster'])} came next with {score(row[column])}." for row in behind), scale, moment]
         if adjusted:
-            lines.append("The adjustment allows for who answered which questions.")
+            lines += adjustments(table, terms, review.at, skipped=bool((people["coverage"] < 1).any()))
 
     for pair in map(review.top_two, groups[:MOST_NAMED]):
-        if pair and pair.difference > 0:
+        if pair and (behind_by := pair.by_question["difference"].mean()) > TIE:
             lines.append(
-                f"But on the {counted(pair.questions, 'question')} they share, {short(pair.second)} beat "
-                f"{short(pair.first)}, {score(pair.second_brier)} to {score(pair.first_brier)}."
+                f"But on the {counted(pair.shared, 'question')} they share, {short(pair.second)} beat "
+                f"{short(pair.first)} by {score(behind_by)}."
             )
-    return Finding(headline, " ".join(lines))
+    return Finding(headline, _joined(*lines))
 
 
 def was_it_luck(review: Review) -> Finding:
@@ -74,13 +83,13 @@ def was_it_luck(review: Review) -> Finding:
     if test is None:
         return Finding("There is no telling.", _no_contest(review))
 
-    groups = review.contests["group"]
+    groups = review.contenders["group"]
     pair = review.top_two(groups.iloc[0])
     spread = f"Among equals, luck spreads the scores this widely {how_often(test.p_value)}."
     if pair and pair.separated and pair.difference < 0:
         where = "In the largest group, " if groups.iloc[0] != groups.iloc[-1] else ""
         headline = f"No. {where}{short(pair.first)} beat {short(pair.second)} by more than luck explains."
-        gap = f"Luck gives such a gap over their {counted(pair.questions, 'shared question')}"
+        gap = f"Luck gives such a gap over their {questions_judged(pair)}"
         return Finding(headline, f"{gap} {how_often(pair.adjusted_p_value)}{allowing_for_pairs(pair)}.")
     lead = _unsettled(pair) if pair else "The top two share no question."
     if test.real_differences:
@@ -140,13 +149,12 @@ QUESTIONS = {
 }
 
 
-def short(name: str, most: int = 60) -> str:
-    """A name or a question, on one line and short enough for a sentence."""
-    return shortened(" ".join(name.split()), most)
-
-
 def how_often(p_value: float) -> str:
     return f"{percent(p_value, 1 if 0.04 < p_value < 0.06 else 0)} of the time"
+
+
+def questions_judged(pair: Comparison) -> str:
+    return counted(pair.questions, "shared question" if pair.questions == pair.shared else "question")
 
 
 def allowing_for_pairs(pair: Comparison) -> str:
@@ -174,32 +182,43 @@ def _unsettled(pair: Comparison) -> str:
 def _no_contest(review: Review) -> str:
     if review.people["group"].is_unique:
         return "No two forecasters answered the same question, so their scores cannot fairly be compared."
-    needed = counted(review.people["min_questions"].iloc[0], "answer")
+    needed = counted(review.people["min_questions"].iloc[0], "shared answer")
     return f"No two forecasters with questions in common have the {needed} it takes to be ranked."
 
 
 def _alone(review: Review) -> Finding:
-    own = review.people.iloc[0]
-    name = short(own["forecaster"])
-    lines = [BRIER_SCALE, f"Were the forecasts the true chances, it would be near {score(own['subjective_brier'])}."]
-    for benchmark in sorted(review.table.benchmarks.intersection(review.table.forecasters))[:MOST_NAMED]:
-        if benchmark != own["forecaster"] and (pair := review.comparison(own["forecaster"], benchmark)):
+    own, rule = review.people.iloc[0], review.terms.rule
+    lines = [scale_of(rule, review.table), what_counts(review.table, review.at)]
+    if rule == "brier":
+        lines.append(f"Were the forecasts the true chances, it would be near {score(own['subjective_brier'])}.")
+    benchmarks = review.leaderboard.loc[review.leaderboard["status"] == BENCHMARK, "forecaster"]
+    for benchmark in benchmarks.head(MOST_NAMED):
+        if pair := review.comparison(own["forecaster"], benchmark):
             lines.append(
-                f"On {counted(pair.questions, 'shared question')} the benchmark {short(benchmark)} scored "
-                f"{score(pair.second_brier)}, against {score(pair.first_brier)}."
+                f"On {questions_judged(pair)} the benchmark {short(benchmark)} scored {score(pair.second_score)}, "
+                f"against {score(pair.first_score)}{' (both adjusted)' if pair.adjusted else ''}."
             )
-    on = counted(own["questions"], "question")
-    return Finding(f"{name}, the only forecaster, had a Brier score of {score(own['brier'])} on {on}.", " ".join(lines))
+    result = f"a {score_name(rule)} of {score(own[rule])} on {counted(own['questions'], 'question')}"
+    return Finding(f"{short(own['forecaster'])}, the only forecaster, had {result}.", _joined(*lines))
 
 
 def _luck_alone(review: Review) -> Finding:
-    gap = review.against_coin_flip(review.people["forecaster"].iloc[0])
+    gap = review.against_base_rate(review.people["forecaster"].iloc[0])
     if not gap.separated:
-        headline = "It could be. The score is not clearly different from that of always saying 50%."
+        headline = "It could be. The score is not clearly different from that of always giving the base rate."
     else:
-        headline = f"No. The score is clearly {'better' if gap.difference < 0 else 'worse'} than always saying 50%."
-    luck = f"Luck gives a gap of {score(abs(gap.difference))} or more {how_often(gap.p_value)}."
-    return Finding(headline, f"{luck} With nobody to compare, easy questions and skill look alike.")
+        side = "better" if gap.difference < 0 else "worse"
+        headline = f"No. The score is clearly {side} than always giving the base rate."
+    return Finding(
+        headline,
+        f"The base rate is how often these things happened. Giving it every time scores {score(gap.base_rate_score)}, "
+        f"and luck gives a gap of {score(abs(gap.difference))} or more {how_often(gap.p_value)}. With nobody to "
+        "compare, easy questions and skill look alike.",
+    )
+
+
+def _joined(*lines: str) -> str:
+    return " ".join(filter(None, lines))
 
 
 def _named(names: pd.Series) -> str:

@@ -10,12 +10,15 @@ from forecastlab.analysis.leaderboard import RANKED, TOO_FEW
 from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import Halves, LuckTest
 from forecastlab.calibration.verdict import NO_EVIDENCE
-from forecastlab.findings.answers import BRIER_SCALE, Finding, allowing_for_pairs, how_often, more_questions, short
+from forecastlab.findings import Finding
+from forecastlab.findings.answers import allowing_for_pairs, how_often, more_questions, questions_judged
+from forecastlab.findings.terms import score_name
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking.paired import POWER
 from forecastlab.ranking.standings import RANGE_TAIL
+from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
-from forecastlab.wording import counted, listed, percent, score
+from forecastlab.wording import counted, listed, percent, score, short, with_article
 
 RANGE = percent(1 - 2 * RANGE_TAIL)
 
@@ -28,24 +31,25 @@ class Column(NamedTuple):
     is_share: bool = False
 
 
+_ADJUSTED = "The {} to expect on all the shared questions, so that skipping hard ones or answering late gains nothing."
 COLUMNS = {
     "group": Column("Group", "Forecasters linked by shared questions. Each group is ranked apart.", 0),
-    "rank": Column("Rank", "By adjusted Brier score. Equal scores share a rank.", 0),
+    "rank": Column("Rank", "By the adjusted score; lower is better. Equal scores share a rank.", 0),
     "forecaster": Column("Forecaster", "The name in the file."),
-    "adjusted_brier": Column(
-        "Adjusted Brier",
-        "The Brier score to expect on all the shared questions, so skipping hard ones gains nothing. Lower is better.",
-        3,
-    ),
+    **{
+        f"adjusted_{rule}": Column(f"Adjusted {name.removesuffix(' score')}", _ADJUSTED.format(name), 3)
+        for rule, name in zip(RULES, map(score_name, RULES), strict=True)
+    },
     "range": Column("Rank range", f"Holds {RANGE} of this forecaster's ranks when the questions are redrawn."),
     "first_share": Column("Firsts", "The share of redraws in which this forecaster comes first.", 1, is_share=True),
     "questions": Column("Answers", "How many scored questions this forecaster answered.", 0),
     "coverage": Column("Coverage", "The share of the group's questions answered.", 0, is_share=True),
-    "brier": Column("Brier", f"The mean squared distance from what happened. {BRIER_SCALE}", 3),
+    "brier": Column("Brier", "The mean squared distance from what happened, from 0 (perfect) to 1.", 3),
     "subjective_brier": Column("Subjective", "The Brier score to expect if the forecasts were the true chances.", 3),
     "log": Column(
         "Log", "Punishes confident misses harder; lower is better. One wrong certainty makes it infinite.", 3
     ),
+    "ranked": Column("Ranked", "For options in an order: a near miss costs less than a far one. From 0 to 1.", 3),
     "baseline": Column("Baseline", "Metaculus's score: 0 for always saying 50%, near 100 for perfect.", 1),
     "peer": Column("Peer", "Metaculus's score against the others on each question: above 0 beats them.", 1),
     "calibration": Column("Calibration", "The fault found, if any, allowing for the number of forecasters tested."),
@@ -61,7 +65,7 @@ def shown_leaderboard(review: Review, rows: pd.DataFrame) -> pd.DataFrame:
         calibration=rows["forecaster"].map(verdicts).replace(NO_EVIDENCE, "no fault found"),
     )
     one_group = review.leaderboard["group"].iloc[-1] == 1
-    return shown[list(COLUMNS)[1:] if one_group else list(COLUMNS)]
+    return shown.filter(list(COLUMNS)[1:] if one_group else list(COLUMNS))
 
 
 def as_text(shown: pd.DataFrame) -> pd.DataFrame:
@@ -82,7 +86,9 @@ def leaderboard_notes(review: Review) -> list[str]:
     notes = []
     if len(people) > 1:
         fewest, most = people["min_questions"].agg(["min", "max"])
-        needed = counted(most, "answer") if fewest == most else f"{fewest:,} to {most:,} answers, by group,"
+        needed = (
+            counted(most, "shared answer") if fewest == most else f"{fewest:,} to {most:,} shared answers, by group,"
+        )
         unranked = int((people["status"] == TOO_FEW).sum())
         rest = (
             f"That leaves {counted(unranked, 'forecaster')} scored but unranked."
@@ -91,13 +97,16 @@ def leaderboard_notes(review: Review) -> list[str]:
         )
         notes.append(f"It takes {needed} to be ranked. {rest}")
     if len(people) < len(review.leaderboard):
-        notes.append("Benchmarks are themselves aggregates: they are scored, but not ranked or combined.")
+        notes.append("Benchmarks are scored for comparison, but not ranked or combined.")
+    if absent := len(review.table.forecasters) - len(review.leaderboard):
+        notes.append(f"Left out, with no forecast standing at that moment: {counted(absent, 'forecaster')}.")
     if len(misses := review.wrong_certainties):
         first = misses.iloc[0]
         among = f" (one of {len(misses):,} such forecasts)" if len(misses) > 1 else ""
+        option = f"“{short(first['option'])}” in " if pd.notna(first.get("option")) else ""
         notes.append(
             f"A wrong certainty makes a log score infinite: {short(first['forecaster'])} said "
-            f"{percent(first['probability'])} on “{short(first['question'], 120)}”{among}."
+            f"{percent(first['probability'])} on {option}“{short(first['question'], 120)}”{among}."
         )
     return notes
 
@@ -116,15 +125,16 @@ def redraws(ranked: pd.DataFrame) -> Finding:
 
 
 def head_to_head(pair: Comparison) -> Finding:
-    shared = counted(pair.questions, "shared question")
-    (best, ahead), (worst, behind) = sorted([(pair.first_brier, pair.first), (pair.second_brier, pair.second)])
+    shared = questions_judged(pair)
+    (best, ahead), (worst, behind) = sorted([(pair.first_score, pair.first), (pair.second_score, pair.second)])
+    name = score_name(pair.rule, pair.adjusted)
     if not pair.difference:
         names = listed([short(pair.first), short(pair.second)])
-        return Finding(f"{names} are level on their {shared}.", f"Both scored {score(best)}. {BRIER_SCALE}")
+        return Finding(f"{names} are level on their {shared}.", f"Both have {with_article(name)} of {score(best)}.")
 
     verdict = "by more than luck explains" if pair.separated else "but that could be luck"
     lines = [
-        f"Their Brier scores on {shared} are {score(best)} and {score(worst)}; lower is better.",
+        f"Their {name}s on {shared} are {score(best)} and {score(worst)}; lower is better.",
         f"Between equals, luck gives such a gap {how_often(pair.p_value)}",
     ]
     if pair.pairs > 1 and pair.p_value <= SIGNIFICANCE:
@@ -170,10 +180,20 @@ def halves(split: Halves, test: LuckTest) -> Finding:
 
 
 def scope(table: ForecastTable) -> str:
-    forecasters, questions = (len(table.forecasts[name].cat.categories) for name in ("forecaster", "question"))
-    forecasts = counted(len(table.forecasts), "forecast")
-    return f"{forecasts} by {counted(forecasters, 'forecaster')} on {counted(questions, 'question')}."
+    """A forecast of several options is one forecast."""
+    updates = table.updates.take(table.updates.resolved)
+    forecasters, questions = (np.count_nonzero(np.bincount(codes)) for codes in (updates.forecaster, updates.question))
+    made = int(updates.last.sum())
+    later = (
+        f", updated {counted(updates.last.size - made, 'time')}"
+        if table.at == "average" and made < updates.last.size
+        else ""
+    )
+    return f"{counted(made, 'forecast')} by {counted(forecasters, 'forecaster')} on {counted(questions, 'question')}{later}."
 
 
-def set_aside(review: Review) -> list[str]:
-    return [f"Set aside, {reason}: {counted(rows, 'row')}." for reason, rows in review.table.set_aside_counts.items()]
+def accounts(table: ForecastTable) -> str:
+    """What became of every forecast."""
+    used = scope(table) if table.updates.resolved.any() else "Nothing to score yet."
+    reasons = [f"{count:,} {reason}".replace(" no ", " with no ") for reason, count in table.set_aside_counts.items()]
+    return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

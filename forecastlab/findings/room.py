@@ -5,11 +5,9 @@ from typing import Any
 import pandas as pd
 
 from forecastlab.analysis.reveal import REPLAYS, Reveal
+from forecastlab.findings import Finding
 from forecastlab.scores import brier_score
-from forecastlab.wording import counted, listed, percent, score
-
-Finding = tuple[str, str]
-"""A headline and its explanation."""
+from forecastlab.wording import counted, listed, percent, score, with_article
 
 
 def ordinal(number: int) -> str:
@@ -24,8 +22,8 @@ def ordinal(number: int) -> str:
 def leaderboard(reveal: Reveal) -> Finding:
     winners = reveal.ranked[reveal.ranked["rank"] == 1]
     verb = "wins" if len(winners) == 1 else "share first place"
-    return (
-        f"{listed(list(winners.index), 3)} {verb} with a Brier score of {score(winners['adjusted_brier'].iloc[0])}.",
+    return Finding(
+        f"{listed(list(winners.index), 3)} {verb} with {with_article(reveal.score_name)} of {score(winners['adjusted_brier'].iloc[0])}.",
         "The Brier score is the average squared distance between forecasts and what happened. Lower is better: 0 is "
         "perfect, and always saying 50% scores 0.250.",
     )
@@ -37,7 +35,7 @@ def accuracy(reveal: Reveal) -> Finding:
     if winner["accuracy_rank"] > 1:
         headline = f"{winner.name} won, but was {ordinal(winner['accuracy_rank'])} of {field} in real accuracy."
         instead = f"The most accurate, {best.name}, came {ordinal(best['rank'])}. "
-    return (
+    return Finding(
         headline,
         "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. "
         f"{instead}Someone who gave every true probability would "
@@ -48,7 +46,7 @@ def accuracy(reveal: Reveal) -> Finding:
 
 def rank_ranges(reveal: Reveal) -> Finding:
     winner = _winner(reveal)
-    return (
+    return Finding(
         f"With another draw of questions like these, {winner.name} would come {_range(winner)}.",
         f"Nobody knows these questions' true probabilities. So we redrew {len(reveal.table.questions)} from the same "
         f"list, allowing repeats, {REPLAYS:,} times. Each range holds 9 redraws in 10. It shows how much the order "
@@ -68,7 +66,7 @@ def replays(reveal: Reveal) -> Finding:
             f" The most accurate, {best.name}, wins {percent(best['win_share'])}, while {shares.idxmax()} wins "
             f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
         )
-    return f"{winner.name} wins {percent(winner['win_share'])} of {_replays(reveal)}.", f"{how} {rivals}"
+    return Finding(f"{winner.name} wins {percent(winner['win_share'])} of {_replays(reveal)}.", f"{how} {rivals}")
 
 
 def crowd(reveal: Reveal) -> Finding:
@@ -79,7 +77,7 @@ def crowd(reveal: Reveal) -> Finding:
             f" It is typically {100 * reveal.crowd_error:.1f} points from the truth, which would make it "
             f"{ordinal(reveal.place_of(reveal.crowd_error, 'error'))} in real accuracy."
         )
-    return (
+    return Finding(
         f"The room's average forecast scores {score(mean['score'])}, "
         f"beating {round(mean['beats'] * people)} of {counted(people, 'participant')}.",
         f"A participant picked at random scores {score(reveal.crowd.individual_score)}. In an average, opposite errors "
@@ -110,23 +108,28 @@ def personal(reveal: Reveal, name: str, step: int) -> list[Finding]:
         f"always saying 50% scores 0.250. By your own forecasts, you expected {score(own['subjective_brier'])}."
     )
     if score(own["brier"]) != score(own["adjusted_brier"]):
-        scores += f" Allowing for who answered which questions, it counts as {score(own['adjusted_brier'])}."
+        scores += (
+            f" Allowing for who answered which questions, your adjusted Brier score is {score(own['adjusted_brier'])}."
+        )
     if pd.isna(own["rank"]):
-        return [("You answered too few of the others' questions to be ranked.", scores)]
+        return [Finding("You answered too few of the others' questions to be ranked.", scores)]
     if reveal.has_truth:
-        second = (
+        second = Finding(
             f"In real accuracy you were {ordinal(own['accuracy_rank'])}.",
             f"Your forecasts were typically {100 * own['error']:.0f} points from the true probabilities.",
         )
     else:
-        second = f"With another draw of questions, you would come {_range(own)}.", "That holds 9 times in 10."
+        second = Finding(f"With another draw of questions, you would come {_range(own)}.", "That holds 9 times in 10.")
     mine = reveal.forecasts_of(name)
     average = brier_score(reveal.questions.loc[mine["question"], "crowd"], mine["outcome"]).mean()
     return [
-        (f"You came {ordinal(own['rank'])} of {field}.", scores),
+        Finding(f"You came {ordinal(own['rank'])} of {field}.", scores),
         second,
-        (f"You win {percent(own['win_share'])} of {_replays(reveal)}.", "Your forecasts stay the same in all of them."),
-        (
+        Finding(
+            f"You win {percent(own['win_share'])} of {_replays(reveal)}.",
+            "Your forecasts stay the same in all of them.",
+        ),
+        Finding(
             f"On your questions, the room's average forecast scored {score(average)}.",
             f"You scored {score(own['brier'])}.",
         ),

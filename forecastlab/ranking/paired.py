@@ -1,22 +1,20 @@
-"""Two forecasters on the same questions: the gap in their Brier scores, and what it would take to trust it."""
+"""Two forecasters on the same questions: the gap in their scores, and what it would take to trust it."""
 
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from forecastlab.checks import Floats
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking.standings import TIE
-from forecastlab.scores import RULES
 
 POWER = 0.8
 
 
 @dataclass(frozen=True)
 class Gap:
-    """The first forecaster's mean Brier score less the second's: negative when the first did better."""
+    """The first forecaster's mean score less the second's: negative when the first did better."""
 
     questions: int
     difference: float
@@ -34,17 +32,11 @@ class Gap:
         return self.adjusted_p_value <= SIGNIFICANCE
 
 
-def gap(first: Floats, second: Floats, outcome: Floats, pairs: int) -> Gap:
-    """A paired t-test (Diebold and Mariano 1995), with a floor under its variance."""
-    brier = RULES["brier"].actual
-    differences = brier(first, outcome) - brier(second, outcome)
+def gap(differences: Floats, least_variance: float, pairs: int) -> Gap:
+    """A paired t-test (Diebold and Mariano 1995) of one difference a question, with a floor under its variance."""
     count, mean = differences.size, float(differences.mean())
     mean *= abs(mean) > TIE
-
-    # Until an upset comes, the bolder forecaster wins every time and the differences hardly vary. So allow at least
-    # the variance that the outcomes would give if the truth lay midway, where the two are equally good.
-    midway = (first + second) / 2
-    variance = float(np.mean(4 * (first - second) ** 2 * midway * (1 - midway)))
+    variance = max(least_variance, TIE**2)
     if count == 1:
         margin, p_value = math.inf, 1.0
     else:

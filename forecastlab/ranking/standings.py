@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, cg
 
-from forecastlab.checks import Floats, InputError, Ints
-from forecastlab.ranking.answers import Answers, Mask, blocks, ratio
-from forecastlab.scores import RULES, held_from_certainty
+from forecastlab.checks import Floats, Ints, Mask
+from forecastlab.codes import ratio, sums
+from forecastlab.ranking.factors import FLOOR, question_factors
+from forecastlab.ranking.scorecard import Scorecard, blocks
 
 TIE = 1e-9
 """Scores closer than this are equal: what parts them is rounding error."""
 RANGE_TAIL = 0.05
 """The share of redraws left out at each end of a range of ranks."""
-_FIT_BUDGET = 10**9
-"""The most passes over an answer that the fit may make. Only a very long, thin chain of forecasters needs more."""
+SKIPS = ("adjust", "average")
+"""A skipped question is allowed for by its difficulty, or counts as the mean score of those who answered it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +27,18 @@ class Standings:
     group: Ints
     """Forecasters linked by shared questions, numbered from 0, the largest first."""
     adjusted: Floats
-    """The Brier score to expect on all of the group's shared questions."""
+    """The score to expect on all of the group's shared questions."""
     needed: Ints
-    """How many answers it takes to be ranked in the forecaster's group."""
+    """How many shared answers it takes to be ranked in the forecaster's group."""
     ranked: Mask
     question_group: Ints
+    compared: Scorecard
+    """The scores behind the adjusted ones."""
+    out_of: Ints
+    """How many questions a forecaster's mean is taken over: those answered, or all where a skip counts too."""
     difficulty: Floats
-    """How much each question adds to a score, against the average shared question of its group."""
-    compared: Answers
-    """The answers behind the adjusted scores."""
+    """Each question's factor where skips are adjusted for, and otherwise its mean score."""
+    skips: str
 
     @property
     def rank(self) -> Floats:
@@ -45,72 +48,83 @@ class Standings:
         return rank
 
 
-def rank_field(answers: Answers, benchmark: Mask, min_questions: int | None = None) -> Standings:
-    """Rank by difficulty-adjusted Brier score. Benchmarks are measured against the field, but never move it."""
-    people = answers.take(~benchmark[answers.forecaster])
+def rank_scores(
+    scores: Scorecard, benchmark: Mask, skips: str = "adjust", min_questions: int | None = None
+) -> Standings:
+    """Benchmarks are measured against the others, but never move them."""
+    people = scores.take(~benchmark[scores.forecaster])
     group, question_group = _groups(people)
-    np.minimum.at(group, answers.forecaster, question_group[answers.question])  # a benchmark joins its largest
+    np.minimum.at(group, scores.forecaster, question_group[scores.question])  # a benchmark joins its largest
 
     # A question answered once says nothing about who is better, but is all there is to score a loner on.
-    alone = np.bincount(group[~benchmark], minlength=question_group.max() + 1)[question_group] == 1
-    counts = (people.crowd_size > 1) | alone
-    in_own_group = group[answers.forecaster] == question_group[answers.question]
-    compared = answers.take(counts[answers.question] & in_own_group)
+    groups = max(question_group.max(), group.max()) + 1
+    alone = np.bincount(group[~benchmark], minlength=groups)[question_group] == 1
+    shared = (people.crowd_size > 1) | alone
+    compared = scores.take(shared[scores.question] & (group[scores.forecaster] == question_group[scores.question]))
+    people = compared.take(~benchmark[compared.forecaster])
+    on_offer = np.bincount(question_group[shared], minlength=groups)
 
-    effect = _question_effects(compared.take(~benchmark[compared.forecaster]))
-    level = ratio(np.bincount(question_group, np.where(counts, effect, 0)), np.bincount(question_group, counts))
-    difficulty = effect - level[question_group]
-    adjusted = compared.forecaster_means(compared.brier - difficulty[compared.question])
+    def group_mean(of_question: Floats) -> Floats:
+        return ratio(sums(question_group[shared], of_question[shared], groups), on_offer)
+
+    if skips == "average":
+        difficulty, out_of = people.question_means(people.score), on_offer[group] * (compared.answered > 0)
+        gain = compared.forecaster_totals(compared.score - difficulty[compared.question])
+        adjusted = group_mean(difficulty)[group] + ratio(gain, out_of)
+    else:
+        totals = (total(people.score + FLOOR)[:, None] for total in (people.forecaster_totals, people.question_totals))
+        factors = question_factors(people.matrix(1.0), *totals)[:, 0]
+        difficulty, out_of = ratio(factors, group_mean(factors)[question_group]), compared.answered
+        faced = compared.forecaster_totals(difficulty[compared.question])
+        adjusted = ratio(compared.forecaster_totals(compared.score + FLOOR), faced) - FLOOR
 
     needed = _half_the_usual(people.answered, group) if min_questions is None else np.full(group.size, min_questions)
-    ranked = ~benchmark & (answers.answered >= needed)
-    return Standings(group, adjusted, needed, ranked, question_group, difficulty, compared)
+    ranked = ~benchmark & (compared.answered >= needed)
+    return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, skips)
 
 
-def redrawn_ranks(field: Standings, resamples: int, rng: np.random.Generator) -> Floats:
+def redrawn_ranks(standings: Standings, resamples: int, rng: np.random.Generator) -> Floats:
     """Three rows: each forecaster's best and worst rank, tails left out, and share of first places.
 
     Each group's questions are drawn with replacement, and keep their difficulty. Tied winners share the first place.
     """
-    result = np.full((3, field.ranked.size), np.nan)
-    if not field.ranked.any():
+    ranked = standings.ranked
+    result = np.full((3, ranked.size), np.nan)
+    if not ranked.any():
         return result
-    answers, group = field.compared, field.group[field.ranked]
-    used = np.flatnonzero(answers.crowd_size)
-    used = used[np.argsort(field.question_group[used], kind="stable")]
-    # Deviations from the adjusted score: someone with no question in a redraw then simply keeps that score.
-    deviation = answers.brier - field.difficulty[answers.question] - field.adjusted[answers.forecaster]
-    deviations, answered = (answers.matrix(values)[field.ranked][:, used] for values in (deviation, 1.0))
+    scores, group, adjusted = standings.compared, standings.group[ranked], standings.adjusted[ranked]
+    used = np.flatnonzero(scores.crowd_size)
+    used = used[np.argsort(standings.question_group[used], kind="stable")]
+    difficulty = standings.difficulty[scores.question]
+    if standings.skips == "average":
+        gains = scores.matrix((scores.score - difficulty) / standings.out_of[scores.forecaster])[ranked][:, used]
+
+        def rescored(times_drawn: Floats) -> Floats:
+            return gains @ times_drawn
+    else:
+        # Surprises against the adjusted score: someone with no question in a redraw then simply keeps that score.
+        surprise = scores.score + FLOOR - difficulty * (standings.adjusted[scores.forecaster] + FLOOR)
+        surprises, faced = (scores.matrix(values)[ranked][:, used] for values in (surprise, difficulty))
+
+        def rescored(times_drawn: Floats) -> Floats:
+            return adjusted[:, None] + (surprises @ times_drawn) / np.maximum(faced @ times_drawn, 1e-300)
 
     tail = int(RANGE_TAIL * resamples) + 1
     extremes = np.empty((group.size, 0), np.int32)
     firsts = np.zeros(group.size)
     for draws in blocks(resamples, group.size + used.size):
-        times_drawn = _redraw(field.question_group[used], draws, rng)
-        shift = (deviations @ times_drawn) / np.maximum(answered @ times_drawn, 1)
-        ranks = _ranks(np.add(shift.T, field.adjusted[field.ranked], order="C"), group)
+        ranks = _ranks(np.ascontiguousarray(rescored(_redraw(standings.question_group[used], draws, rng)).T), group)
         firsts += _first_places(ranks, group)
         extremes = np.hstack([extremes, ranks.T])
         if extremes.shape[1] > 4 * tail:
             extremes.sort()
             extremes = np.hstack([extremes[:, :tail], extremes[:, -tail:]])
     extremes.sort()
-    result[:, field.ranked] = extremes[:, tail - 1], extremes[:, -tail], firsts / resamples
+    result[:, ranked] = extremes[:, tail - 1], extremes[:, -tail], firsts / resamples
     return result
 
 
-def metaculus_scores(answers: Answers, benchmark: Mask) -> tuple[Floats, Floats]:
-    """Each forecaster's mean baseline and peer score. A question with no other person on it has no peer score."""
-    log_p = -RULES["log"].actual(held_from_certainty(answers.probability), answers.outcome)
-    person = ~benchmark[answers.forecaster]
-    others = np.bincount(answers.question, person)[answers.question] - person
-    others_total = np.bincount(answers.question, log_p * person)[answers.question] - log_p * person
-    peer = 100 * (log_p - ratio(others_total, others))
-    baseline = 100 * (1 + answers.forecaster_means(log_p) / np.log(2))
-    return baseline, answers.take(others > 0).forecaster_means(peer[others > 0])
-
-
-def _groups(people: Answers) -> tuple[Ints, Ints]:
+def _groups(people: Scorecard) -> tuple[Ints, Ints]:
     """The group of each forecaster and of each question."""
     nodes = people.forecasters + people.questions
     links = np.ones(people.question.size, bool), (people.forecaster, people.forecasters + people.question)
@@ -120,43 +134,19 @@ def _groups(people: Answers) -> tuple[Ints, Ints]:
     return number[: people.forecasters], number[people.forecasters :]
 
 
-def _question_effects(people: Answers) -> Floats:
-    """Least squares for score = forecaster effect + question effect, with the question effects eliminated first."""
-    size = people.forecasters
-    answered, per_answer = people.matrix(1.0), 1 / np.maximum(people.crowd_size, 1)
-
-    # The effects are fixed only up to a constant in each group; a trace of ridge picks one.
-    def normal(skill: Floats) -> Floats:
-        return (people.answered + 1e-13) * skill - answered @ (per_answer * (skill @ answered))
-
-    skill, unfinished = cg(
-        LinearOperator((size, size), normal, dtype=float),
-        people.forecaster_totals(people.centred(people.brier)),
-        M=sparse.diags_array(1 / np.maximum(people.answered, 1)),
-        rtol=1e-12,
-        atol=1e-12,
-        maxiter=_FIT_BUDGET // (people.question.size + 10_000),
-    )
-    if unfinished:
-        raise InputError(
-            "To be ranked together, forecasters must overlap in their questions; these are linked only through "
-            "chains of thousands of others. Rank a part of the file at a time."
-        )
-    return people.question_means(people.brier - skill[people.forecaster])
-
-
 def _half_the_usual(answered: Ints, group: Ints) -> Ints:
-    """Half as many answers as the author of the median forecast in the forecaster's group, rounded up."""
+    """Half as many answers as the author of the median shared forecast in the forecaster's group, rounded up."""
     order = np.lexsort((answered, group))
     forecasts = np.bincount(group, answered)
     middle = np.cumsum(forecasts) - forecasts / 2
     author = order[np.searchsorted(np.cumsum(answered[order]), middle)]
-    return (answered[author][group] + 1) // 2
+    return np.maximum((answered[author][group] + 1) // 2, 1)
 
 
 def _ranks(scores: Floats, group: Ints) -> NDArray[np.int32]:
     """Rank each row within groups, lowest first. Equal scores share the better rank: 1, 1, 3."""
-    apart = scores + group * (np.ptp(scores) + 1) if scores.size else scores
+    # No real score comes near the cap. A fitted one can, and would then drown the others' differences.
+    apart = scores.clip(-100, 100) + 201 * group if group.any() else scores
     order = np.argsort(apart)
     order += np.arange(len(scores))[:, None] * group.size
     opens_rank = np.diff(apart.take(order), prepend=-np.inf) > TIE

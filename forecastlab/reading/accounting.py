@@ -1,183 +1,308 @@
-"""Deciding which entries are scored. Every other entry gets the reason why not."""
+"""From entries to the table. Every entry that is not scored gets the reason why not."""
 
-from copy import deepcopy
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.checks import Floats, InputError
-from forecastlab.corrections import AmbiguityError, Corrections, quoted
-from forecastlab.reading import cells, times, vocabulary
-from forecastlab.reading.outcomes import VOID, one_per_question, read_outcomes
-from forecastlab.table import has_repeats, pair_codes
+from forecastlab.checks import Floats, Ints, Mask
+from forecastlab.codes import changes, compact, sorting_order
+from forecastlab.corrections import AmbiguityError, CellError
+from forecastlab.reading import vocabulary
+from forecastlab.reading.entries import Entries, Lookup
+from forecastlab.reading.option_sets import Rows, gather
+from forecastlab.reading.times import Times, date_orders, parse_moment, parse_times
+from forecastlab.reading.verdicts import VOID
+from forecastlab.table import NO_TIME, ForecastTable, without_unused, yes_or_no_questions
+from forecastlab.updates import milliseconds
+from forecastlab.wording import all_quoted, quoted
 
-UNRESOLVED, NOT_DUE = "unresolved", "not yet due"
-
-
-class Ledger:
-    """The reason for each entry, where it has one, and the notes and settings that explain those reasons."""
-
-    def __init__(self, reasons: pd.Series, plan: Corrections) -> None:
-        self.plan = plan
-        self.notes: list[str] = []
-        self._names = list(reasons.cat.categories)
-        self._codes = reasons.cat.codes.to_numpy().copy()
-
-    @property
-    def counted(self) -> cells.Flags:
-        return self._codes < 0
-
-    @property
-    def reasons(self) -> pd.Series:
-        return pd.Series(pd.Categorical.from_codes(self._codes, pd.Index(self._names)))
-
-    def because(self, *reasons: str) -> cells.Flags:
-        return np.isin(self._codes, [code for code, name in enumerate(self._names) if name in reasons], kind="sort")
-
-    def set_aside(self, which: cells.Flags, reason: str) -> bool:
-        """An entry keeps the first reason it is given. True if any entry got this one."""
-        which = which & self.counted
-        self._codes[which] = len(self._names)
-        self._names.append(reason)
-        return bool(which.any())
+UNRESOLVED, NOT_DUE, SUPERSEDED = "unresolved", "not yet due", "superseded by an update"
+TIME_ROLES = ("time", "until", "opens", "deadline", "resolved")
+MOST_OTHER_COLUMNS = 40
 
 
-def _unnamed(labels: pd.Series, *words: str) -> cells.Flags:
-    nameless = np.flatnonzero(labels.cat.categories.isin(["", *words]))
-    return np.isin(labels.cat.codes.to_numpy(), [-1, *nameless], kind="sort")
+class Values(NamedTuple):
+    """What each entry says."""
+
+    probability: Floats
+    outcome: Floats
+    withdraws: Mask
 
 
-def account(entries: pd.DataFrame, probability: Floats, plan: Corrections) -> tuple[Ledger, Floats]:
-    """The ledger, and each entry's outcome."""
-    ledger = Ledger(entries["reason"], plan)
-    outcome = _outcomes(entries, ledger)
-    ledger.set_aside(np.isnan(probability), "no forecast")
+def mark_the_nameless(entries: Entries) -> None:
     # NA is a name like any other, unless the user says that it stands for nobody.
-    nobody = [word for word in plan.missing or () if word.lower() in vocabulary.EMPTY]
-    ledger.set_aside(_unnamed(entries["forecaster"], *nobody), "no forecaster")
-    ledger.set_aside(_unnamed(entries["question"]), "no question")
-
-    pair = pair_codes(entries)
-    if "resolved" in entries or "deadline" in entries or has_repeats(pair):
-        ledger = _with_times(entries, pair, probability, outcome, ledger)
-    ledger.set_aside(outcome == VOID, "void")
-    ledger.set_aside(np.isnan(outcome), UNRESOLVED)
-    return ledger, outcome
+    nobody = [word for word in entries.roles.understood.missing or () if word.lower() in vocabulary.EMPTY]
+    for labels, words, reason in ((entries.forecaster, nobody, "no forecaster"), (entries.question, [], "no question")):
+        nameless = np.append(labels.categories.isin(["", *words]), True)
+        if nameless[:-1].any() or labels.codes.min(initial=0) < 0:
+            entries.ledger.set_aside(nameless[labels.codes], reason)
+    if entries.option is not None and "" in entries.option.categories:
+        entries.option = entries.option.remove_categories([""])
 
 
-def _outcomes(entries: pd.DataFrame, ledger: Ledger) -> Floats:
-    question, outcome = entries["question"], np.broadcast_to(np.nan, len(entries))
-    if "outcome" in entries:
-        live = ledger.counted & ~_unnamed(question)
-        rows = entries.get("outcome_row", entries["row"]).to_numpy()
-        stated = read_outcomes(entries["outcome"], live, rows, ledger.plan)
-        outcome = one_per_question(question, stated, rows)[question.cat.codes.to_numpy()]
-        if (borrowed := live & np.isnan(stated) & ~np.isnan(outcome)).any():
-            ledger.notes.append(
-                f"Rows with no outcome, from row {rows[borrowed][0]}, take it from another row of the same question."
-            )
-    if "answer" not in entries:
-        return outcome
-    answer = entries["answer"].to_numpy()
-    if (clash := np.abs(answer - outcome) > 0).any():
-        entry = entries[clash].iloc[0]
-        raise InputError(
-            f"The question {quoted(entry['question'])} has one outcome in row {entry.get('outcome_row', entry['row'])} "
-            "and another among the outcomes given apart."
-        )
-    return np.where(np.isnan(answer), outcome, answer)
-
-
-def _with_times(
-    entries: pd.DataFrame, pair: np.ndarray, probability: Floats, outcome: Floats, ledger: Ledger
-) -> Ledger:
+def tabulate(entries: Entries, values: Values, *, mixed_options: bool) -> ForecastTable:
     """Where dates can be read in two orders, both are tried: the user is asked only if it matters."""
-    orders = [ledger.plan.date_order] if ledger.plan.date_order else _date_orders(entries)
-    readings = []
-    for order in orders or [""]:
-        reading = deepcopy(ledger)
-        reading.plan = replace(ledger.plan, date_order=order if len(orders) == 1 else None)
-        _apply_times(entries, pair, probability, outcome, reading, order)
-        readings.append(reading)
-    if not readings[0].reasons.equals(readings[-1].reasons):
+    said = entries.roles.understood.date_order
+    orders = [said] if said else date_orders([each.column for role in TIME_ROLES if (each := entries.lookup(role))])
+    tables = [_Accounts(entries, values, order).table(mixed_options) for order in orders or [None]]
+    if len(tables) == 1:
+        return replace(tables[0], understood=replace(tables[0].understood, date_order=next(iter(orders), None)))
+    one, other = tables
+    same_rows = one.set_aside.equals(other.set_aside) and one.history.index.equals(other.history.index)
+    if not same_rows or (
+        "average" in (one.at, other.at) and not (one.history.equals(other.history) and one.asked.equals(other.asked))
+    ):
         question = "Dates such as 01/02/2024 can be read two ways, which changes the forecasts that count. Which is it?"
         raise AmbiguityError(question, "date_order", orders)
-    return readings[0]
+    return min(tables, key=lambda table: np.ptp(table.updates.made) if table.updates.made.size else 0)
 
 
-def _date_orders(entries: pd.DataFrame) -> list[str]:
-    columns = [cells.distinct(entries[role])[1] for role in ("time", "resolved", "deadline") if role in entries]
-    return times.date_orders(pd.concat(columns, ignore_index=True)) if columns else []
+class _Accounts:
+    """One reading of the entries, with the dates in one order."""
 
+    def __init__(self, entries: Entries, values: Values, date_order: str | None) -> None:
+        self.entries, self.values, self.date_order = entries, values, date_order
+        self.understood, self.ledger = entries.roles.understood, entries.ledger.take(slice(None))
+        self.warnings: list[str] = []
+        self.question = entries.question.codes.astype(np.intp)
+        self.pair = self.question * len(entries.forecaster.categories) + entries.forecaster.codes
+        self.asked = yes_or_no_questions(entries.question.categories)
 
-def _apply_times(
-    entries: pd.DataFrame, pair: np.ndarray, probability: Floats, outcome: Floats, ledger: Ledger, order: str
-) -> None:
-    rows, question = entries["row"].to_numpy(), entries["question"].cat.codes.to_numpy()
+    def table(self, mixed_options: bool) -> ForecastTable:
+        entries, ledger = self.entries, self.ledger
+        for role, column in (("opens", "opens"), ("deadline", "closes"), ("resolved", "resolved")):
+            if source := entries.lookup(role):
+                self.asked[column] = self._of_each_question(source, ending=role != "opens")
+        made = self._made()
+        time = milliseconds(made, 0) if made is not None else np.zeros(len(entries), np.int64)
+        kept = self._without_ties(time, made)
+        rows = Rows(kept, self.values.probability[kept], self.values.outcome[kept])
+        if entries.option is not None:
+            rows, facts = gather(entries, rows, time, ledger, mixed=mixed_options)
+            self.asked[facts.columns] = facts.set_axis(self.asked.index)
 
-    def read(role: str, which: cells.Flags, *, end_of_day: bool = False) -> times.Times:
-        """Only the times that matter are read, so that an odd one elsewhere does no harm."""
-        read = np.full(len(entries), np.datetime64("NaT", "us"))
-        if role in entries and which.any():
-            read[which] = times.parse_times(entries[role][which], rows[which], order, end_of_day=end_of_day)
-        return read
+        now = self._now(rows, made)
+        is_void, waits = rows.outcome == VOID, self._not_yet_due(rows, now)
+        self._set_aside(rows, waits & ~is_void, NOT_DUE)
+        self._set_aside(rows, is_void, "void")
+        self._set_aside(rows, np.isnan(rows.outcome), UNRESOLVED)
+        rows = rows._replace(outcome=np.where(waits, np.nan, rows.outcome)) if waits.any() else rows
+        rows = rows.take(~is_void) if is_void.any() else rows
 
-    def of_question(role: str) -> times.Times:
-        return pd.Series(read(role, ledger.counted, end_of_day=True)).groupby(question).transform("max").to_numpy()
-
-    repeated = ledger.counted & pd.Series(np.where(ledger.counted, pair, -1)).duplicated(keep=False).to_numpy()
-    dated = "resolved" in entries or "deadline" in entries
-    made = read("time", ledger.counted if dated else repeated)
-    resolved, deadline = map(of_question, ("resolved", "deadline")) if dated else (made, None)
-
-    ledger.set_aside(made > resolved, "made after resolution")
-    _keep_latest(entries, np.flatnonzero(repeated & ledger.counted), pair, made, probability, ledger)
-    if deadline is not None and not np.isnat(deadline).all():
-        _keep_due(deadline, np.fmax.reduce(np.fmax(made, resolved)), np.isnan(outcome), ledger)
-
-
-def _keep_latest(
-    entries: pd.DataFrame, among: np.ndarray, pair: np.ndarray, made: times.Times, probability: Floats, ledger: Ledger
-) -> None:
-    if not len(among):
-        return
-    # A forecast with no time cannot be placed among the others, so they all tie.
-    timed = pd.Series(~np.isnat(made[among])).groupby(pair[among]).transform("all")
-    moment = np.where(timed, made[among].astype(np.int64), 0)
-    order = np.lexsort((-among if ledger.plan.repeats == "first" else among, moment, pair[among]))
-    among, moment = among[order], moment[order]
-    last = np.searchsorted(pair[among], pair[among], side="right") - 1
-    loser, tied = among != among[last], moment == moment[last]
-    same = probability[among] == probability[among[last]]
-    if not ledger.plan.repeats and (unclear := np.flatnonzero(loser & tied & ~same)).size:
-        one, other = entries.iloc[among[unclear[0]]], entries.iloc[among[last[unclear[0]]]]
-        name = one["forecaster"]
-        twice = f"{quoted(name)} forecast {quoted(one['question'])} in row {one['row']} and again in row {other['row']}"
-        if name.lower() in vocabulary.EMPTY:
-            raise AmbiguityError(f"{twice}. Does {quoted(name)} stand for no forecaster?", "missing", [name])
-        question = f"{twice}, and no time tells which came later. Which row counts in such cases?"
-        raise AmbiguityError(question, "repeats", ["last", "first"])
-    ledger.set_aside(np.bincount(among[loser & tied & same], minlength=len(entries)) > 0, "duplicate")
-    if ledger.set_aside(np.bincount(among[loser], minlength=len(entries)) > 0, "superseded by an update"):
-        rule = "the latest before resolution" if timed.any() else f"the {ledger.plan.repeats} in the file"
-        ledger.notes.append(f"Where someone forecast a question more than once, one forecast counts: {rule}.")
-
-
-def _keep_due(deadline: times.Times, latest: np.datetime64, unresolved: cells.Flags, ledger: Ledger) -> None:
-    if ledger.plan.as_of:
-        as_of = times.parse_day(ledger.plan.as_of)
-    elif not np.isnat(latest):
-        as_of = latest.astype("M8[D]")
-    elif (unresolved & ledger.counted).any():
-        raise AmbiguityError(
-            "The file has deadlines and open questions, but no other dates. When was it saved?", "as_of"
+        used = compact(self.question[rows.entry], len(self.asked))[1]
+        table = ForecastTable(self._history(rows, made), self.asked[used], now=now)
+        corrects = self.understood.layout == "question-columns"  # in a form, a second entry corrects the first
+        averages = table.has_ends and table.updates.vary and not corrects
+        if not averages:
+            self._mark_superseded(table, rows)
+        return table.described(
+            at="average" if averages else "latest",
+            set_aside=self._set_aside_rows(),
+            understood=self.understood,
+            warnings=tuple(self.warnings),
         )
-    else:
-        return
-    ledger.plan = replace(ledger.plan, as_of=str(as_of))
-    if ledger.set_aside(deadline.astype("M8[D]") > as_of, NOT_DUE):
-        ledger.notes.append(
-            f"Questions due after {as_of} are set aside, resolved or not: those that resolve early are mostly "
-            "yeses, so scoring them alone would be unfair. Correct the “as of” date to score more or fewer."
+
+    def _times(self, source: Lookup, *, ending: bool, only_repeats: bool = False) -> Times:
+        """Only a time that matters must be readable, so that an odd one elsewhere does no harm."""
+        times, unread = parse_times(source.column, self.date_order, ending=ending)
+        matters = unread.any() and (self._repeated() if only_repeats else self.ledger.counted)
+        if (wrong := source.spread(unread, False) & matters).any():
+            entry = int(wrong.argmax())
+            cell = source.sheet.letters.get(source.name) if source.sheet is self.entries.roles.sheet else None
+            raise CellError(
+                f"Row {source.row(entry)}: {quoted(source.coded.at(entry))} is not a date. Write it as 2024-03-31 or "
+                "2024-03-31 14:05.",
+                cell and f"{cell}{source.row(entry)}",
+            )
+        return source.spread(times, NO_TIME)
+
+    def _of_each_question(self, source: Lookup, *, ending: bool) -> Times:
+        """The latest end, or the earliest opening, that any of its rows states."""
+        times = self._times(source, ending=ending)
+        sign, known = 1 if ending else -1, ~np.isnat(times) & (self.question >= 0)
+        known = slice(None) if known.all() else known
+        extreme = np.full(len(self.asked), lowest := np.iinfo(np.int64).min)
+        np.maximum.at(extreme, self.question[known], sign * times[known].view(np.int64))
+        return np.where(extreme == lowest, lowest, sign * extreme).view("M8[ms]")
+
+    def _made(self) -> Times | None:
+        """When each forecast was made. Those made too late are set aside."""
+        if not (source := self.entries.lookup("time")):
+            return None
+        dated = self.asked[["closes", "resolved"]].notna().any(axis=None)
+        made = self._times(source, ending=False, only_repeats=not dated)
+        for column, reason in (("resolved", "made after resolution"), ("closes", "made after the close")):
+            if (ends := self.asked[column]).notna().any():
+                self.ledger.set_aside(made > ends.to_numpy()[self.question], reason)
+        if dated and (undated := np.isnat(made) & self.ledger.counted).any():
+            row = self.entries.rows[undated.argmax()]
+            self.warnings.append(f"Forecasts with no time, from row {row}, stand from the start of their question.")
+        return made
+
+    def _repeated(self) -> Mask:
+        counted = self.ledger.counted
+        return counted & pd.Series(np.where(counted, self._keys, -1)).duplicated(keep=False).to_numpy()
+
+    @property
+    def _keys(self) -> Ints:
+        option = self.entries.option
+        return self.pair if option is None else self.pair * (len(option.categories) + 1) + option.codes
+
+    def _without_ties(self, time: Ints, made: Times | None) -> Ints:
+        """The counted entries in order, with one for each person, question, option and time."""
+        repeats, p = self.understood.repeats, self.values.probability
+        counted, key = self.ledger.counted, self._keys
+        among = np.flatnonzero(counted)[:: -1 if repeats == "first" else 1]
+        if made is not None and (undated := np.isnat(made) & counted).any():
+            # A forecast with no time cannot be placed among the others, so they all tie.
+            time = np.where(np.isin(key, key[undated]), 0, time)
+        if among.size < key.size or repeats == "first":
+            key, time = key[among], time[among]
+        order = sorting_order(key, time) if made is not None else sorting_order(key)
+        among, wins = among[order], np.roll(changes(key[order], time[order]), -1)
+        if wins.all():
+            return among
+        winner = among[wins][np.cumsum(wins) - wins]
+        same = p[among] == p[winner]
+        if repeats is None and (unclear := ~wins & ~same).any():
+            raise self._which_counts(among[unclear.argmax()], winner[unclear.argmax()])
+        self.ledger.set_aside(among[~wins & same], "duplicate")
+        if self.ledger.set_aside(among[~wins], SUPERSEDED):
+            self.warnings.append(
+                f"Where no time orders someone's forecasts of a question, the {repeats} in the file counts."
+            )
+        return among[wins]
+
+    def _which_counts(self, one: int, other: int) -> AmbiguityError:
+        entries = self.entries
+        name, rows = entries.forecaster[one], entries.rows
+        twice = (
+            f"{quoted(name)} forecast {quoted(entries.question[one])} in row {rows[one]} and again in row {rows[other]}"
+        )
+        if name.lower() in vocabulary.EMPTY:
+            return AmbiguityError(f"{twice}. Does {quoted(name)} stand for no forecaster?", "missing", [name])
+        question = f"{twice}, and no time tells which came later. Which row counts in such cases"
+        if self.understood.layout == "question-columns" or (
+            self.understood.layout == "long" and not entries.roles.of("forecaster")
+        ):
+            return AmbiguityError(
+                f"{question}, or are these two people (apart)?", "repeats", ["last", "first", "apart"]
+            )
+        return AmbiguityError(f"{question}?", "repeats", ["last", "first"])
+
+    def _now(self, rows: Rows, made: Times | None) -> np.datetime64:
+        """The export's own date, or the latest that the record shows to have passed."""
+        if saved := self.entries.roles.sheet.saved:
+            return parse_moment(saved.strip(" ."), "The export's date")
+        is_no = np.zeros(len(self.asked), bool)
+        is_no[self.question[rows.entry[rows.outcome == 0]]] = True
+        is_no &= self.asked["options"].to_numpy() == 1
+        passed = [[NO_TIME], self.asked["resolved"].to_numpy(), self.asked["closes"].to_numpy()[is_no]]
+        latest = [] if made is None or not made.size else [[made.view(np.int64).max().view("M8[ms]")]]
+        return np.fmax.reduce(np.concatenate([*passed, *latest]))
+
+    def _not_yet_due(self, rows: Rows, now: np.datetime64) -> Mask:
+        """While any question is open, those not yet due wait, resolved or not."""
+        closes, as_of = self.asked["closes"].to_numpy(), self.understood.as_of
+        if as_of:
+            now = parse_moment(as_of, "as_of")
+        if np.isnat(closes).all() or not (as_of or np.isnan(rows.outcome).any()):
+            return np.zeros(rows.entry.size, bool)
+        if np.isnat(now):
+            if np.isnan(rows.outcome).all():
+                return np.zeros(rows.entry.size, bool)
+            raise AmbiguityError(
+                "The file has deadlines and open questions, but no other dates. When was it saved?", "as_of"
+            )
+        today = now.astype("M8[D]")
+        self.understood = replace(self.understood, as_of=str(today))
+        waits = (closes.astype("M8[D]") > today)[self.question[rows.entry]]
+        if (waits & np.isin(rows.outcome, (0, 1))).any():
+            self.warnings.append(
+                f"Questions due after {today} are set aside, resolved or not: those that resolve early are mostly "
+                "yeses, so scoring them alone would be unfair. Correct the “as of” date to score more or fewer."
+            )
+        return waits
+
+    def _set_aside(self, rows: Rows, which: Mask, reason: str) -> None:
+        """A row of a set of options stands for all the entries of its person and question."""
+        if which.any() and rows.option is not None:
+            in_a_set = which & self.asked["exclusive"].to_numpy()[self.question[rows.entry]]
+            self.ledger.set_aside(np.isin(self.pair, self.pair[rows.entry[in_a_set]]), reason)
+        self.ledger.set_aside(rows.entry[which], reason)
+
+    def _mark_superseded(self, table: ForecastTable, rows: Rows) -> None:
+        """They stay in the history, but do not count unless the first forecasts are asked for."""
+        if table.updates.last.all():
+            return
+        earlier = np.unique(rows.entry[table.updates.rows(~table.updates.last)])
+        if rows.option is not None and (time := self.entries.lookup("time")):
+            moment = self.pair * len(time.coded.values) + time.coded.codes
+            earlier = np.flatnonzero(np.isin(moment, moment[earlier]))
+        self.ledger.set_aside(earlier, SUPERSEDED)
+        names = self.entries.forecaster[earlier].unique().tolist()
+        advice = (
+            " If a name is two people's, keep repeats apart." if self.understood.layout == "question-columns" else ""
+        )
+        self.warnings.append(
+            f"Some forecast a question more than once, and their latest counts: {all_quoted(names)}.{advice}"
+        )
+
+    def _history(self, rows: Rows, made: Times | None) -> pd.DataFrame:
+        entries, roles, entry = self.entries, self.entries.roles, rows.entry
+        columns: dict[str, object] = {"forecaster": entries.forecaster[entry], "question": entries.question[entry]}
+        if rows.option is not None and entries.option is not None:
+            columns["option"] = pd.Categorical.from_codes(rows.option, entries.option.categories, validate=False)
+        columns |= {"probability": rows.probability, "outcome": rows.outcome}
+        if made is not None:
+            columns["time"] = made[entry]
+            if (until := self._until(entry, made)) is not None:
+                columns["until"] = until
+        for name in ("group", "question_text"):
+            if source := entries.lookup(name):
+                labels = source.column.labels
+                columns[name] = pd.Categorical.from_codes(
+                    source.spread(labels.codes, -1)[entry], labels.categories, validate=False
+                )
+        position = np.arange(len(roles.sheet.rows))[entries.position][entry]
+        for name in [*roles.free, *roles.left_out][:MOST_OTHER_COLUMNS]:
+            column, taken = roles.sheet[name], name in ("option", "time", "until", "group", "question_text", *columns)
+            if not roles.profile.is_empty(name):
+                is_number = (
+                    column.is_numeric
+                    or (roles.profile.is_number(name) and not roles.profile.is_whole(name))
+                    or (roles.profile.is_number(name) and not vocabulary.hints_at("id", name))
+                )
+                columns[f"{name} (file)" if taken else name] = (column.numbers if is_number else column.labels)[
+                    position
+                ]
+        return without_unused(pd.DataFrame(columns, index=entry, copy=False))
+
+    def _until(self, entry: Ints, made: Times) -> Times | None:
+        source, withdraws = self.entries.lookup("until"), self.values.withdraws & ~np.isnat(made)
+        until = self._times(source, ending=True)[entry] if source else None
+        if not withdraws.any():
+            return until
+        time = milliseconds(made, 0)
+        forecasts = pd.DataFrame({"pair": self.pair[entry], "time": time[entry]}).sort_values("time", kind="stable")
+        withdrawals = pd.DataFrame({"pair": self.pair, "time": time, "until": made})[withdraws].sort_values("time")
+        following = pd.merge_asof(forecasts, withdrawals, on="time", by="pair", direction="forward")
+        found = following["until"].set_axis(forecasts.index).sort_index().to_numpy("M8[ms]")
+        return found if until is None else np.fmin(until, found)
+
+    def _set_aside_rows(self) -> pd.DataFrame:
+        entries, aside = self.entries, np.flatnonzero(~self.ledger.counted)
+        labels = {"forecaster": entries.forecaster, "question": entries.question, "option": entries.option}
+        return pd.DataFrame(
+            {
+                "row": entries.rows[aside],
+                "reason": self.ledger.reasons(aside),
+                **{name: each[aside] for name, each in labels.items() if each is not None},
+                "probability": self.values.probability[aside],
+                "outcome": np.where(self.values.outcome == VOID, np.nan, self.values.outcome)[aside]
+                if aside.size
+                else [],
+            }
         )

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 from statistics import mode
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -16,14 +15,17 @@ import pyarrow.csv
 from forecastlab.checks import InputError
 from forecastlab.reading import limits, vocabulary
 from forecastlab.reading.sheet import Grid
+from forecastlab.wording import quoted
 
 SEPARATORS = "\t;,|"
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949"]
+ENCODINGS += [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1255, 1256)]
+"""What spreadsheets save. Rarer encodings would win on a file with one accent."""
 _END = "end of the file"
 _BLOCK = 2 * 2**20
 
 
-def read_delimited(data: bytes) -> Grid:
-    text = _as_utf8(data)
+def read_delimited(text: bytes) -> Grid:
     samples = {separator: _sample(text, separator) for separator in SEPARATORS}
     separator = max(samples, key=lambda separator: _fit(samples[separator]))
     split = [row for row in samples[separator] if len(row) > 1]
@@ -47,13 +49,16 @@ def read_delimited(data: bytes) -> Grid:
         ) from None
 
 
-def _as_utf8(data: bytes) -> bytes:
-    # Left to rank the readings by how natural they look, the library takes short UTF-8 in other scripts for cp1252.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if match is None:
-        raise InputError("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or as xlsx.")
-    return data if match.encoding in ("ascii", "utf_8") else str(match).encode()
+def as_utf8(data: bytes, encoding: str | None) -> bytes:
+    # Plain ASCII can only be that or UTF-16, which its start shows. Otherwise a late accent must not be missed.
+    looked_at = 4096 if data.isascii() else len(data)
+    encoding = encoding or chardet.detect(data, max_bytes=looked_at, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("The file is neither text nor a workbook. Save it as CSV (UTF-8) or as xlsx.")
+    try:
+        return data if encoding == "ascii" else data.decode(encoding).removeprefix("\ufeff").encode()
+    except (LookupError, UnicodeError):
+        raise InputError(f"The file cannot be read in the encoding {quoted(encoding)}. Name another.") from None
 
 
 def _sample(text: bytes, separator: str) -> list[list[str]]:
@@ -114,7 +119,7 @@ def _rows_of_width(text: bytes, separator: str, width: int, otherwise: Callable 
         pa.csv.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=otherwise
         ),
-        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
     batches, rows = [], 0
     for batch in reader:

@@ -3,7 +3,7 @@
 from forecastlab.checks import InputError
 
 MAX_MEGABYTES = 100
-MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_BYTES = MAX_MEGABYTES * 10**6
 MAX_FORECASTS = 2_000_000
 MAX_COLUMNS = 25_000
 MAX_CELLS = 25_000_000
@@ -12,9 +12,10 @@ TOP_ROWS = 50
 """The header stands within this many rows of the top."""
 
 
-def check_bytes(size: int) -> None:
+def check_bytes(size: int, *, unpacked: bool = False) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB, which also holds once unpacked.")
+        what = "The file is packed, and once unpacked it" if unpacked else "The file"
+        raise InputError(f"{what} is larger than the limit of {MAX_MEGABYTES} MB.")
 
 
 def check_forecasts(count: int) -> None:

@@ -1,46 +1,53 @@
 """Sentences that tell the user how their file was read."""
 
-from dataclasses import fields
-
 import pandas as pd
 
-from forecastlab.corrections import LAYOUTS, listed
+from forecastlab.corrections import ABOUT, COLUMN_ROLES, LAYOUTS, SCALES
 from forecastlab.reading import cells
-from forecastlab.reading.columns import Columns
+from forecastlab.reading.roles import Roles
+from forecastlab.table import ForecastTable
+from forecastlab.wording import all_quoted, quoted
+
+_MOST_NAMES_COMPARED = 100_000
 
 
-def describe(columns: Columns, scale: str) -> list[str]:
-    plan = columns.plan
-    written = "percentages, so 1 is 1%" if scale == "percent" else "fractions from 0 to 1"
-    notes = [f"Read as {LAYOUTS[plan.layout or 'long']}, with the forecasts as {written}."]
-    roles = [
-        f"{setting.metadata['label'].lower()} from {listed(columns.of(setting.name))}"
-        for setting in fields(plan)
-        if setting.metadata["column"] and setting.name != "ignore" and columns.of(setting.name)
+def how_it_was_read(roles: Roles, table: ForecastTable) -> list[str]:
+    understood = table.understood
+    layout = "a column per option" if roles.of("option_columns") else LAYOUTS[understood.layout or "long"]
+    notes = [f"Read as {layout}, with the forecasts as {SCALES[understood.scale or 'fraction']}."]
+    taken = [
+        f"{ABOUT[role]['label'].lower()} from {all_quoted(roles.of(role))}"
+        for role in COLUMN_ROLES
+        if role not in ("ignore", "forecast_columns") and roles.of(role)
     ]
-    if plan.answer_row:
-        roles.append(f"outcomes from row {plan.answer_row}")
-    if roles:
-        notes.append(f"Took {'; '.join(roles)}.")
-    used = set(columns.named("text")[:1])
-    if plan.layout != "long":
-        used |= set(columns.numeric)
-        kind = "forecasters" if plan.layout == "forecaster-columns" else "questions"
-        notes.append(f"Columns read as {kind}, where an empty cell is a skip: {listed(columns.numeric, 12)}.")
-    if unused := [name for name in (*columns.free, *columns.of("ignore")) if name not in used]:
-        notes.append(f"Columns not used: {listed(unused)}.")
+    taken += [f"outcomes from row {understood.answer_row}"] if understood.answer_row else []
+    taken += [f"outcomes from {all_quoted(roles.option_outcomes)}"] if roles.option_outcomes else []
+    notes += [f"Took {'; '.join(taken)}."] if taken else []
+    if understood.layout != "long":
+        kind = "forecasters" if understood.layout == "forecaster-columns" else "questions"
+        notes.append(
+            f"Columns read as {kind}, where an empty cell is a skip: {all_quoted(roles.of('forecast_columns'), 12)}."
+        )
+    if roles.left_out:
+        reasons = [f"{quoted(name)} is {why}" for name, why in roles.left_out.items()]
+        notes.append(f"Not scored: {'; '.join(reasons[:6])}{'; and more' if reasons[6:] else ''}.")
+    if unused := [*roles.free, *roles.of("ignore")]:
+        notes.append(f"Columns not used: {all_quoted(unused)}.")
+    if loose := int((~table.asked["exclusive"]).sum()):
+        notes.append(
+            f"Questions whose options do not exclude each other, scored as yes/no forecasts that count as one: {loose:,}."
+        )
+    if table.benchmarks:
+        notes.append(f"Scored as benchmarks, and kept out of any crowd: {all_quoted(sorted(table.benchmarks))}.")
     return notes
 
 
-def doubts(entries: pd.DataFrame, columns: Columns) -> list[str]:
-    """Warns of columns that may be forecasts after all, and of names such as Ann and ANN, which may be one person."""
+def lookalikes(roles: Roles, table: ForecastTable) -> list[str]:
+    """Warns of names such as Ann and ANN, which may be one person."""
     warnings = []
-    if columns.plan.layout != "long" and columns.partly_numeric:
-        warnings.append(f"Left out, because few of their cells are probabilities: {listed(columns.partly_numeric)}.")
-    for role in filter(columns.of, ("forecaster", "question")):
-        names = pd.Series(entries[role].cat.categories)
-        codes, spellings = cells.distinct(cells.comparable(names).str.rstrip(".?!"))
-        if len(spellings) < len(names):
-            alike = listed(names[pd.Series(codes).duplicated(keep=False)].tolist())
-            warnings.append(f"These {role}s differ only in case, spacing or punctuation, but are kept apart: {alike}.")
+    for role in filter(roles.of, ("forecaster", "question")):
+        names = pd.Series(table.history[role].cat.categories[:_MOST_NAMES_COMPARED])
+        if (alike := cells.comparable(names).str.rstrip(".?!").duplicated(keep=False)).any():
+            shown = all_quoted(names[alike].tolist())
+            warnings.append(f"These {role}s differ only in case, spacing or punctuation, but are kept apart: {shown}.")
     return warnings

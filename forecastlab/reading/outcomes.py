@@ -1,75 +1,265 @@
-"""What happened: the spellings of an outcome, and one outcome a question."""
+"""What happened: one outcome for each question, or for each of its options."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.checks import Floats, InputError, Ints
-from forecastlab.corrections import AmbiguityError, Corrections, listed, quoted
-from forecastlab.reading import cells, vocabulary
+from forecastlab.checks import Floats, InputError, Ints, Mask
+from forecastlab.corrections import AmbiguityError
+from forecastlab.reading import cells, option_columns, vocabulary
+from forecastlab.reading.cells import Coded, Column
+from forecastlab.reading.entries import Entries, Lookup
+from forecastlab.reading.leftovers import is_unsettled
+from forecastlab.reading.option_names import labels_of, options_named
+from forecastlab.reading.verdicts import VOID, spelled, verdicts
+from forecastlab.reading.vocabulary import hints_at
+from forecastlab.wording import all_quoted, quoted
 
-VOID = 0.5
-"""A draw, or a question that was withdrawn. An unresolved question is NaN."""
 _WORDS = {1.0: "yes", 0.0: "no", VOID: "void"}
+_RARE_DRAWS = 0.02
+"""With fewer draws than this share, voiding them or not makes little difference."""
 
 
-def read_outcomes(text: pd.Series, wanted: cells.Flags, rows: Ints, plan: Corrections) -> Floats:
-    """1, 0, `VOID` or NaN for each wanted cell, and NaN for the others."""
-    codes, values = cells.distinct(text)
-    if not wanted.all():
-        codes = np.where(wanted, codes, len(values))
-        values = pd.Series([*values.where(values.index.isin(codes), ""), ""], dtype="str")
-    spelling = _spelling(values)
-    outcome = np.select(
-        [cells.is_among(spelling, words) for words in (vocabulary.YES, vocabulary.NO, vocabulary.VOID)],
-        [1.0, 0.0, VOID],
-        np.nan,
-    )
-    empty = cells.is_empty(values, plan.missing) | cells.is_among(spelling, vocabulary.UNRESOLVED)
-    decided = ~empty & (outcome != VOID)
+def read_outcomes(entries: Entries, apart: list[Lookup]) -> Floats:
+    """1, 0, `VOID` or NaN for each entry, from the sheet and from the outcomes given apart, which add up."""
+    roles, live = entries.roles, entries.ledger.counted
+    event = _events(entries)
+    outcome, own = np.full(len(entries), np.nan), _own_outcomes(entries)
+    if own:
+        stated = _with_status(entries, _stated(entries, own, live))
+        outcome = _one_per_event(entries, event, stated, own)
+        if (borrowed := live & np.isnan(stated) & ~np.isnan(outcome)).any():
+            roles.warnings.append(
+                f"Rows with no outcome, from row {own.row(int(borrowed.argmax()))}, take it from another row of the "
+                "same question."
+            )
+    for source in apart:
+        try:
+            further = (
+                _with_status(entries, _stated(entries, source, live))
+                if "status" in entries.apart
+                else _stated(entries, source, live)
+            )
+        except AmbiguityError:
+            raise
+        except InputError as error:
+            raise InputError(f"In the outcomes: {error}") from None
+        if (clash := np.abs(further - outcome) > 0).any():
+            entry = int(clash.argmax())
+            where = f"in row {own.row(entry)}" if own and not np.isnan(stated[entry]) else "in the file of outcomes"
+            raise InputError(
+                f"The question {quoted(entries.question[entry])} has one outcome {where} and another among the "
+                "outcomes given apart."
+            )
+        outcome = np.where(np.isnan(further), outcome, further)
+    return outcome
+
+
+def picks_are_labels(entries: Entries) -> bool:
+    """Whether the side picked is a name or a class, which the outcome then matches or does not."""
+    side = entries.roles.one("side")
+    return bool(side) and not entries.roles.profile.is_verdict(str(side))
+
+
+def chance_of_yes(entries: Entries, confidence: Floats) -> Floats:
+    """From confidence in a side picked as yes or no."""
+    if not (side := entries.lookup("side")) or picks_are_labels(entries):
+        return confidence
+    codes, values = side.coded
+    picked = verdicts(spelled(values))[codes]
+    if (neither := ~(np.isin(picked, (0, 1)) | np.isnan(confidence))).any():
+        entry = int(neither.argmax())
+        raise InputError(
+            f"Row {side.row(entry)}: the side picked must be yes or no; got {quoted(side.coded.at(entry))}."
+        )
+    return np.where(picked == 1, confidence, (1 - confidence).round(15))
+
+
+def _events(entries: Entries) -> Ints:
+    question = entries.question.codes.astype(np.intp)
+    if entries.option is None:
+        return question
+    return pd.factorize(question * (len(entries.option.categories) + 1) + entries.option.codes)[0]
+
+
+def _own_outcomes(entries: Entries) -> Lookup | None:
+    roles, sheet = entries.roles, entries.roles.sheet
+    if roles.one("outcome"):
+        return entries.lookup("outcome")
+    if row := roles.understood.answer_row:
+        said = sheet.row(int(np.searchsorted(sheet.rows, row)))
+        turned = Column.of([said[name] for name in entries.names])
+        return Lookup(
+            replace(sheet, columns={"": turned}, rows=np.full(len(turned), row), letters={}), "", entries.column
+        )
+    if names := roles.option_outcomes:
+        stacked = Column.stacked([sheet[name] for name in names])
+        places = entries.column % len(names) * len(sheet.rows) + entries.position
+        return Lookup(
+            replace(sheet, columns={"": stacked}, rows=np.tile(sheet.rows, len(names)), letters={}), "", places
+        )
+    return None
+
+
+def _stated(entries: Entries, source: Lookup, wanted: Mask) -> Floats:
+    """What each wanted entry's own cell says, and NaN for the others."""
+    understood, (codes, values) = entries.roles.understood, source.coded
+    spelling = spelled(values)
+    is_open = cells.is_empty(values, understood.missing) | cells.is_among(spelling, vocabulary.UNRESOLVED)
+    wanted = wanted & ~is_open[codes]
+    by_label = _by_label(entries, source, Coded(codes, spelling), wanted)
+    if by_label is not None:
+        wanted = wanted & np.isnan(by_label)
+    present = np.zeros(len(values), bool)
+    present[codes if wanted.all() else codes[wanted]] = True
+    meaning = _meanings(entries, source, Coded(codes, spelling), present, wanted)
+    stated = meaning[codes] if wanted.all() else np.where(wanted, meaning[codes], np.nan)
+    return stated if by_label is None else np.where(np.isnan(by_label), stated, by_label)
+
+
+def _by_label(entries: Entries, source: Lookup, outcome: Coded, wanted: Mask) -> Floats | None:
+    """Where the outcome names the winner: 1 for that option, or for that pick, and 0 for the others."""
+    roles, is_verdict = entries.roles, ~np.isnan(verdicts(outcome.values))
+    if picks_are_labels(entries) and (side := entries.lookup("side")):
+        picks, labels = side.coded, pd.Index(outcome.values.unique())
+        picked = labels.get_indexer(pd.Index(spelled(picks.values)))[picks.codes]
+        void = cells.is_among(outcome.values, set(vocabulary.VOID) - {*vocabulary.DRAW, "50"})[outcome.codes]
+        return np.where(wanted & ~void, picked == labels.get_indexer(pd.Index(outcome.values))[outcome.codes], np.nan)
+    if entries.option is None or (roles.option_outcomes and not source.name):
+        return None
+
+    options, question = entries.option, entries.question.codes.astype(np.intp)
+    if roles.of("option_columns"):
+        named = _column_named(entries, outcome)
+    else:
+        known = pd.Series(range(len(options.categories)), spelled(pd.Series(options.categories)))
+        named = known[~known.index.duplicated()].reindex(outcome.values, fill_value=-1).to_numpy()[outcome.codes]
+        stride = len(options.categories) + 1
+        named = np.where(np.isin(question * stride + named, question * stride + options.codes), named, -1)
+        # Beside options such as Yes and No, or 0, 1 and 2, a cell may as well say whether its own row happened.
+        said = (
+            pd.DataFrame({"word": outcome.codes, "option": options.codes})[wanted].groupby(question[wanted]).nunique()
+        )
+        names_one = said.index[(said["word"] == 1) & (said["option"] > 1)]
+        named = np.where(is_verdict[outcome.codes] & ~np.isin(question, names_one), -1, named)
+    named = np.where(wanted & (options.codes >= 0), named, -1)
+    winner = _one_per_event(entries, question, np.where(named >= 0, named, np.nan), source, options.categories)
+    return np.where(entries.ledger.counted & ~np.isnan(winner), options.codes == winner, np.nan)
+
+
+def _column_named(entries: Entries, outcome: Coded) -> Ints:
+    """For each entry, the code of the option that the outcome names: by its column's name, or by a team's."""
+    roles, names = entries.roles, option_columns.sets_in(entries.roles, entries.names)[0]
+    assert entries.option is not None
+    code = np.append(entries.option.categories.get_indexer(Column.of(labels_of(names)).labels), -1)
+    place = options_named(outcome.values.tolist(), names)
+    named = code[place][outcome.codes]
+    labels = pd.Index(outcome.values.unique())
+    for index, team in option_columns.teams_of(roles, names).items():
+        codes, values = roles.sheet[team].coded
+        is_team = (
+            labels.get_indexer(pd.Index(spelled(values)))[codes][entries.position]
+            == labels.get_indexer(pd.Index(outcome.values))[outcome.codes]
+        )
+        named = np.where(is_team, code[index], named)
+    return named
+
+
+def _meanings(entries: Entries, source: Lookup, outcome: Coded, present: Mask, wanted: Mask) -> Floats:
+    """What each distinct value means, of those that are `present`."""
+    roles, spelling = entries.roles, outcome.values
+    understood, meaning = roles.understood, verdicts(spelling)
+    decided = present & (meaning != VOID)
     sides = sorted(set(spelling[decided]))
     # Outcomes typed in beside a coded file are in plain words.
-    if plan.yes is not None and len(sides) <= 2 and (plan.yes in sides or not set(sides) <= {"yes", "no"}):
-        yes = _spelling(pd.Series([plan.yes], dtype="str"))[0]
+    if (
+        understood.yes is not None
+        and len(sides) <= 2
+        and (source.sheet is roles.sheet or not set(sides) <= {"yes", "no"})
+    ):
+        yes = spelled(pd.Series([understood.yes], dtype="str"))[0]
         if len(sides) == 2 and yes not in sides:
-            raise InputError(f"The value for yes must be one of the outcomes, {listed(sides)}; got {quoted(plan.yes)}.")
-        outcome[decided] = spelling[decided] == yes
-    if (unread := np.isnan(outcome) & ~empty).any():
-        if _is_a_code(sides, unread[decided].all()):
-            raise AmbiguityError(f"The outcomes are {listed(sides)}. Which means yes?", "yes", sides)
-        first = np.argmax(unread[codes])
-        raise InputError(
-            f"Row {rows[first]}: {quoted(values[codes[first]])} is not an outcome. Outcomes are 0 or 1, yes or no, "
-            "true or false, void, or empty while the question is open."
-        )
-    return np.where(empty, np.nan, outcome)[codes]
+            raise InputError(
+                f"The value for yes must be one of the outcomes, {all_quoted(sides)}; got {quoted(understood.yes)}."
+            )
+        meaning[decided] = spelling[decided] == yes
+    if (unread := np.isnan(meaning) & present).any():
+        raise _unread(entries, source, outcome, unread, sides, wanted)
+    if (draws := cells.is_among(spelling, vocabulary.DRAW) & present).any() and entries.option is None:
+        share = draws[outcome.codes][wanted].mean()
+        if understood.draws is None and share >= _RARE_DRAWS:
+            question = (
+                f"{share:.0%} of the outcomes say {quoted(spelling[draws].iloc[0])}. Is a draw a no, as it is for "
+                "“will they win?”, or does it void the question?"
+            )
+            raise AmbiguityError(question, "draws", ["no", "void"])
+        meaning[draws] = 0 if understood.draws == "no" else VOID
+    return meaning
 
 
-def _spelling(values: pd.Series) -> pd.Series:
-    """One spelling for 1, 1.0 and 1,00, and one for Yes and YES."""
-    number = pd.Series(cells.numbers(values), dtype="float64[pyarrow]")
-    return cells.comparable(values).str.rstrip(".!").mask(number.notna(), number.astype("str").str.removesuffix(".0"))
-
-
-def _is_a_code(sides: list[str], none_known: bool) -> bool:
-    """True of 1 and 2, or of home and away; not of 0.9 and 0.1, or of yes and maybe."""
+def _unread(
+    entries: Entries, source: Lookup, outcome: Coded, unread: Mask, sides: list[str], wanted: Mask
+) -> InputError:
     number = cells.numbers(pd.Series(sides, dtype="str"))
-    return len(sides) <= 2 and bool((number == number.round()).all() or (none_known and np.isnan(number).all()))
+    known = ~np.isnan(verdicts(pd.Series(sides, dtype="str")))
+    # 1 and 2 are a code, and so are home and away; 0.9 and 0.1 are not, nor are yes and maybe.
+    if (
+        len(sides) <= 2
+        and entries.option is None
+        and ((number == number.round()).all() or (np.isnan(number).all() and not known.any()))
+    ):
+        return AmbiguityError(f"The outcomes are {all_quoted(sides)}. Which means yes?", "yes", sides)
+    wrong = unread[outcome.codes] & wanted
+    entry, row = int(wrong.argmax()), source.row(int(wrong.argmax()))
+    allowed = "Outcomes are 0 or 1, yes or no, true or false, void, or empty while the question is open."
+    if entries.option is not None:
+        own = entries.option[entries.question.codes == entries.question.codes[entry]].dropna().unique()
+        allowed = f"It must name one of the options, {all_quoted(list(own))}, or be yes or no, void or empty."
+    message = f"Row {row}: {quoted(source.coded.at(entry))} is not an outcome. {allowed}"
+    words = source.coded.values[unread].tolist()
+    if source.sheet is not entries.roles.sheet or wrong.sum() > wanted.sum() / 2 or len(words) > 20:
+        return InputError(message)
+    missing = (*(entries.roles.understood.missing or ()), *words)
+    cell = source.sheet.letters.get(source.name)
+    return AmbiguityError(
+        f"{message} Should the questions with {all_quoted(words)} be left unscored?",
+        "missing",
+        [missing if len(missing) > 1 else missing[0]],
+        cell and f"{cell}{row}",
+    )
 
 
-def one_per_question(question: pd.Series, outcome: Floats, rows: Ints) -> Floats:
-    """The outcome of each category of `question`, from whichever of its rows state one; then NaN, for code -1."""
-    stated = ~np.isnan(outcome)
-    codes = question.cat.codes.to_numpy()
-    of_question = np.full(len(question.cat.categories) + 1, np.nan)
-    of_question[np.where(stated, codes, -1)] = outcome
-    of_question[-1] = np.nan
-    if (clashes := stated & (outcome != of_question[codes])).any():
-        same_question = np.flatnonzero(stated & (codes == codes[clashes.argmax()]))
-        earlier = same_question[0]
-        later = same_question[outcome[same_question] != outcome[earlier]][0]
-        raise InputError(
-            f"The question {quoted(question.iloc[later])} is {_WORDS[outcome[earlier]]} in row {rows[earlier]} but "
-            f"{_WORDS[outcome[later]]} in row {rows[later]}. A question has one outcome; if these are different "
-            "questions, name a further question column that tells them apart."
+def _with_status(entries: Entries, stated: Floats) -> Floats:
+    if not (status := entries.lookup("status")):
+        return stated
+    codes, values = status.coded
+    is_void = cells.is_among(values, vocabulary.VOID)
+    if hints_at("settled", status.name) or hints_at("open", status.name) or is_void.any():
+        is_open = np.array([is_unsettled(status.name, word) for word in values])
+    else:  # the name does not say which value is which, but an open question has never happened
+        is_open = np.bincount(codes, stated == 1, len(values)) == 0
+    return np.where(is_void[codes], VOID, np.where(is_open[codes], np.nan, stated))
+
+
+def _one_per_event(
+    entries: Entries, event: Ints, stated: Floats, source: Lookup, names: pd.Index | None = None
+) -> Floats:
+    """For each entry, the outcome of its event, from whichever entries state one. They must agree."""
+    known = ~np.isnan(stated)
+    of_event = np.full(event.max(initial=0) + 2, np.nan)
+    of_event[event if known.all() else np.where(known, event, -1)] = stated
+    of_event[-1] = np.nan
+    outcome = of_event[event]
+    if (clashes := known & (stated != outcome) & (event >= 0)).any():
+        same = np.flatnonzero(known & (event == event[clashes.argmax()]))
+        earlier, later = same[0], same[stated[same] != stated[same[0]]][0]
+        first, second = (
+            _WORDS[stated[each]] if names is None else quoted(names[int(stated[each])]) for each in (earlier, later)
         )
-    return of_question
+        raise InputError(
+            f"The question {quoted(entries.question[later])} is {first} in row {source.row(earlier)} but {second} in "
+            f"row {source.row(later)}. A question has one outcome; if these rows are different questions or options, "
+            "name the column that tells them apart."
+        )
+    return outcome

@@ -1,100 +1,116 @@
-"""From a file to a forecast table."""
+"""From a file to a forecast table, in one pass forward."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.checks import Floats, InputError
-from forecastlab.corrections import AmbiguityError, Corrections, listed, quoted
-from forecastlab.reading import accounting, cells, layouts, platforms, vocabulary
-from forecastlab.reading.answers import ANSWER_ROLES, join_answers, typed_outcomes
-from forecastlab.reading.columns import understand
-from forecastlab.reading.notes import describe, doubts
-from forecastlab.reading.outcomes import VOID
-from forecastlab.reading.scale import read_probabilities
+from forecastlab.checks import InputError
+from forecastlab.corrections import ABOUT, AmbiguityError, Corrections, given, pairs
+from forecastlab.reading import accounting, apart, cells, notes, outcomes, platforms, scale, vocabulary
+from forecastlab.reading.entries import entries_of
+from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Grid, Sheet
 from forecastlab.reading.sources import METACULUS_FILES, Source, open_source
+from forecastlab.reading.understanding import understand
 from forecastlab.table import ForecastTable
+from forecastlab.wording import quoted, score
 
-Outcomes = Source | Mapping[Any, Any] | pd.Series
+_FEWEST_TO_JUDGE = 5
 
 
-def read_forecasts(source: Source, outcomes: Outcomes | None = None, **corrections: Any) -> ForecastTable:
-    """Read CSV, TSV, xlsx, a Fatebook or Metaculus export, or a DataFrame.
+def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> ForecastTable:
+    """Read a path, bytes or a data frame: CSV, a workbook, JSON records, Parquet, or a platform's export.
 
-    `outcomes` is a second source of the same kinds, or a mapping from question to outcome. The keywords are the
-    fields of `Corrections`. A source that can be read in two ways raises `AmbiguityError`, naming the one to set.
+    `outcomes` is a second source of the same kinds, a mapping from question to outcome, or a list in the order of the
+    questions. The keywords are the fields of `Corrections`. A source that can be read in two ways raises
+    `AmbiguityError`, naming the one to set.
 
     >>> table = read_forecasts(b"Question,Ann,Bo,Result\\nRain?,80,55,yes\\nSnow?,10,,no\\nHail?,5,20,")
     >>> table.forecasters, table.understood.scale, table.set_aside_counts
     (['Ann', 'Bo'], 'percent', {'unresolved': 2})
     """
     for name in corrections:
-        checks.one_of(name, "A correction", [setting.name for setting in fields(Corrections)])
-    told = Corrections(**corrections)
-    sheet, answers = open_sheet(source, told)
-    with _in_outcomes():
-        answers += _open_answers(outcomes)
-    export = platforms.Export(sheet)
-    if platforms.is_fatebook(sheet):
-        export = platforms.fatebook(sheet)
-    elif platforms.is_metaculus(sheet):
-        export = platforms.metaculus(sheet, answers.pop(0) if answers else None)
-    told = replace(export.known, **{name: value for name, value in asdict(told).items() if value is not None})
+        checks.one_of(name, "A correction", ABOUT)
+    return Reading(source, outcomes, Corrections(**corrections)).table()
 
-    own = _without_answer_columns(told, export.sheet, answers)
-    columns = understand(export.sheet, own, outcomes_apart=bool(answers))
-    entries, notes, unmatched = layouts.entries_of(columns, outcomes_apart=bool(answers)), [], []
-    for grid in answers:
+
+class Reading:
+    """`sheet` and `roles` hold as much as was understood, even if the table then cannot be made."""
+
+    def __init__(self, source: Source, outcomes: Any, corrections: Corrections) -> None:
+        self.source, self.outcomes, self.corrections = source, outcomes, corrections
+        self.sheet: Sheet | None = None
+        self.roles: Roles | None = None
+
+    def table(self) -> ForecastTable:
+        sheet, grids = _open_sheet(self.source, self.corrections)
+        self.sheet = sheet
+        in_order = list(self.outcomes) if isinstance(self.outcomes, list | tuple | np.ndarray) else None
         with _in_outcomes():
-            entries, note, spare = join_answers(entries, columns, grid, told)
-        notes.append(note)
-        unmatched += spare
-    probability, scale, warnings = read_probabilities(entries, columns)
-    if "side" in entries:
-        probability = _chance_of_yes(entries, probability)
-    ledger, outcome = accounting.account(entries, probability, replace(columns.plan, scale=scale))
+            grids += _open_outcomes(None if in_order is not None else self.outcomes, self.corrections)
+            sheets = [apart.sheet_of_outcomes(grid, sheet) for grid in grids]
+        export = platforms.recognised(sheet, next(iter(sheets), None))
+        own, others = apart.split_corrections(replace(export.known, **given(self.corrections)), export.sheet, sheets)
+        roles = self.roles = Roles(export.sheet, own, export.rows)
+        if in_order is not None and roles.is_open("outcome"):
+            roles.assign("outcome", "")
+        understand(roles, others, apart.question_keys(others))
 
-    table = _tabulate(entries, probability, outcome, ledger)
-    benchmarks = _benchmarks(entries, export.benchmarks)
-    if benchmarks:
-        notes.append(f"Scored as benchmarks, and kept out of any crowd: {listed(benchmarks)}.")
-    warnings = [*export.warnings, *unmatched, *ledger.notes, *warnings, *doubts(entries, columns)]
-    notes = [*describe(columns, scale), *export.sheet.notes, *notes, *warnings]
-    return replace(table, benchmarks=frozenset(benchmarks), notes=tuple(notes), warnings=tuple(warnings))
+        entries, joins = entries_of(roles), [export.note] if export.note else []
+        if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
+            entries.option = side.column.labels[
+                entries.position
+            ]  # people who picked differently forecast different things
+        withdraws = scale.mark_the_empty(entries)
+        accounting.mark_the_nameless(entries)
+        with _in_outcomes():
+            others += [] if in_order is None else [apart.in_question_order(in_order, entries)]
+            lookups = [apart.join(entries, each, joins) for each in others]
+        outcome = outcomes.read_outcomes(entries, lookups)
+        probability = outcomes.chance_of_yes(entries, scale.read_probabilities(entries, outcome))
+        values = accounting.Values(probability, outcome, withdraws)
+        table = accounting.tabulate(entries, values, mixed_options=export.mixed_options)
+        table = _with_benchmarks(table, roles, entries.forecaster.categories)
+        _check_sense(table, roles)
+        warnings = [*roles.warnings, *table.warnings, *notes.lookalikes(roles, table)]
+        said = [*notes.how_it_was_read(roles, table), *export.sheet.notes, *joins, *warnings]
+        return table.described(notes=tuple(said), warnings=tuple(warnings))
 
 
-def open_sheet(source: Source, told: Corrections) -> tuple[Sheet, list[Grid]]:
+def _open_sheet(source: Source, corrections: Corrections) -> tuple[Sheet, list[Grid]]:
     """The sheet of forecasts, and any sheet of outcomes that came in the same file."""
-    grids = open_source(source)
+    grids, retyped = open_source(source, corrections.encoding), pairs(corrections.cell, "retyped cell")
     if set(grids) == set(METACULUS_FILES):
-        return Sheet.from_grid(grids[METACULUS_FILES[0]]), [grids[METACULUS_FILES[1]]]
+        return Sheet.from_grid(grids[METACULUS_FILES[0]].retyped(retyped)), [grids[METACULUS_FILES[1]]]
     tables = _tables(grids)
-    answers = [name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in vocabulary.ANSWER_ROWS]
-    candidates = [name for name in tables if name not in answers] or answers
-    headed = [name for name in candidates if any(map(vocabulary.known_names, grids[name].top[:10]))]
-    if told.sheet:
-        chosen = checks.one_of(told.sheet, "The sheet", grids)
-    elif len(headed or candidates) > 1:
-        raise AmbiguityError("The file has several sheets. Which holds the forecasts?", "sheet", candidates)
-    elif candidates:
-        chosen = (headed or candidates)[0]
-    else:
+    of_outcomes = [
+        name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in (*vocabulary.ANSWER_ROWS, "ifps")
+    ]
+    candidates = [name for name in tables if name not in of_outcomes] or of_outcomes
+    if len(candidates) > 1:
+        headed = [name for name in candidates if any(map(vocabulary.known_names, grids[name].top(10)))]
+        if len(headed) != 1 and not corrections.sheet:
+            raise AmbiguityError("The file has several sheets. Which holds the forecasts?", "sheet", candidates)
+        candidates = headed or candidates
+    if not candidates:
         raise InputError("The file is empty.")
-    sheet = Sheet.from_grid(grids[chosen], told.header_row)
+    chosen = checks.one_of(corrections.sheet, "The sheet", grids) if corrections.sheet else candidates[0]
+    sheet = Sheet.from_grid(grids[chosen].retyped(retyped), corrections.header_row)
     if len(grids) > 1:
         sheet = replace(sheet, notes=(f"The forecasts come from the sheet {quoted(chosen)}.", *sheet.notes))
-    return sheet, [grids[name] for name in answers if name != chosen and told.outcome != ""][:1]
+    return sheet, [grids[name] for name in of_outcomes if name != chosen and corrections.outcome != ""][:1]
 
 
 def _tables(grids: dict[str, Grid]) -> list[str]:
     """The sheets that hold more than loose notes, or else the first."""
-    tables = [name for name, grid in grids.items() if sum(sum(map(bool, row)) > 1 for row in grid.top) > 1]
+    if len(grids) == 1:
+        return list(grids)
+    tables = [name for name, grid in grids.items() if sum(sum(map(bool, row)) > 1 for row in grid.top()) > 1]
     return tables or list(grids)[:1]
 
 
@@ -108,44 +124,58 @@ def _in_outcomes() -> Iterator[None]:
         raise InputError(f"In the outcomes: {error}") from None
 
 
-def _open_answers(outcomes: Outcomes | None) -> list[Grid]:
-    if outcomes is None:
-        return []
-    if isinstance(outcomes, Mapping | pd.Series):
-        return [typed_outcomes(outcomes)] if len(outcomes) else []
-    grids = open_source(outcomes)
-    if len(tables := _tables(grids)) != 1:
+def _open_outcomes(source: Any, corrections: Corrections) -> list[Grid]:
+    marks = pairs(corrections.mark, "marked outcome", last=True)
+    grids = [apart.listed_outcomes(marks.items())] if marks else []
+    if isinstance(source, Mapping | pd.Series):
+        return [apart.listed_outcomes(source.items()), *grids] if len(source) else grids
+    if source is None:
+        return grids
+    opened = open_source(source, corrections.encoding)
+    if len(tables := _tables(opened)) != 1:
         raise InputError(f"The file must hold one table; got {len(tables)}.")
-    return [grids[tables[0]]]
+    return [opened[tables[0]], *grids]
 
 
-def _without_answer_columns(told: Corrections, sheet: Sheet, answers: list[Grid]) -> Corrections:
-    """A correction may name a column of the outcomes rather than of the forecasts."""
-    names = {vocabulary.words_in(cell) for grid in answers for row in grid.top[:10] for cell in row if cell}
-    columns = {role: name for role in ANSWER_ROLES if (name := getattr(told, role)) and not sheet.find(name)}
-    return replace(told, **{role: None for role, name in columns.items() if vocabulary.words_in(name) in names})
+def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> ForecastTable:
+    """Those that the user names, or else the averages."""
+    chosen = [name for name in roles.understood.benchmark or () if name]
+    if unknown := [name for name in chosen if name not in names]:
+        raise InputError(f"A benchmark must be a forecaster in the file; got {quoted(unknown[0])}.")
+    if roles.understood.benchmark is None:
+        chosen = [*names[cells.is_among(pd.Series(names), vocabulary.AGGREGATES)], *roles.averages]
+    present = frozenset(chosen).intersection(table.history["forecaster"].cat.categories)
+    return table.described(
+        benchmarks=present,
+        understood=replace(table.understood, benchmark=roles.understood.benchmark or tuple(sorted(present))),
+    )
 
 
-def _chance_of_yes(entries: pd.DataFrame, confidence: Floats) -> Floats:
-    yes, no = (cells.is_among(entries["side"], words) for words in (vocabulary.YES, vocabulary.NO))
-    if (neither := ~(yes | no | np.isnan(confidence))).any():
-        entry = entries[neither].iloc[0]
-        raise InputError(f"Row {entry['row']}: the side picked must be yes or no; got {quoted(entry['side'])}.")
-    return np.where(yes, confidence, (1 - confidence).round(15))
-
-
-def _tabulate(entries: pd.DataFrame, probability: Floats, outcome: Floats, ledger: accounting.Ledger) -> ForecastTable:
-    reasons, counted = ledger.reasons, ledger.counted
-    waiting = ledger.because(accounting.UNRESOLVED, accounting.NOT_DUE) & (outcome != VOID)
-    numbers = {"probability": probability, "outcome": np.where(counted, outcome, np.nan)}
-    details = entries.filter(["group", "question_text"])
-    frame = pd.DataFrame({**entries[["forecaster", "question"]], **numbers, **details}, copy=False)
-    aside = np.flatnonzero(~counted)
-    set_aside = entries.filter(["row", "reason", "forecaster", "question", *numbers]).take(aside)
-    set_aside = set_aside.assign(reason=reasons.take(aside)).reset_index(drop=True)
-    return ForecastTable.from_checked(frame[counted | waiting], set_aside=set_aside, understood=ledger.plan)
-
-
-def _benchmarks(entries: pd.DataFrame, known: frozenset[str]) -> list[str]:
-    names = pd.Series(entries["forecaster"].cat.categories)
-    return names[names.isin(known) | cells.is_among(names, vocabulary.AGGREGATES)].tolist()
+def _check_sense(table: ForecastTable, roles: Roles) -> None:
+    """Forecasts far worse than always saying 50% suggest a wrong column or a wrong side."""
+    sample = table.history.iloc[:: len(table.history) // 20_000 + 1]
+    misses = ((sample["probability"] - sample["outcome"]) ** 2).dropna()
+    if table.has_options or len(misses) < _FEWEST_TO_JUDGE or roles.corrections.yes:
+        return
+    # Even pure guesses, spread evenly from 0 to 1, score a third.
+    if misses.mean() - 1.5 * misses.sem() <= 0.36:
+        return
+    doubt = f"Read this way, the forecasts score {score(misses.mean())}, far worse than the 0.25 of always saying 50%."
+    outcome, probability = roles.one("outcome"), roles.one("probability")
+    is_plain = bool(outcome and roles.has_usual_name("outcome", outcome)) and (
+        not probability or roles.has_usual_name("probability", probability)
+    )
+    if (
+        outcome
+        and not is_plain
+        and not (roles.corrections.outcome and roles.corrections.probability)
+        and roles.profile.is_verdict(outcome)
+    ):
+        sides = [
+            value for value in roles.profile.distinct(outcome) if value.lower() in (*vocabulary.YES, *vocabulary.NO)
+        ]
+        what = quoted(probability) if probability else "they"
+        raise AmbiguityError(
+            f"{doubt} Which outcome under {quoted(outcome)} do {what} give the chance of?", "yes", sides
+        )
+    roles.warnings.append(f"{doubt} Check that they are the chance of yes, and that the outcome is the right column.")

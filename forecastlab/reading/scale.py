@@ -1,74 +1,153 @@
 """Reading the forecasts of a file as probabilities, on one scale."""
 
 import numpy as np
-import pandas as pd
 
-from forecastlab.checks import Floats, InputError
-from forecastlab.corrections import AmbiguityError, quoted
-from forecastlab.reading import cells
-from forecastlab.reading.columns import Columns
+from forecastlab.checks import Floats, Mask
+from forecastlab.codes import sums
+from forecastlab.corrections import AmbiguityError, CellError
+from forecastlab.reading import cells, option_columns, vocabulary
+from forecastlab.reading.entries import Entries
+from forecastlab.reading.profile import ROUNDING
+from forecastlab.wording import all_quoted, quoted
+
+_UNITS = {"fraction": 1, "ten": 10, "percent": 100, "mixed": 100}
+_CLEAR_EVIDENCE = np.log(1000)
 
 
-def read_probabilities(entries: pd.DataFrame, columns: Columns) -> tuple[Floats, str, list[str]]:
-    """The probabilities (NaN where there is none or the entry is set aside), the scale, and notes on it."""
-    plan = columns.plan
-    text = entries["probability"]
-    value = cells.numbers(text)
-    empty = entries["reason"].notna().to_numpy(copy=True)
-    doubtful = slice(None) if plan.missing else np.isnan(value)
-    empty[doubtful] |= cells.by_value(text[doubtful], lambda values: cells.is_empty(values, plan.missing))
-    value[empty] = np.nan
-    signed = text.str.endswith("%").to_numpy() & ~empty
+def read_probabilities(entries: Entries, outcome: Floats) -> Floats:
+    """NaN where there is none, or the entry is set aside. The scale is settled, with a warning if it could surprise."""
+    roles, written = entries.roles, entries.written
+    value = np.where(entries.ledger.counted, written.numbers, np.nan)
+    signed = np.zeros(len(value), bool)
+    if not written.is_plain_numbers:
+        signed = cells.matches(written.coded.values, cells.PERCENT_SIGN)[written.coded.codes] & ~np.isnan(value)
+    if (unread := np.isnan(value) & entries.ledger.counted).any():
+        raise _bad_cell(entries, unread, "is not a probability. Write a number such as 0.7 or 70%.")
 
-    def first(wrong: cells.Flags) -> tuple[str, str]:
-        """The first such cell's text, and a message's opening that points to it."""
-        entry = entries.iloc[int(wrong.argmax())]
-        column = f", column {quoted(entry['column'])}" if "column" in entry else ""
-        return entry["probability"], f"Row {entry['row']}{column}: {quoted(entry['probability'])}"
-
-    if (unread := np.isnan(value) & ~empty).any():
-        cell, opening = first(unread)
-        raise AmbiguityError(
-            f"{opening} is not a probability. Write a number such as 0.7 or 70%. Or does it stand for no forecast?",
-            "missing",
-            [cell],
+    impossible = (value < -ROUNDING) | (value > 100 + ROUNDING)
+    scale = roles.understood.scale or _find_scale(entries, np.where(impossible, np.nan, value), signed, outcome)
+    roles.settle(scale=scale)
+    if scale == "odds":
+        if (too_low := value < 1).any():
+            raise _bad_cell(entries, too_low, "is below 1, which decimal odds never are.")
+        return 1 / value
+    if impossible.any():
+        raise _bad_cell(entries, impossible, "is not a probability from 0% to 100%.")
+    unit = np.where(signed, 100, _UNITS[scale]) if signed.any() else _UNITS[scale]
+    if scale == "mixed":
+        unit = np.where(
+            ~signed & (_in_fractions(entries, value, signed)[entries.forecaster.codes] | (value < 1)), 1, unit
         )
-    if (impossible := (value < 0) | (value > 100)).any():
-        cell, opening = first(impossible)
-        question = f"{opening} is not a probability from 0% to 100%. Correct it. Or does it stand for no forecast?"
-        raise AmbiguityError(question, "missing", [cell])
-
-    below_one = (value > 0) & (value < 1) & ~signed
-    headers = columns.of("probability") if plan.layout == "long" else columns.numeric
-    percent_header = all(map(cells.mentions_percent, headers))
-    if not plan.scale and percent_header and columns.sheet.from_workbook and not (value > 1).any():
-        # A workbook keeps a cell that shows 70% as 0.7.
-        question = f"{quoted(headers[0])} says percent, but no forecast is above 1. On which scale are they?"
-        raise AmbiguityError(question, "scale", ["fraction", "percent"])
-    scale = plan.scale or _find_scale(value, percent_header or bool(signed.any()))
-    if not plan.scale and signed.any() and below_one.any() and not (value[~signed] > 1).any():
-        raise AmbiguityError(
-            f"{first(below_one)[1]} has no % sign, though other forecasts do. On which scale are those without one?",
-            "scale",
-            ["fraction", "percent"],
+    if (above := value > unit * (1 + ROUNDING)).any():
+        entry = int(above.argmax())
+        raise CellError(
+            f"{entries.pointing_to(entry)} is above {_UNITS[scale]}, but the forecasts are read as "
+            f"{'fractions' if scale == 'fraction' else 'chances'} from 0 to {_UNITS[scale]}. Correct it, or set the "
+            "scale to percent if they all are.",
+            entries.address(entry),
         )
-    if scale == "fraction" and (above_one := (value > 1) & ~signed).any():
-        raise InputError(
-            f"{first(above_one)[1]} is above 1, but the forecasts are read as fractions from 0 to 1. Correct it, or "
-            "set the scale to percent if they all are."
-        )
-    notes = []
-    if scale == "percent" and below_one.any():
-        notes.append(
-            f"{first(below_one)[1]} and any others below 1 are read as less than 1%, like the rest of the file."
+    if scale == "percent" and (small := (value > 0) & (value < 1) & ~signed).any():
+        roles.warnings.append(
+            f"{entries.pointing_to(int(small.argmax()))} and any others below 1 are read as less than 1%, like the "
+            "rest of the file."
         )
     # Rounded so that 57% and 0.57 are the same float, and fall in the same bin.
-    in_percent = signed | (scale == "percent")
-    value[in_percent] = (value[in_percent] / 100).round(15)
-    return value, scale, notes
+    return (value if scale == "fraction" and not signed.any() else (value / unit).round(15)).clip(0, 1)
 
 
-def _find_scale(value: Floats, marked: bool) -> str:
-    above_one, stated = np.count_nonzero(value > 1), np.count_nonzero(value >= 0)
-    percent = marked or (above_one and (above_one >= stated / 2 or not (value % 1 > 0).any()))
-    return "percent" if percent else "fraction"
+def mark_the_empty(entries: Entries) -> Mask:
+    """Set aside the entries with no forecast. Gives those that withdraw an earlier one."""
+    written, missing = entries.written, entries.roles.understood.missing
+    withdraws = np.zeros(len(entries), bool)
+    if missing or not written.is_plain_numbers:
+        withdraws = written.among(vocabulary.WITHDRAWN) & entries.ledger.counted
+        entries.ledger.set_aside(withdraws, "a withdrawal")
+    if missing or np.isnan(written.numbers).any():
+        entries.ledger.set_aside(written.empty(missing), "no forecast")
+    return withdraws
+
+
+def _bad_cell(entries: Entries, wrong: Mask, fault: str) -> AmbiguityError:
+    entry, known = int(wrong.argmax()), entries.roles.understood.missing or ()
+    cell = entries.written[entry]
+    question = f"{entries.pointing_to(entry)} {fault} Or does it stand for no forecast?"
+    return AmbiguityError(question, "missing", [(*known, cell) if known else cell], entries.address(entry))
+
+
+def _find_scale(entries: Entries, value: Floats, signed: Mask, outcome: Floats) -> str:
+    sheet = entries.roles.sheet
+    bare = np.where(signed, np.nan, value) if signed.any() else value
+    above_one, between = bare > 1 + ROUNDING, (bare > 0) & (bare < 1)
+    says_percent = sheet.in_percent.issuperset(entries.names)
+    if not above_one.any():
+        if signed.any() and between.any():
+            opening = entries.pointing_to(int(between.argmax()))
+            question = f"{opening} has no % sign, though other forecasts do. On which scale are those without one?"
+            raise AmbiguityError(question, "scale", ["fraction", "percent"])
+        if says_percent and not signed.any() and (sheet.from_workbook or between.sum() > 4):
+            # A workbook keeps a cell that shows 70% as 0.7.
+            question = f"{quoted(entries.names[0])} says percent, but no forecast is above 1. On which scale are they?"
+            raise AmbiguityError(question, "scale", ["fraction", "percent"])
+        return "percent" if signed.any() or says_percent else "fraction"
+    if says_percent or (signed.any() and not between.any()):
+        return "percent"
+    if not between.any() and not (bare == 0).any() and _are_odds(entries, bare, outcome):
+        return "odds"
+    if np.nanmax(bare) <= 10 and not signed.any() and above_one.sum() >= between.sum():
+        whole = not (bare % 1 > 0).any()
+        question = (
+            f"The forecasts run only from {np.nanmin(bare):g} to {np.nanmax(bare):g}. Are they chances out of 10, "
+            f"{'' if whole else 'decimal odds, '}or percentages?"
+        )
+        raise AmbiguityError(question, "scale", ["ten", "percent"] if whole else ["odds", "ten", "percent"])
+    return _percent_or_fraction(entries, value, signed, above_one, between)
+
+
+def _percent_or_fraction(entries: Entries, value: Floats, signed: Mask, above_one: Mask, between: Mask) -> str:
+    who = entries.forecaster.codes
+    in_fractions = _in_fractions(entries, value, signed)
+    theirs = in_fractions[who]
+    # In the rest of the file, either the large values or the small ones are strays.
+    large, stray = above_one.sum(), between & ~theirs
+    if large < stray.sum() or (large == 1 and between.sum() > 1):
+        return "fraction"
+    finely_written = (value[above_one] % 1 > 0).mean() > 0.2
+    if stray.any() and not finely_written:
+        opening = entries.pointing_to(int(stray.argmax()))
+        question = f"{opening} is below 1, among percentages. Is it a fraction of 1 (mixed), or less than 1% (percent)?"
+        raise AmbiguityError(question, "scale", ["mixed", "percent"], entries.address(int(stray.argmax())))
+    if stray.any() or not (between & theirs).any():
+        return "percent"
+    names = entries.forecaster.categories[in_fractions[:-1]].tolist()
+    entries.roles.warnings.append(f"Read as fractions of 1, among the others' percentages: {all_quoted(names)}.")
+    return "mixed"
+
+
+def _in_fractions(entries: Entries, value: Floats, signed: Mask) -> Mask:
+    """For each forecaster, and last for nobody: whether theirs plainly are, with several below 1 and none above."""
+    who, people = (
+        np.where(entries.forecaster.codes < 0, len(entries.forecaster.categories), entries.forecaster.codes),
+        len(entries.forecaster.categories) + 1,
+    )
+    return (sums(who, (value > 0) & (value < 1), people) > 1) & (
+        sums(who, (value > 1 + ROUNDING) | signed, people) == 0
+    )
+
+
+def _are_odds(entries: Entries, value: Floats, outcome: Floats) -> bool:
+    """Long odds go with things that do not happen, where high percentages go with things that do."""
+    roles = entries.roles
+    if all("odds" in name.lower() for name in entries.names) and np.nanmedian(value) < 10:
+        return True
+    if roles.of("option_columns"):
+        return option_columns.are_odds(roles, option_columns.sets_in(roles, entries.names)[0])
+    known = np.isin(outcome, (0, 1)) & ~np.isnan(value)
+    if not (value % 1 > 0).any() or np.nanmedian(value) > 10:
+        return False
+
+    def log_likelihood(p: Floats) -> float:
+        return float(np.log(np.abs(1 - outcome[known] - p[known].clip(0.01, 0.99))).sum())
+
+    return (
+        log_likelihood(1 / value) > max(log_likelihood(value / 100), log_likelihood(value / 10)) + _CLEAR_EVIDENCE / 2
+    )

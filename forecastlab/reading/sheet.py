@@ -1,119 +1,161 @@
-"""A table of text under its header, whatever file it came from."""
+"""A table of cells under its header, whatever file it came from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecastlab.checks import InputError, Ints
-from forecastlab.corrections import listed, quoted
+from forecastlab.checks import InputError, Ints, Mask
 from forecastlab.reading import limits, vocabulary
+from forecastlab.reading.cells import Column, as_text, mentions_percent, text_array
+from forecastlab.reading.header import find_header, titles_at
+from forecastlab.wording import all_quoted, quoted
+
+_PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 
 
-@dataclass(frozen=True)
-class Grid:
-    """Every cell of a source as text, from row 1 down."""
+class Grid(NamedTuple):
+    """Every cell of a source, from row 1 down."""
 
     columns: list[pa.ChunkedArray]
     widths: Ints | None = None
     """How many cells each row was written with, where that varies."""
     from_workbook: bool = False
+    names: list[str] | None = None
+    """Row 1 of a source whose columns have types. They then start at row 2."""
+    saved: str | None = None
+    """When an export says that it was made."""
 
-    @cached_property
-    def top(self) -> list[list[str]]:
-        tops = (column[: limits.TOP_ROWS].to_pylist() for column in self.columns)
-        return [[cell.strip() for cell in row] for row in zip(*tops, strict=True)]
+    def top(self, most: int = limits.TOP_ROWS) -> list[list[str]]:
+        tops = (as_text(column.slice(0, most)).to_pylist() for column in self.columns)
+        rows = [*([self.names] if self.names else []), *zip(*tops, strict=True)]
+        return [[cell.strip(_PADDING) for cell in row] for row in rows]
+
+    def retyped(self, cells: Mapping[str, str]) -> "Grid":
+        """With new values in the cells at addresses such as C7."""
+        columns, names = list(self.columns), list(self.names or ())
+        letters = {column_letters(index): index for index in range(len(columns) if cells else 0)}
+        for address, value in cells.items():
+            parts = re.fullmatch(r"([A-Z]+)([1-9]\d{0,8})", address.upper())
+            if not (parts and parts[1] in letters and int(parts[2]) <= len(columns[0]) + bool(names)):
+                raise InputError(f"A cell to retype must be one in the table, such as C7; got {quoted(address)}.")
+            index, row = letters[parts[1]], int(parts[2]) - 1 - bool(names)
+            if row < 0:
+                names[index] = value
+            else:
+                text = as_text(columns[index])
+                columns[index] = pa.chunked_array([*text[:row].chunks, pa.array([value]), *text[row + 1 :].chunks])
+        return self._replace(columns=columns, names=names or None)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    cells: dict[str, pa.ChunkedArray]
-    """Trimmed text by column name, without the rows that are wholly empty."""
+    columns: dict[str, Column]
+    """Trimmed, and without the rows that are wholly empty."""
     rows: Ints
     """The number that a spreadsheet shows beside each row."""
+    letters: dict[str, str]
+    """And the letters above each column."""
     header_row: int
+    in_percent: frozenset[str] = frozenset()
+    """The columns whose header says so."""
     from_workbook: bool = False
     notes: tuple[str, ...] = ()
-    excluded: pd.Series | None = None
-    """The reason, for each row that is known from the start not to count."""
+    saved: str | None = None
 
     @classmethod
     def from_grid(cls, grid: Grid, header_row: int | None = None) -> Self:
-        if not any(map(any, grid.top)):
+        top = grid.top()
+        if not any(map(any, top)):
             raise InputError("The file is empty.")
+        if grid.names and (header_row == 0 or any(column.type != pa.string() for column in grid.columns)):
+            header_row = header_row or 1
         if header_row is None:
-            header_row = _find_header(grid.top)
-        elif header_row > len(grid.top):
-            raise InputError(f"The header must be within the first {len(grid.top)} rows; got row {header_row}.")
-        header = grid.top[header_row - 1] if header_row else [""] * len(grid.columns)
-        body = [_trimmed(column[header_row:]) for column in grid.columns]
-        filled = [pc.not_equal(column, "") for column in body]
-        keep = reduce(pc.or_, filled).to_numpy()
+            header_row = find_header(top)
+        elif header_row > len(top):
+            raise InputError(f"The header must be within the first {len(top)} rows; got row {header_row}.")
+        header_row = max(header_row, bool(grid.names))
+        titles, banners = titles_at(top, header_row)
+        body = [_trimmed(column[header_row - bool(grid.names) :]) for column in grid.columns]
+        keep = _has_a_filled_cell(body)
         if not keep.any():
             raise InputError(f"The file has a header in row {header_row} but no rows under it.")
 
-        rows = np.arange(header_row + 1, header_row + 1 + len(keep))[keep]
+        rows = np.flatnonzero(keep) + (header_row + 1)
         notes = []
-        if any(map(any, grid.top[: max(header_row - 1, 0)])):
+        if any(map(any, top[: max(header_row - 1 - any(banners), 0)])):
             notes.append(f"The table starts at row {header_row}; the text above it is left out.")
         if grid.widths is not None and header_row:
             width = grid.widths[header_row - 1]
-            _refuse_surplus(filled[width:], grid.widths[header_row:], width, header_row)
+            _refuse_surplus(body[width:], grid.widths[header_row:], width, header_row)
             if len(short := rows[grid.widths[rows - 1] < width]):
                 notes.append(f"Rows shorter than the header, from row {short[0]}, are read as ending in empty cells.")
-        cells = {
-            name: column if keep.all() else column.filter(keep)
-            for name, title, column, used in zip(_column_names(header), header, body, filled, strict=True)
-            if title or pc.any(used).as_py()
-        }
-        return cls(cells, rows, header_row, grid.from_workbook, tuple(notes))
+        names = _column_names(titles)
+        used = [index for index, title in enumerate(titles) if title or _has_a_filled_cell([body[index]]).any()]
+        whole = keep.all()
+        return cls(
+            {names[index]: Column(body[index] if whole else body[index].filter(keep)) for index in used},
+            rows,
+            {names[index]: column_letters(index) for index in used},
+            header_row,
+            frozenset(names[index] for index in used if any(map(mentions_percent, (titles[index], banners[index])))),
+            grid.from_workbook,
+            tuple(notes),
+            grid.saved,
+        )
 
     @property
     def names(self) -> list[str]:
-        return list(self.cells)
+        return list(self.columns)
 
-    def __getitem__(self, name: str) -> pd.Series:
-        return self.stacked([name])
-
-    def stacked(self, names: Sequence[str]) -> pd.Series:
-        """The columns end to end."""
-        chunks = [chunk for name in names for chunk in self.cells[name].chunks]
-        return pd.Series(pa.chunked_array(chunks, pa.large_string()), dtype="str")
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
 
     def row(self, position: int) -> dict[str, str]:
-        return {name: column[position].as_py() for name, column in self.cells.items()}
+        return {name: column[position] for name, column in self.columns.items()}
 
-    def with_columns(self, columns: dict[str, pd.Series]) -> Self:
-        return replace(self, cells=self.cells | {name: as_text(column) for name, column in columns.items()})
+    def take(self, positions: Ints) -> Self:
+        columns = {name: column.take(positions) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[positions])
+
+    def with_columns(self, columns: Mapping[str, Column | pd.Series]) -> Self:
+        added = {name: each if isinstance(each, Column) else Column(text_array(each)) for name, each in columns.items()}
+        return replace(self, columns=self.columns | added)
 
     def find(self, name: str) -> str | None:
         """The column of that name, whatever its letter case and punctuation."""
-        if name in self.cells:
+        if name in self.columns:
             return name
         wanted = vocabulary.words_in(name)
-        return next((own for own in self.cells if wanted and vocabulary.words_in(own) == wanted), None)
+        return next((own for own in self.columns if wanted and vocabulary.words_in(own) == wanted), None)
 
     def require(self, name: str) -> str:
         if (found := self.find(name)) is None:
-            raise InputError(f"There is no column {quoted(name)}. The columns are {listed(self.names, 20)}.")
+            raise InputError(f"There is no column {quoted(name)}. The columns are {all_quoted(self.names, 20)}.")
         return found
 
 
-_PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
+def column_letters(index: int) -> str:
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def as_text(values: pd.Series | Sequence[str]) -> pa.ChunkedArray:
-    return pa.chunked_array(pa.array(values, pa.large_string()) if len(values) else [], pa.large_string())
+def _has_a_filled_cell(columns: Sequence[pa.ChunkedArray]) -> Mask:
+    filled = np.zeros(len(columns[0]), bool)
+    for column in columns:
+        filled |= np.asarray(pc.not_equal(column, "") if column.type == pa.string() else pc.is_valid(column))
+        if filled.all():
+            break
+    return filled
 
 
 def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if column.type != pa.string():
+        return column
     chunks = [pc.utf8_trim(chunk, _PADDING) if _may_be_padded(chunk) else chunk for chunk in column.chunks]
     return pa.chunked_array(chunks, column.type)
 
@@ -123,50 +165,24 @@ def _may_be_padded(text: pa.Array) -> bool:
     _, offsets, data = text.buffers()
     if not data:
         return False
-    starts = np.frombuffer(offsets, np.int64, len(text) + 1, text.offset * 8)
+    starts = np.frombuffer(offsets, np.int32, len(text) + 1, text.offset * 4)
     signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
     return min(signed.take(starts, mode="clip").min(), signed.take(starts - 1, mode="clip").min()) <= ord(" ")
 
 
-def _find_header(top: list[list[str]]) -> int:
-    """The first row that names known columns, else the first that is about as full as any, unless it holds data."""
-    filled = [sum(map(bool, row)) for row in top]
-    first_full = next(index for index, count in enumerate(filled) if count > max(filled) / 2)
-    for index, row in enumerate(top[: first_full + 10]):
-        if vocabulary.known_names(row) >= 1 + (index != first_full) and not _holds_data(row):
-            return index + 1
-    if first_full and filled[first_full - 1] and not top[first_full - 1][0]:
-        first_full -= 1  # a short header with an empty corner
-    return 0 if _holds_data(top[first_full]) else first_full + 1
-
-
-def _holds_data(row: list[str]) -> bool:
-    values = [cell for cell in row if re.fullmatch(r"(?i)\d*[.,]?\d+ ?%?|yes|true|false", cell)]
-    if vocabulary.known_names(row) and len(values) != 1 and all(map(str.isdecimal, values)):
-        return False
-    numbered = len(values) > 1 and all(map(str.isdecimal, values)) and all(len(value) < 10 for value in values)
-    if numbered and all(int(after) == int(before) + 1 for before, after in pairwise(values)) and values[0] != "0":
-        return False
-    return bool(values) and vocabulary.known_names(row) < 2
-
-
-def _column_names(header: list[str]) -> list[str]:
+def _column_names(titles: list[str]) -> list[str]:
     names: dict[str, None] = {}
-    for index, title in enumerate(header):
-        name = title or f"Column {_letters(index)}"
+    for index, title in enumerate(titles):
+        name = title or f"Column {column_letters(index)}"
         while name in names:
-            name = f"{name} ({_letters(index)})"
+            name = f"{name} ({column_letters(index)})"
         names[name] = None
     return list(names)
 
 
-def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def _refuse_surplus(filled: list[pa.ChunkedArray], widths: Ints, width: int, header_row: int) -> None:
-    if filled and len(surplus := np.flatnonzero(reduce(pc.or_, filled).to_numpy())):
+def _refuse_surplus(surplus: list[pa.ChunkedArray], widths: Ints, width: int, header_row: int) -> None:
+    if surplus and len(rows := np.flatnonzero(_has_a_filled_cell(surplus))):
         raise InputError(
-            f"Row {surplus[0] + header_row + 1} has {widths[surplus[0]]} cells but the header has {width}. "
+            f"Row {rows[0] + header_row + 1} has {widths[rows[0]]} cells but the header has {width}. "
             "Put quotes round any value that holds the separator, such as a comma."
         )

@@ -1,20 +1,35 @@
 """Dates and times as people and programs write them."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.tseries.api import guess_datetime_format
 
-from forecastlab.checks import InputError, Ints
-from forecastlab.corrections import quoted
+from forecastlab.checks import InputError, Mask
 from forecastlab.reading import cells
+from forecastlab.reading.cells import Column
+from forecastlab.wording import quoted
 
 Times = NDArray[np.datetime64]
+
+_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}"
 _YEAR_LAST = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b,?"
-_MOST_WORDY_DATES = 50_000
+DATE = rf"^\d{{4}}[/.-]\d\d?[/.-]\d\d?|{_YEAR_LAST}|^(\w+,? )?(\d\d?\w{{0,2}}[ -]{_MONTH}|{_MONTH}\.? \d\d?\w{{0,2}}),?[ -]\d\d"
+LAST_MOMENT = np.timedelta64(86_399_999, "ms")
+_CLOCKS = [f"%Y-%m-%d %I:%M{seconds} %p{zone}" for zone in ("", " %z") for seconds in (":%S", "")]
+_MOST_FORMATS, _MOST_ODD_ONES = 12, 20_000
 
 
-def date_orders(text: pd.Series) -> list[str]:
+def date_orders(columns: list[Column]) -> list[str]:
     """The orders of day and month that fit every date such as 01/02/2024. Empty if there are no such dates."""
+    texts = [each.coded.values for each in columns if each.cells.type == pa.string() and _may_put_the_year_last(each)]
+    text = pd.concat([pd.Series(dtype="str"), *texts])
     dates = text[cells.matches(text, _YEAR_LAST)].str[:10].drop_duplicates()
     if dates.empty:
         return []
@@ -24,64 +39,93 @@ def date_orders(text: pd.Series) -> list[str]:
     return ["month-first"] if second > 12 else ["day-first", "month-first"]
 
 
-def parse_times(text: pd.Series, rows: Ints, order: str, *, end_of_day: bool = False) -> Times:
-    """UTC times, NaT for empty cells. With `end_of_day`, a bare date stands for its last moment."""
-    codes, values = cells.distinct(text)
+def parse_times(column: Column, order: str | None, *, ending: bool = False) -> tuple[Times, Mask]:
+    """UTC times, NaT where there is none; and which cells are not empty, yet no time.
+
+    Where the times are `ending` ones, a bare date stands for its last moment.
+    """
+    kind, none = column.cells.type, np.zeros(len(column), bool)
+    if pa.types.is_date(kind) or pa.types.is_timestamp(kind):
+        return _numpy(column.cells) + LAST_MOMENT * (ending and pa.types.is_date(kind)), none
+    if not ending and not column.is_numeric and (times := _in_iso_form(column.cells)) is not None:
+        return times, none
+    codes, values = column.coded
     empty = cells.is_empty(values)
     times = _parse(values.mask(empty, ""), order)
-    if (unread := np.isnat(times) & ~empty).any():
-        first = np.argmax(unread[codes])
-        raise InputError(
-            f"Row {rows[first]}: {quoted(values[codes[first]])} is not a date. Write it as 2024-03-31 or "
-            "2024-03-31 14:05."
-        )
-    if end_of_day:
-        times = np.where(times == times.astype("M8[D]"), times + np.timedelta64(86_399_999_999, "us"), times)
-    return times[codes]
+    if ending:
+        times += LAST_MOMENT * (~cells.matches(values, r":|T\d|(?i:\d ?[ap]\.?m)|^\d{1,4}$|^\d{9}|^\d+\.\d+$"))
+    return times[codes], (np.isnat(times) & ~empty)[codes]
 
 
-def parse_day(text: str) -> np.datetime64:
-    day = pd.to_datetime(text, format="ISO8601", errors="coerce")
-    if pd.isna(day):
-        raise InputError(f"as_of must be a date such as 2024-03-31; got {quoted(text)}.")
-    return np.datetime64(day.date())
+def parse_moment(text: str, name: str) -> np.datetime64:
+    (moment,), _ = parse_times(Column.of([text]), None, ending=True)
+    if np.isnat(moment) or not cells.matches(pd.Series([text], dtype="str"), r"^\d{4}-\d")[0]:
+        raise InputError(f"{name} must be a date such as 2024-03-31; got {quoted(text)}.")
+    return moment
 
 
-def _parse(values: pd.Series, order: str) -> Times:
+def _may_put_the_year_last(column: Column) -> bool:
+    return _in_iso_form(column.cells.slice(0, 1000)) is None
+
+
+def _numpy(times: pa.ChunkedArray) -> Times:
+    return times.cast(pa.timestamp("ms"), safe=False).to_numpy()
+
+
+def _in_iso_form(text: pa.ChunkedArray) -> Times | None:
+    for kind in (pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
+        with suppress(pa.ArrowInvalid):
+            text.slice(0, 100).cast(kind)  # Arrow is slow to fail
+            return _numpy(pc.cast(text, kind))
+    return None
+
+
+def _parse(values: pd.Series, order: str | None) -> Times:
     counted = cells.matches(values, r"^\d+(\.\d+)?$") & ~cells.matches(values, r"^(19|20)\d\d[01]\d[0-3]\d$")
-    times = _in_utc(values.mask(counted, ""), "ISO8601")
+    times = np.full(len(values), np.datetime64("NaT", "ms"))
     times[counted] = _from_count(cells.numbers(values[counted]))
-    local = np.isnat(times)
-    times[local] = _from_local_style(values[local], order)
+    text = _tidied(values, order)
+    pending = ~counted & cells.matches(values, rf"{DATE}|^\d{{8}}|^\d{{4}}-\d\d$")
+    for form in _formats(text, pending):
+        tried = np.flatnonzero(pending)[: _MOST_ODD_ONES if form == "mixed" else None]
+        parsed = pd.to_datetime(text.iloc[tried], format=form, errors="coerce", utc=True)
+        times[tried] = parsed.dt.tz_localize(None).to_numpy("M8[ms]")
+        pending &= np.isnat(times)
     return times
 
 
-def _from_local_style(text: pd.Series, order: str) -> Times:
-    text = text.str.replace("\u202f", " ")
-    if order:
-        text = cells.replaced(text, _YEAR_LAST, r"\3-\2-\1" if order == "day-first" else r"\3-\1-\2")
-        text = cells.replaced(text, r"^(\d\d-\d\d?-)", r"20\1")
-    # Forms write "9:05:07 PM GMT+1". A zone in letters alone is the same throughout a file, and is passed over.
-    text = cells.replaced(cells.replaced(text, r" (?:GMT|UTC)([+-]\d)", r" \1"), r"([\dM]) [A-Z]{3,5}$", r"\1")
-    morning, evening = (cells.matches(text, rf"(?i)\d ?{half}m\b") for half in "ap")
-    twelve = cells.matches(text, r"(?i)[ T]12:\d\d(:\d\d)? ?[ap]m")
-    times = _in_utc(cells.replaced(text, r"(?i) ?[ap]m\b", ""), "ISO8601")
-    times += np.timedelta64(12, "h") * (1 * (evening & ~twelve) - (morning & twelve))
-
-    wordy = np.isnat(times) & cells.matches(text, r"[A-Za-z]{3}.*\d{4}|\d[ -][A-Za-z]{3,9}[ -]\d\d")
-    if wordy.sum() > _MOST_WORDY_DATES:
-        raise InputError(f"More than {_MOST_WORDY_DATES:,} dates are written in words. Write them as 2024-03-31 14:05.")
-    times[wordy] = _in_utc(text[wordy], "mixed")
-    return times
+def _formats(text: pd.Series, pending: Mask) -> Iterator[str]:
+    """Formats to try on whatever is still `pending`, which the caller keeps up. One for many cells is far quicker."""
+    forms = ["ISO8601", *(_CLOCKS if cells.matches(text[pending], r"\d [AaPp][Mm]").any() else [])]
+    for turn in range(_MOST_FORMATS):
+        if turn >= len(forms) and pending.any():
+            with warnings.catch_warnings(action="ignore"):
+                forms.append(guess_datetime_format(text[pending].iloc[turn * 7919 % pending.sum()]) or "ISO8601")
+        if pending.any() and forms[turn] not in forms[:turn]:
+            yield forms[turn]
+    if pending.any():
+        yield "mixed"
 
 
-def _in_utc(text: pd.Series, form: str) -> Times:
-    return (
-        pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None).to_numpy("M8[us]", copy=True)
-    )
+def _tidied(text: pd.Series, order: str | None) -> pd.Series:
+    """With the year first, and with the clocks and zones of forms in the shape that pandas knows."""
+    rewrites = {
+        _YEAR_LAST: r"\3-\2-\1" if order == "day-first" else r"\3-\1-\2",
+        r"^(\d\d-\d\d?-\d\d?(?: |$))": r"20\1",
+        r"^(\d{4})[/.](\d\d?)[/.]": r"\1-\2-",
+        "(?i)(\\d)[ \u202f]?([ap])\\.? ?m\\b\\.?": r"\1 \2M",
+        r" (?:GMT|UTC)([+-])(\d)\b": r" GMT\10\2",
+        r" (?:GMT|UTC)([+-]\d\d):?(\d\d)": r" \1\2",
+        r" (?:GMT|UTC)([+-]\d\d)": r" \100",
+        # A zone in letters alone is the same throughout a file, and is passed over.
+        r"([\dM]) [A-Z]{3,5}$": r"\1",
+    }
+    for pattern, replacement in rewrites.items():
+        text = cells.replaced(text, pattern, replacement)
+    return text
 
 
 def _from_count(count: np.ndarray) -> Times:
-    """A spreadsheet's days (round numbers keep their order that way), or Unix seconds or milliseconds."""
+    """A spreadsheet's days (which keeps plain day numbers in step), or Unix seconds or milliseconds."""
     seconds = np.select([count < 1e6, count < 1e11], [(count - 25_569) * 86_400, count], count / 1000)
-    return np.where(np.abs(seconds) < 1e11, seconds * 1e6, np.nan).round().astype("M8[us]")
+    return np.where(np.abs(seconds) < 1e11, seconds * 1e3, np.nan).round().astype("M8[ms]")

@@ -1,16 +1,19 @@
-"""Excel workbooks."""
+"""Workbooks: xlsx, xls and ods."""
 
 import io
 import re
 import zipfile
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from forecastlab.checks import InputError
 from forecastlab.reading import limits
-from forecastlab.reading.sheet import Grid, as_text
+from forecastlab.reading.cells import text_array
+from forecastlab.reading.sheet import Grid
 
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _CELL = rb"<(?:\w+:)?c\b"
 _FILLED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\sr=["']([A-Za-z]+)(\d{1,10})["'])[^<>]*+(?<!/)>""")
 _UNPLACED_CELL = re.compile(_CELL + rb"""(?![^<>]*?\sr=["'][A-Za-z]+\d{1,10}["'])(?=[\s>])""")
@@ -18,25 +21,37 @@ _SHARED_CELL = re.compile(_CELL + rb"""(?>[^<>]*?\st=["']s["'])[^<>]*+>\s*<(?:\w
 _ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(row)\b(?:[^<>]*?\sr=["'](\d{1,10}))?|""" + _CELL)
 
 
-def read_workbook(parts: dict[str, bytes]) -> dict[str, Grid]:
-    """The visible sheets that hold anything, from the unpacked parts of an xlsx file."""
+def repacked(parts: dict[str, bytes]) -> bytes:
+    """An xlsx or ods file from its unpacked parts, once their size is known to be within the limits.
+
+    Packed afresh, so that the parser sees exactly the bytes that were measured.
+    """
     _check_size(parts)
-    # Packed afresh, so that the parser sees exactly the bytes that were measured.
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, part in parts.items():
             archive.writestr(name, part)
-    packed.seek(0)
+    return packed.getvalue()
+
+
+def read_workbook(data: bytes) -> dict[str, Grid]:
+    """The visible sheets that hold anything."""
+    is_ods = b"content.xml" in data[-100_000:]
     try:
-        book = CalamineWorkbook.from_filelike(packed)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = (
-            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=not is_ods)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         )
-        return {sheet.name: _grid(sheet) for sheet in sheets if sheet.end is not None}
+        return {
+            sheet.name: _grid(sheet, [] if is_ods else sheet.merged_cell_ranges or [])
+            for sheet in sheets
+            if sheet.end is not None
+        }
     except CalamineError as error:
-        raise InputError(f"The workbook cannot be read ({error}). Save it again, or as CSV.") from None
+        raise InputError(
+            f"The workbook cannot be read ({error}). Save it again without a password, or as CSV."
+        ) from None
 
 
 def _check_size(parts: dict[str, bytes]) -> None:
@@ -50,7 +65,33 @@ def _check_size(parts: dict[str, bytes]) -> None:
         cells_left -= max(rows, limits.TOP_ROWS) * columns
         used = (int(cell[1]) for cell in _SHARED_CELL.finditer(part))
         text_size += sum(lengths[index] for index in used if index < len(lengths))
-        limits.check_bytes(text_size)
+        limits.check_bytes(text_size, unpacked=True)
+    if "content.xml" in parts:
+        _check_repeats(parts["content.xml"])
+
+
+def _check_repeats(content: bytes) -> None:
+    """An ods file says how often a row or a cell repeats, and the parser makes every copy."""
+    row = rows = columns = text_size = 0
+    try:
+        for _, element in ElementTree.iterparse(io.BytesIO(content)):
+            if element.tag == f"{_ODS}table":
+                row = rows
+            elif element.tag == f"{_ODS}table-row":
+                copies, column = int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+                row += copies
+                for cell in element:
+                    column += (across := int(cell.get(f"{_ODS}number-columns-repeated", 1)))
+                    if len(cell) or any("value" in name for name in cell.attrib):
+                        rows, columns = row, max(columns, column)
+                        text_size += copies * across * sum(map(len, cell.itertext()))
+                element.clear()
+                limits.check_extent(rows, columns, limits.MAX_WORKBOOK_CELLS)
+                limits.check_bytes(text_size, unpacked=True)
+    except InputError:
+        raise
+    except (ElementTree.ParseError, ValueError) as error:
+        raise InputError(f"The workbook cannot be read ({error}). Save it again, or as CSV.") from None
 
 
 def _extent(part: bytes) -> tuple[int, int]:
@@ -76,17 +117,19 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:6].upper())))
 
 
-def _grid(sheet: CalamineSheet) -> Grid:
+def _grid(sheet: CalamineSheet, merged: list[Any]) -> Grid:
     limits.check_extent(sheet.total_height, sheet.total_width, limits.MAX_WORKBOOK_CELLS)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged downwards stands for each row that it spans.
     copied = 0
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         if (spanned := rows[top + 1 : bottom + 1]) and left < len(rows[top]):
-            limits.check_bytes(copied := copied + len(spanned) * (len(_text(rows[top][left])) + 8))
+            limits.check_bytes(copied := copied + len(spanned) * (len(_text(rows[top][left])) + 8), unpacked=True)
             for row in spanned:
                 row[left] = rows[top][left]
-    return Grid([as_text([_text(cell) for cell in column]) for column in zip(*rows, strict=True)], from_workbook=True)
+    return Grid(
+        [text_array([_text(cell) for cell in column]) for column in zip(*rows, strict=True)], from_workbook=True
+    )
 
 
 def _text(cell: object) -> str:

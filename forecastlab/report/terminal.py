@@ -5,8 +5,9 @@ import textwrap
 import orjson
 
 from forecastlab.analysis.review import Review
-from forecastlab.findings import ranking as captions
-from forecastlab.findings.answers import answers, short
+from forecastlab.findings import ranking
+from forecastlab.findings.answers import answers
+from forecastlab.wording import short
 
 MOST_ROWS = 50
 WIDTH = 100
@@ -15,18 +16,19 @@ WIDTH = 100
 def as_json(review: Review) -> str:
     """Infinite and missing numbers become null."""
     rows = review.leaderboard.to_dict("records")
-    return orjson.dumps({"forecasters": rows, "set_aside": review.table.set_aside_counts}).decode()
+    terms = {"rule": review.terms.rule, "at": review.at, "skips": review.terms.skips}
+    return orjson.dumps({"forecasters": rows, "set_aside": review.table.set_aside_counts, **terms}).decode()
 
 
 def as_text(review: Review) -> str:
-    parts = [_wrapped(captions.scope(review.table), *review.table.notes, *captions.set_aside(review))]
+    parts = [_wrapped(ranking.accounts(review.table), *review.table.notes)]
     for question, finding in answers(review).items():
         parts.append(question + "\n" + _wrapped(*finding, indent="  "))
 
-    shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
+    shown = ranking.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
     shown["forecaster"] = [printable(short(name, 30)) for name in shown["forecaster"]]
-    parts.append(captions.as_text(shown).to_string(index=False))
-    notes = captions.leaderboard_notes(review)
+    parts.append(ranking.as_text(shown).to_string(index=False))
+    notes = ranking.leaderboard_notes(review)
     if len(review.leaderboard) > MOST_ROWS:
         notes.insert(0, f"The first {MOST_ROWS} of {len(review.leaderboard):,} rows; --json prints them all.")
     return "\n\n".join(filter(None, [*parts, _wrapped(*notes)]))

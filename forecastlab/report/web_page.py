@@ -4,16 +4,18 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from forecastlab.analysis.course import course_of, most_updated, options_of
 from forecastlab.analysis.review import Review
-from forecastlab.analysis.track_records import rows_of
+from forecastlab.analysis.track_records import track_record
 from forecastlab.calibration import calibration_curve
 from forecastlab.charts.calibration import calibration_chart
 from forecastlab.charts.style import CONFIG
-from forecastlab.findings import ranking as captions
-from forecastlab.findings.answers import Finding, answers, short
+from forecastlab.findings import Finding, ranking
+from forecastlab.findings.answers import answers
+from forecastlab.findings.terms import score_name
 from forecastlab.report import exhibits
 from forecastlab.report.exhibits import Exhibit
-from forecastlab.wording import listed, percent, score
+from forecastlab.wording import listed, percent, score, sentence_case, short
 
 MOST_ROWS = 5_000
 MOST_GROUPS = 6
@@ -25,36 +27,43 @@ _TEMPLATES = Environment(
 
 
 def render(review: Review, title: str) -> str:
-    shown = captions.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
-    notes = captions.leaderboard_notes(review)
+    shown = ranking.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
+    notes = ranking.leaderboard_notes(review)
     if len(review.leaderboard) > MOST_ROWS:
         notes.insert(0, f"The first {MOST_ROWS:,} of {len(review.leaderboard):,} rows.")
-    groups = review.contests["group"].unique()[:MOST_GROUPS]
+    groups = review.contenders["group"].unique()[:MOST_GROUPS]
     return _TEMPLATES.get_template("report.html").render(
         title=title,
-        scope=captions.scope(review.table),
+        scope=ranking.accounts(review.table),
         answers=answers(review),
-        leaderboard=captions.as_text(shown),
-        columns=[captions.COLUMNS[name] for name in shown.columns],
+        leaderboard=ranking.as_text(shown),
+        columns=[ranking.COLUMNS[name] for name in shown.columns],
         notes=notes,
         sections={
-            "How firm are the ranks?": [exhibits.redraws(review.contest(group)) for group in groups],
+            "How firm are the ranks?": [exhibits.redraws(review.group(group)) for group in groups],
             "First against second": [exhibits.head_to_head(pair) for pair in map(review.top_two, groups) if pair],
             "Luck or skill": exhibits.luck_or_skill(review),
+            "A question through time": _through_time(review),
             "Calibration": [_calibration(review)],
         },
         methods=_methods(review),
-        reading=[*review.table.notes, *captions.set_aside(review)],
+        reading=review.table.notes,
         seed=review.seed,
         config=CONFIG,
         plotly=get_plotlyjs(),
     )
 
 
+def _through_time(review: Review) -> list[Exhibit]:
+    table = review.table
+    questions = most_updated(table, 1) if table.changes_through_time else []
+    return [exhibits.course(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
+
+
 def _calibration(review: Review) -> Exhibit:
     names = review.leaderboard["forecaster"].head(MOST_CURVES).tolist()
-    rows = {name: rows_of(review.table, name) for name in names}
-    curves = {name: calibration_curve(own["probability"], own["outcome"], bins=5) for name, own in rows.items()}
+    records = {name: track_record(review.table, name, seed=review.seed, at=review.at) for name in names}
+    curves = {name: calibration_curve(own.p, own.y, bins=5, question=own.question) for name, own in records.items()}
     finding = Finding(
         f"What {listed([*map(short, names)])} said, against what happened.",
         "Each dot is a bin of similar forecasts, with its 95% interval. Calibrated ones stay near the diagonal.",
@@ -76,7 +85,7 @@ def _methods(review: Review) -> pd.DataFrame | None:
     return pd.DataFrame(
         {
             "Method": methods["label"],
-            "Brier": methods["score"].map(score),
+            sentence_case(score_name(review.terms.rule)): methods["score"].map(score),
             "95% interval": [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in ranges],
             "Against the mean": methods["verdict"].mask(methods.index == "mean", "–"),
             "Forecasters beaten": methods["beats"].map(percent),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -16,6 +17,7 @@ from forecastlab.ui.settings import linked
 Result = TypeVar("Result")
 
 MOST_RESULTS = 32
+MOST_VARIANTS = 4
 LARGE_FROM_ROWS = 50_000
 ON_SCREEN = "dataset_on_screen"
 """The state key under which the data control leaves the data set it returned, for the share control to see."""
@@ -30,6 +32,35 @@ class Dataset:
     """Markdown of our own: what the data is, with credit and licence."""
     public: bool = field(default=False, kw_only=True)
     """Whether any visitor can open it. Nothing from a private data set may enter a link."""
+    source: str = field(default='fl.read_forecasts("forecasts.csv")', kw_only=True)
+    """The Python that gives its table."""
+    origin: int = field(default_factory=count().__next__, kw_only=True)
+    """The same for a data set on any terms, so that its menus keep their choices."""
+
+    def on_terms(self, at: str, benchmarks: frozenset[str]) -> "Dataset":
+        """With other forecasts counting, or other benchmarks."""
+        if (at, benchmarks) == (self.table.at, self.table.benchmarks):
+            return self
+        return self._variants(at, benchmarks)
+
+    @cached_property
+    def _variants(self) -> Callable[[str, frozenset[str]], "Dataset"]:
+        bare = replace(self)  # not self, as below
+        return cached(
+            lambda at, names: replace(bare, table=bare.table.described(at=at, benchmarks=names)), MOST_VARIANTS
+        )
+
+    def code(self) -> str:
+        """Python that reads the same table from the visitor's own copy of the data."""
+        table, lines = self.table, [f"table = {self.source}"]
+        if table.benchmarks:
+            lines.append(f"table = table.with_benchmarks({sorted(table.benchmarks)!r})")
+        return "\n".join(lines)
+
+    @property
+    def at_argument(self) -> str:
+        """To close the arguments of a call in that Python."""
+        return f", at={self.table.at!r}" if self.table.changes_through_time else ""
 
     def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(table, *arguments)`, remembered for as long as this data set lives and seen only through it."""
@@ -38,7 +69,7 @@ class Dataset:
     @cached_property
     def _remembered(self) -> Callable[..., Any]:
         table = self.table  # not self: without a cycle, an upload is freed the moment it is dropped
-        is_large = len(table.forecasts) + len(table.open_forecasts) >= LARGE_FROM_ROWS
+        is_large = len(table.history) >= LARGE_FROM_ROWS
 
         def run(function: Callable[..., Any], *arguments: Hashable) -> Any:
             with slow("Working through the forecasts…") if is_large else nullcontext():
@@ -58,7 +89,7 @@ class Dataset:
 
     def key(self, name: str) -> str:
         """A menu's key in the state: one for each data set, so that a choice made in one never carries over."""
-        return "_".join([name, *re.findall(r"\w+", self.title.lower())]) if self.public else f"{name}_{id(self)}"
+        return "_".join([name, *re.findall(r"\w+", self.title.lower())]) if self.public else f"{name}_{self.origin}"
 
     def _binding(self, key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
         return linked(self.key(key), parameters) if self.public else {"key": self.key(key), "persist_state": "session"}

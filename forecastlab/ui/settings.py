@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import streamlit as st
 
-from forecastlab.scores import RULES
+from forecastlab.scores import RULES, YES_OR_NO_RULES
 
 Value = TypeVar("Value")
 Amount = TypeVar("Amount", int, float)
@@ -115,7 +115,7 @@ RULE = Choice(
     "brier",
     "Lower is better under both. Brier is the squared distance from what happened: 0 is perfect and always saying "
     "50% scores 0.25. Log punishes confident misses much harder: always saying 50% scores 0.693.",
-    {name: rule.label for name, rule in RULES.items()},
+    {name: rule.label for name, rule in RULES.items() if name in YES_OR_NO_RULES},
 )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from forecastlab import wording
-from forecastlab.analysis.track_records import by_activity, rows_of, score_parts
+from forecastlab.analysis.track_records import TrackRecord, by_activity, track_record
 from forecastlab.forecaster import Forecaster
 from forecastlab.table import ForecastTable
 from forecastlab.ui.data import chose_data, data_control
@@ -41,9 +41,9 @@ class Simulated(NamedTuple):
     def from_controls(cls) -> "Simulated":
         return cls(CONFIDENCE(), NOISE(), LEAN(), FORECASTS())
 
-    def rows(self, seed: int) -> pd.DataFrame:
+    def record(self, seed: int) -> TrackRecord:
         p, y = Forecaster(self.confidence, self.noise).record(self.forecasts, lean=self.lean, seed=seed)
-        return pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y})
+        return TrackRecord(pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}))
 
     def code(self, seed: int) -> str:
         forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
@@ -60,14 +60,14 @@ class Chosen:
     seed: int
 
     def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """`function(rows, *arguments)`."""
+        """`function(track_record, *arguments)`."""
         if self.simulated:
-            return function(self.simulated.rows(self.seed), *arguments)
-        return self.dataset.compute(_on_rows, self.name, function, *arguments)
+            return function(self.simulated.record(self.seed), *arguments)
+        return self.dataset.compute(_on_record, self.name, self.seed, function, *arguments)
 
     @property
     def code(self) -> str:
-        return self.simulated.code(self.seed) if self.simulated else reading_code(self.name)
+        return self.simulated.code(self.seed) if self.simulated else reading_code(self.dataset, self.name, self.seed)
 
 
 def one_forecaster_view(show: Callable[[Chosen, str], None]) -> None:
@@ -97,9 +97,9 @@ def choose_several(dataset: Dataset, most: int) -> list[str]:
     return names
 
 
-def plotted_forecasters(dataset: Dataset, rule: str) -> pd.DataFrame:
-    """Each forecaster's score and its parts, after a note on any whom a chart cannot hold."""
-    parts = dataset.compute(score_parts, rule, MOST_PLOTTED)
+def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> pd.DataFrame:
+    """The most active forecasters' rows of the scores, after a note on any whom a chart cannot hold."""
+    parts = scores.head(MOST_PLOTTED)
     if (everyone := len(dataset.compute(by_activity))) > len(parts):
         note(f"These are the {len(parts):,} forecasters with most forecasts, of {everyone:,}.")
     if infinite := parts.loc[np.isinf(parts["score"]), "forecaster"].tolist():
@@ -117,16 +117,22 @@ def _menu(dataset: Dataset, *, pooled: bool) -> tuple[list[str], str]:
     return names, people[0] if chose_data() and people else SIMULATED
 
 
-def rows_named(table: ForecastTable, name: str, group: str | None = None) -> pd.DataFrame:
-    return rows_of(table, None if name == EVERYONE else name, group)
+def record_named(table: ForecastTable, name: str, seed: int, group: str | None = None) -> TrackRecord:
+    return track_record(table, None if name == EVERYONE else name, group, seed)
 
 
-def reading_code(name: str, group: str | None = None) -> str:
-    lines = ['rows = fl.read_forecasts("forecasts.csv").forecasts']
-    lines += [f"rows = rows[rows.forecaster == {name!r}]"] if name != EVERYONE else []
+def reading_code(dataset: Dataset, name: str, seed: int, group: str | None = None) -> str:
+    whose = "~rows.forecaster.isin(table.benchmarks)" if name == EVERYONE else f"rows.forecaster == {name!r}"
+    lines = [
+        dataset.code(),
+        f"rows = fl.forecasts_at(table, seed={seed}{dataset.at_argument})",
+        f"rows = rows[{whose}]",
+    ]
     lines += [f"rows = rows[rows.group == {group!r}]"] if group else []
     return "\n".join([*lines, "p, y = rows.probability, rows.outcome"])
 
 
-def _on_rows(table: ForecastTable, name: str, function: Callable[..., Result], *arguments: Hashable) -> Result:
-    return function(rows_of(table, name), *arguments)
+def _on_record(
+    table: ForecastTable, name: str, seed: int, function: Callable[..., Result], *arguments: Hashable
+) -> Result:
+    return function(record_named(table, name, seed), *arguments)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from forecastlab.checks import Floats
+from forecastlab.forecaster import as_typed, distorted
 
 NOISE = (0.3, 1.1)
 """The range of the participants' errors, as standard deviations in log odds."""
@@ -16,4 +17,4 @@ def simulated_answers(truths: Sequence[float | None], people: int, rng: np.rando
     """Whole percents, a row a person. Where no true probability is known, one is made up for all of them to aim at."""
     aim = logit([rng.uniform(0.1, 0.9) if truth is None else truth for truth in truths])
     noise, confidence = (rng.uniform(*limits, (people, 1)) for limits in (NOISE, CONFIDENCE))
-    return expit(confidence * (aim + noise * rng.standard_normal((people, len(truths))))).round(2).clip(0.01, 0.99)
+    return as_typed(distorted(aim, confidence, noise * rng.standard_normal((people, len(truths)))))

@@ -126,6 +126,10 @@ def _question_crowd() -> tuple[Floats, str]:
     help = f"The most answered first, up to {MOST_QUESTIONS_LISTED:,}."
     question = dataset.pick("Question", "question", questions, help=help)
     members = dataset.compute(question_crowd, question)
+    option = ""
+    if "option" in members and len(options := members["option"].dropna().unique().tolist()):
+        option = dataset.pick("Option", "option", options)
+        members = members[members["option"] == option]
     forecasts, first = members["probability"].to_numpy(), members.iloc[0]
     # What is typed enters the link, where private data may not go.
     if dataset.public and len(forecasts) <= MOST_FORECASTS:
@@ -137,4 +141,5 @@ def _question_crowd() -> tuple[Floats, str]:
         "It is still open" if np.isnan(first["outcome"]) else f"The answer was {'yes' if first['outcome'] else 'no'}"
     )
     asked = first.dropna().get("question_text") or question
+    asked += f": {option}" if option else ""
     return forecasts, f"{dataset.title}. “{asked}” has {counted(len(forecasts), 'forecast')}. {outcome}."

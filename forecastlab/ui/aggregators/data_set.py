@@ -11,11 +11,13 @@ from forecastlab.aggregation.scoring import FACTORS, FOLDS, TRIMS, MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.charts.aggregator_scores import difference_chart
 from forecastlab.checks import InputError
+from forecastlab.findings.terms import what_counts
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED, certainty_controls
 from forecastlab.ui.aggregators.words import GLOSSARY, PLACES, best_method, show_table
 from forecastlab.ui.data import chose_data, data_control
+from forecastlab.ui.data.terms import rule_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details, download_csv, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED
@@ -48,14 +50,14 @@ def view() -> None:
     main, controls = stage()
     with controls:
         dataset = data_control(main)
-        rule, p = RULE(), SHARE_TRIMMED()
+        rule, p = rule_control(dataset) if dataset else RULE(), SHARE_TRIMMED()
         with more_settings():
             (q, _), seed = certainty_controls(), SEED()
     if dataset is None:
         return
     table = dataset.table
     with controls:
-        download_csv("Download the aggregates", lambda: crowd_forecasts(table, p=p, q=q), "aggregates.csv")
+        download_csv("Download the aggregates", lambda: crowd_forecasts(table, at=table.at, p=p, q=q), "aggregates.csv")
         still_open = len(table.open_forecasts["question"].cat.categories)
         note("Every method's forecast of each question" + (f", with {still_open:,} still open." if still_open else "."))
     with main:
@@ -67,7 +69,7 @@ def view() -> None:
         _show_finding(dataset, comparison, RULES[rule].label)
         _show_scores(comparison)
         settings = f'rule="{rule}", p={p}, q={q}, seed={seed}'
-        code = f'table = fl.read_forecasts("forecasts.csv")\nfl.score_aggregators(table, {settings}).methods'
+        code = f"{dataset.code()}\nfl.score_aggregators(table, {settings}{dataset.at_argument}).methods"
         details(ABOUT, comparison.methods.reset_index, code)
 
 
@@ -95,8 +97,10 @@ def _show_finding(dataset: Dataset, comparison: MethodScores, rule_label: str) -
         chart(difference_chart(methods, rule_label), alt=f"{headline} The table below gives every method's score.")
     size = f"{counted(comparison.forecasters, 'forecaster')} on {counted(comparison.questions, 'question')}"
     benchmarks = listed(sorted(dataset.table.benchmarks))
-    left_out = f", leaving out {benchmarks} as already an aggregate" if benchmarks else ""
-    note(f"{dataset.title} ({size}{left_out}). Lines and ± give 95% intervals: one that spans zero could be luck.")
+    left_out = f", leaving out {benchmarks} as benchmarks" if benchmarks else ""
+    note(
+        f"{dataset.title} ({size}{left_out}). {what_counts(dataset.table)} Lines and ± give 95% intervals: one that spans zero could be luck."
+    )
 
 
 def _show_scores(comparison: MethodScores) -> None:

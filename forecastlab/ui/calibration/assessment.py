@@ -8,13 +8,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecastlab import calibration
-from forecastlab.analysis.track_records import verdict_sentences
+from forecastlab.analysis.track_records import TrackRecord
 from forecastlab.charts.calibration import calibration_chart
 from forecastlab.checks import Floats
+from forecastlab.findings.track_record import calibration_verdict
 from forecastlab.table import ForecastTable
 from forecastlab.ui.cache import cached
 from forecastlab.ui.settings import SEED, Choice, Number
-from forecastlab.ui.whose_forecasts import EVERYONE, SIMULATED, Simulated, rows_named
+from forecastlab.ui.whose_forecasts import EVERYONE, SIMULATED, Simulated, record_named
 
 CURVE = Choice(
     "curve",
@@ -43,12 +44,12 @@ class Assessment(NamedTuple):
 
 @cached
 def assess_simulated(simulated: Simulated, drawing: Drawing) -> Assessment:
-    return _assess(SIMULATED, simulated.rows(drawing.seed), drawing)
+    return _assess(SIMULATED, simulated.record(drawing.seed), drawing)
 
 
 def assess_named(table: ForecastTable, name: str, group: str | None, drawing: Drawing) -> Assessment | None:
-    rows = rows_named(table, name, group)
-    return _assess(name, rows, drawing) if len(rows) else None
+    record = record_named(table, name, drawing.seed, group)
+    return _assess(name, record, drawing) if len(record.rows) else None
 
 
 def curves_figure(assessments: Mapping[str, Assessment]) -> go.Figure:
@@ -56,15 +57,16 @@ def curves_figure(assessments: Mapping[str, Assessment]) -> go.Figure:
     return calibration_chart(curves, {name: each.shares for name, each in assessments.items()})
 
 
-def _assess(name: str, rows: pd.DataFrame, drawing: Drawing) -> Assessment:
-    p, y = rows["probability"].to_numpy(), rows["outcome"].to_numpy()
-    question = np.asarray(rows["question"].cat.codes, np.intp) if name == EVERYONE else None
+def _assess(name: str, record: TrackRecord, drawing: Drawing) -> Assessment:
+    p, y, question = record.p, record.y, record.question
     if drawing.curve == "isotonic":
         curve = _thinned(calibration.isotonic_curve(p, y, seed=drawing.seed, question=question))
     else:
         curve = calibration.calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
     subject = "The pooled group" if name == EVERYONE else name
-    return Assessment(curve, calibration.forecast_shares(p), *verdict_sentences(subject, p, y, question, drawing.seed))
+    return Assessment(
+        curve, calibration.forecast_shares(p), *calibration_verdict(subject, record.verdict(drawing.seed))
+    )
 
 
 def _thinned(curve: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from forecastlab import calibration, wording
 from forecastlab.charts.style import SERIES
+from forecastlab.findings.terms import what_is_drawn
 from forecastlab.ui.calibration.assessment import (
     BINS,
     CURVE,
@@ -27,7 +28,7 @@ from forecastlab.ui.whose_forecasts import (
     Simulated,
     choose_several,
     reading_code,
-    rows_named,
+    record_named,
 )
 
 ALL_GROUPS = "All groups"
@@ -76,7 +77,9 @@ def view() -> None:
         return dataset.compute(assess_named, name, group, drawing)
 
     def rows(name: str) -> pd.DataFrame:
-        return simulated.rows(drawing.seed) if name == SIMULATED else rows_named(dataset.table, name, group)
+        if name == SIMULATED:
+            return simulated.record(drawing.seed).rows
+        return record_named(dataset.table, name, drawing.seed, group).rows
 
     assessments = {name: each for name in names if (each := assess(name))}
     with main:
@@ -87,8 +90,14 @@ def view() -> None:
             return
         _result(dataset, assessments, drawing, rows)
         first = next(iter(assessments))
-        source = simulated.code(drawing.seed) if first == SIMULATED else reading_code(first, group)
-        details(METHOD, lambda: _all_curves(assessments), source + _analysis_code(drawing, first == EVERYONE))
+        source = (
+            simulated.code(drawing.seed) if first == SIMULATED else reading_code(dataset, first, drawing.seed, group)
+        )
+        details(
+            METHOD,
+            lambda: _all_curves(assessments),
+            source + _analysis_code(drawing, first == EVERYONE or (first != SIMULATED and dataset.table.has_options)),
+        )
 
 
 def _group_control(dataset: Dataset) -> str | None:
@@ -110,6 +119,8 @@ def _result(
     chart(curves_figure(assessments), f"How often things happened against the forecast. {verdicts}", **selectable)
     apart = f"{SIMULATED} follows the sliders, not the data set. " if SIMULATED in assessments else ""
     note(apart + (BINNED_NOTE if binned else ISOTONIC_NOTE))
+    if set(assessments) - {SIMULATED} and (drawn := what_is_drawn(dataset.table)):
+        note(drawn)
     if len(assessments) > 1:
         for name, explanation in explanations.items():
             note(f"{name}: {explanation}")

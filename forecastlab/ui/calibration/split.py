@@ -2,19 +2,20 @@
 
 import math
 
-import pandas as pd
 import streamlit as st
 
 from forecastlab import wording
-from forecastlab.analysis.track_records import certain_misses
+from forecastlab.analysis.track_records import TrackRecord, score_parts
 from forecastlab.calibration import decompose
 from forecastlab.calibration.decomposition import Decomposition
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS
 from forecastlab.charts.calibration import parts_chart, split_chart
+from forecastlab.findings.terms import what_is_drawn
+from forecastlab.findings.track_record import certain_misses
 from forecastlab.scores import RULES
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view, plotted_forecasters
+from forecastlab.ui.whose_forecasts import MOST_PLOTTED, Chosen, one_forecaster_view, plotted_forecasters
 
 METHOD = """
 The forecasts are recalibrated by isotonic regression: each is replaced by how often things happened at that level.
@@ -39,14 +40,15 @@ def _show(chosen: Chosen, rule: str) -> None:
     finding(*_sentences(chosen.name, parts, label, misses, forecasts))
     chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
     st.subheader("Everyone in the data set", anchor=False)
-    everyone = plotted_forecasters(chosen.dataset, rule)
+    everyone = plotted_forecasters(chosen.dataset, chosen.dataset.compute(score_parts, rule, MOST_PLOTTED, chosen.seed))
     chart(parts_chart(everyone, chosen.name), f"Miscalibration against discrimination for {len(everyone)} people")
-    note("Above the dashed line, a forecaster beats always giving the base rate: the share that came true.")
+    drawn = what_is_drawn(chosen.dataset.table)
+    note(f"Above the dashed line, a forecaster beats always giving the base rate: the share that came true. {drawn}")
     details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
 
 
-def _split(rows: pd.DataFrame, rule: str) -> tuple[Decomposition, str, int]:
-    return decompose(rows["probability"], rows["outcome"], rule), certain_misses(rows), len(rows)
+def _split(record: TrackRecord, rule: str) -> tuple[Decomposition, str, int]:
+    return decompose(record.p, record.y, rule), certain_misses(record.wrong_certainties), len(record.rows)
 
 
 def _sentences(name: str, parts: Decomposition, label: str, misses: str, forecasts: int) -> tuple[str, str]:

@@ -31,7 +31,9 @@ def example(key: str) -> Dataset:
     with slow(f"Fetching “{record.title}”…"):
         table = public_record(key)
     credit = f"Data: [{record.credit}]({record.link}), {record.licence}."
-    return Dataset(record.title, table, f"{record.description} {credit}", public=True)
+    return Dataset(
+        record.title, table, f"{record.description} {credit}", public=True, source=f"fl.public_record({key!r})"
+    )
 
 
 def titles() -> dict[str, str]:

@@ -6,12 +6,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab.checks import InputError
-from forecastlab.findings.ranking import scope
+from forecastlab.findings.ranking import accounts
 from forecastlab.reading.export import TEMPLATE
 from forecastlab.reading.limits import MAX_FORECASTS, MAX_MEGABYTES
-from forecastlab.table import ForecastTable
 from forecastlab.ui.assets import asset
-from forecastlab.ui.data import choice, review
+from forecastlab.ui.data import choice, review, terms
 from forecastlab.ui.data.choice import DATA, UPLOAD
 from forecastlab.ui.data.upload import REFUSAL, Upload, file_input, keep
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
@@ -39,7 +38,22 @@ def data_control(stage: DeltaGenerator | None = None, *, prominent: bool = False
             _inputs(key, prominent)
             line = st.container(key="data_line")
         dataset = _own_file(st.session_state[UPLOAD], line, stage) if key == UPLOAD else _ready_made(key, line)
+        if dataset:
+            dataset = _on_terms(dataset, prominent)
     st.session_state[ON_SCREEN] = dataset
+    return dataset
+
+
+def _on_terms(dataset: Dataset, prominent: bool) -> Dataset:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        dataset = terms.on_chosen_terms(dataset)
+        if dataset.table.changes_through_time and not prominent:
+            fold = st.popover(
+                "Through time", icon=":material/timeline:", type="tertiary", key="course", on_change="rerun"
+            )
+            if fold.open:
+                with fold, st.container(width=620):
+                    terms.through_time(dataset)
     return dataset
 
 
@@ -108,7 +122,7 @@ def _template() -> None:
 
 def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
     dataset = st.session_state[OFFERED] if key == OFFERED else choice.example(key)
-    line.caption(f"{dataset.description} {dataset.compute(tally)}")
+    line.caption(f"{dataset.description} {dataset.compute(accounts)}")
     if len(dataset.table.set_aside):
         review.set_aside_fold(dataset.table)
     return dataset
@@ -120,13 +134,6 @@ def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None
         with stage or nullcontext():
             review.obstacle(upload, result)
         return None
-    line.caption(f"{result.table.notes[0]} {result.compute(tally)}")
+    line.caption(f"{result.table.notes[0]} {result.compute(accounts)}")
     review.reading(upload, result.table)
     return result
-
-
-def tally(table: ForecastTable) -> str:
-    """Accounts for every row."""
-    used = scope(table) if len(table.forecasts) else "Nothing to score yet."
-    reasons = [f"{count:,} {reason}".replace(" no ", " with no ") for reason, count in table.set_aside_counts.items()]
-    return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

@@ -11,7 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forecastlab.checks import InputError
 from forecastlab.corrections import Corrections
-from forecastlab.reading.reader import open_sheet, read_forecasts
+from forecastlab.reading.reader import _open_sheet, read_forecasts
 from forecastlab.ui.cache import slow
 from forecastlab.ui.data.choice import UPLOAD, choose
 from forecastlab.ui.data.memory import reserve
@@ -69,7 +69,7 @@ class Upload:
     def preview(self) -> pd.DataFrame:
         """The first rows under the columns as they were found. Empty if no table was."""
         try:
-            sheet = open_sheet(self.data, self.corrections)[0]
+            sheet = _open_sheet(self.data, self.corrections)[0]
         except InputError:
             return pd.DataFrame()
         rows = [sheet.row(position) for position in range(min(PREVIEW_ROWS, len(sheet.rows)))]

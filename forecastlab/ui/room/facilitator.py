@@ -19,12 +19,12 @@ from forecastlab.workshop.queries import LIFETIME_DAYS
 from forecastlab.workshop.views import REVEAL_STEPS, Room
 
 METHOD = f"""
-People are ranked by Brier score, the mean of (forecast − outcome)², adjusted by least squares for the difficulty of the
+People are ranked by Brier score, the mean of (forecast − outcome)², adjusted for the difficulty of the
 questions that each answered. With no skips it is the plain mean. Anyone with under half the usual number of answers is
 scored but not ranked.
 
 **Real accuracy** is the same ranking with the true probability in place of the outcome; “typically off by” is the root
-of that mean square. Each of the {REPLAYS:,} **replays** draws every outcome again from its true probability and ranks
+mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true probability and ranks
 the room again. Without true probabilities, the questions are drawn again with replacement instead. Tied winners share a
 win, and a share is good to about one percentage point.
 

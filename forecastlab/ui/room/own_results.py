@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from forecastlab.analysis.reveal import Reveal
-from forecastlab.analysis.track_records import MEANINGS
 from forecastlab.calibration.curves import calibration_curve
 from forecastlab.calibration.verdict import calibration_test
 from forecastlab.charts.calibration import calibration_chart
 from forecastlab.findings import room as findings
+from forecastlab.findings.track_record import MEANINGS
 from forecastlab.ui.room import results
 from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import chart, views

@@ -18,7 +18,7 @@ from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.dataset import Dataset, offer_dataset
 from forecastlab.ui.sections import chart, download_csv
 from forecastlab.ui.text import finding, note
-from forecastlab.wording import counted, percent, score
+from forecastlab.wording import counted, percent, score, sentence_case
 from forecastlab.workshop.views import REVEAL_STEPS, Entry, Room
 
 SHOWN = 8
@@ -34,8 +34,15 @@ class Slide(NamedTuple):
 
 def _leaderboard(reveal: Reveal) -> Slide:
     top = reveal.ranked.head(SHOWN)
-    table = _people(top, {"Brier score": top["adjusted_brier"].map(score), "Answered": top["questions"]})
-    return Slide(findings.leaderboard(reveal), table, charts.scores_chart(reveal.ranked), "Every score by rank")
+    table = _people(
+        top, {sentence_case(reveal.score_name): top["adjusted_brier"].map(score), "Answered": top["questions"]}
+    )
+    return Slide(
+        findings.leaderboard(reveal),
+        table,
+        charts.scores_chart(reveal.ranked, reveal.score_name),
+        "Every score by rank",
+    )
 
 
 def _accuracy(reveal: Reveal) -> Slide:

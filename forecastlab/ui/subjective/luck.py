@@ -4,13 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from forecastlab import wording
-from forecastlab.analysis.track_records import certain_misses
-from forecastlab.calibration import gap_test
+from forecastlab.analysis.track_records import TrackRecord
 from forecastlab.charts.experiments import Spread
 from forecastlab.charts.scores import luck_chart
+from forecastlab.findings.track_record import certain_misses
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.scores import RULES
 from forecastlab.ui.sections import chart, details
@@ -37,11 +36,13 @@ class Luck(NamedTuple):
     misses: str
 
 
-def luck(rows: pd.DataFrame, rule: str, seed: int) -> Luck:
-    test = gap_test(rows["probability"], rows["outcome"], rule, REPLAYS, seed)
+def luck(record: TrackRecord, rule: str, seed: int) -> Luck:
+    test = record.gap_test(rule, REPLAYS, seed)
     low, high = np.quantile(test.predicted, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
     histogram = spread(test.predicted, test.subjective)
-    return Luck(test.actual, test.subjective, test.p_value, histogram, (low, high), certain_misses(rows))
+    return Luck(
+        test.actual, test.subjective, test.p_value, histogram, (low, high), certain_misses(record.wrong_certainties)
+    )
 
 
 def view() -> None:

@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from forecastlab.analysis.track_records import mean_scores
 from forecastlab.charts.scores import score_map
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.scores import RULES
@@ -29,7 +30,7 @@ def _show(chosen: Chosen, rule: str) -> None:
     scoring, result = RULES[rule], chosen.compute(luck, rule, chosen.seed)
     headline = gap_sentence(result.actual, result.subjective, scoring.label, chosen.name)
     finding(headline, _reading(result, scoring.coin_flip))
-    others = plotted_forecasters(chosen.dataset, rule)[["forecaster", "score", "subjective"]]
+    others = plotted_forecasters(chosen.dataset, chosen.dataset.compute(mean_scores, rule))
     own = pd.DataFrame([[chosen.name, result.actual, result.subjective]], columns=others.columns)
     scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
     chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")

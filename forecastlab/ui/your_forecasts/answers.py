@@ -5,7 +5,8 @@ from html import escape
 import streamlit as st
 
 from forecastlab.analysis.review import Review
-from forecastlab.findings.answers import QUESTIONS, Finding
+from forecastlab.findings import Finding
+from forecastlab.findings.answers import QUESTIONS
 from forecastlab.ui.dataset import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")
@@ -24,7 +25,7 @@ def view(review: Review) -> None:
     found: dict[str, Finding] = {}
     # On a large table each answer takes seconds, so it is shown as soon as it is known.
     for question, answer in QUESTIONS.items():
-        if len(review.table.forecasts) >= LARGE_FROM_ROWS:
+        if len(review.table.history) >= LARGE_FROM_ROWS:
             cards.html(_cards(found) + HIDE_OLD_RESULTS)
         found[question] = answer(review)
     cards.html(_cards(found))

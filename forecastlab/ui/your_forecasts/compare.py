@@ -5,16 +5,17 @@ import streamlit as st
 
 from forecastlab.analysis.review import Review
 from forecastlab.charts import ranking
-from forecastlab.findings.answers import short
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.your_forecasts.settings import READ
+from forecastlab.ui.your_forecasts.settings import code
+from forecastlab.wording import short
 
 MOST_IN_MENU = 5_000
 METHOD = """
-The gap is the mean difference in Brier score on the questions that both answered, tested with a paired *t*-test
+The gap is the mean difference in score on the questions that both answered (on all, where a skip counts as the
+average), tested with a paired *t*-test
 (Diebold and Mariano 1995). A bold forecaster wins every question until the first upset, so the variance is never taken
 to be less than the outcomes alone would give if the truth lay midway between the two forecasts.
 
@@ -46,10 +47,10 @@ def view(dataset: Dataset, review: Review) -> None:
         chart(exhibit.figure, exhibit.alt)
     with by_question:
         ahead, behind = (pair.by_question["difference"] < 0).sum(), (pair.by_question["difference"] > 0).sum()
-        alt = f"{short(first)} was closer on {ahead:,} questions, and {short(second)} on {behind:,}."
+        alt = f"{short(first)} did better on {ahead:,} questions, and {short(second)} on {behind:,}."
         chart(ranking.question_by_question(pair), alt)
         note("Each dot is a question; larger dots are several. Far from the diagonal, the two disagreed.")
-    details(METHOD, lambda: pair.by_question, f"{READ}\nfl.compare_forecasters(table, {first!r}, {second!r})")
+    details(METHOD, lambda: pair.by_question, code(dataset, review, "compare_forecasters", f"{first!r}, {second!r}"))
 
 
 def _pick(dataset: Dataset, label: str, key: str, names: pd.Series, index: int) -> str:

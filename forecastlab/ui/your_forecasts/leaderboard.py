@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from forecastlab.analysis.review import Review
-from forecastlab.findings import ranking as captions
+from forecastlab.findings import ranking
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import MOST_ROWS_SHOWN, chart, details
@@ -15,43 +15,50 @@ from forecastlab.ui.your_forecasts.settings import code
 
 MOST_GROUPS = 100
 METHOD = r"""
-**Ranking.** Plain means reward picking easy questions. So every Brier score is fitted, by least squares, as
-$\text{forecaster effect} + \text{question effect}$, over the questions that two or more people answered.
-With no skipped questions the result is simply the mean score.
+**Ranking.** Plain means reward picking easy questions. So every score is fitted as
+$\text{forecaster's factor} \times \text{question's factor}$, over the questions that two or more people answered.
+With no skipped questions the result is simply the mean score. Or a skip can count as the mean score on that question.
+
+**Through time.** A plain score is the average over the time that the person had a forecast standing. For ranking, time
+without one counts as the mean score of those standing, so a last-minute forecast earns almost nothing.
+
+**Options.** A question is one unit, however many options it has. Its Brier score is $\tfrac12 \sum (p - y)^2$.
 
 **Redraws** pick the questions again with replacement, each keeping its difficulty.
 
 **Metaculus scores** use the probability $P$ given to what happened, held within 0.1% and 99.9%:
-baseline $= 100 \log_2 2P$, and peer $= 100\,(\ln P - \text{the others' mean} \ln P)$.
+baseline $= 100 \ln(KP) / \ln K$ for $K$ options, and peer $= 100\,(\ln P - \text{the others' mean} \ln P)$.
+Through time they are summed over the scheduled life, and time without a forecast adds nothing.
 
-""" + "\n".join(f"- **{column.label}.** {column.meaning}" for column in captions.COLUMNS.values())
+""" + "\n".join(f"- **{column.label}.** {column.meaning}" for column in ranking.COLUMNS.values())
 
 
 def view(dataset: Dataset, review: Review) -> None:
     rows = _rows_to_show(review.leaderboard)
-    shown = captions.shown_leaderboard(review, rows)
+    shown = ranking.shown_leaderboard(review, rows)
     for name in shown.columns:
-        if captions.COLUMNS[name].is_share:
+        if ranking.COLUMNS[name].is_share:
             shown[name] *= 100
+    longest_name = max(map(len, [*shown["forecaster"], "Forecaster"]))
     st.dataframe(
         shown,
         hide_index=True,
-        column_config={name: _column(name) for name in shown.columns},
+        column_config={name: _column(name, longest_name) for name in shown.columns},
         height=38 + 35 * min(len(shown), 10),
         placeholder="–",
         alt="The leaderboard",
     )
     guide = "Lower Brier and log scores are better. Every column is explained under “Method, data and code”."
-    note(" ".join([guide, *captions.leaderboard_notes(review)]))
+    note(" ".join([guide, *ranking.leaderboard_notes(review)]))
 
-    groups = review.contests["group"].unique()[:MOST_GROUPS]
+    groups = review.contenders["group"].unique()[:MOST_GROUPS]
     if len(groups):
         labels = {f"Group {group}": group for group in groups}
         group = labels[dataset.pick("Show the ranks of", "ranks_of", list(labels))] if len(groups) > 1 else groups[0]
-        exhibit = exhibits.redraws(review.contest(group))
+        exhibit = exhibits.redraws(review.group(group))
         finding(*exhibit.finding)
         chart(exhibit.figure, exhibit.alt)
-    details(METHOD, lambda: review.leaderboard, code(review, "leaderboard"))
+    details(METHOD, lambda: review.leaderboard, code(dataset, review, "leaderboard"))
 
 
 def _rows_to_show(board: pd.DataFrame) -> pd.DataFrame:
@@ -63,9 +70,11 @@ def _rows_to_show(board: pd.DataFrame) -> pd.DataFrame:
     return found.head(MOST_ROWS_SHOWN)
 
 
-def _column(name: str) -> Any:
-    column = captions.COLUMNS[name]
+def _column(name: str, longest_name: int) -> Any:
+    column = ranking.COLUMNS[name]
     shared: dict[str, Any] = {"help": column.meaning, "pinned": name in ("group", "rank", "forecaster")}
+    if name == "forecaster":
+        shared["width"] = int(min(40 + 8 * longest_name, 300))
     if column.decimals is None:
         return st.column_config.TextColumn(column.label, **shared)
     unit = "%%" if column.is_share else ""

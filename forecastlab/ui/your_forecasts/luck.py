@@ -8,12 +8,13 @@ from forecastlab.analysis.skill import LuckTest
 from forecastlab.findings.answers import was_it_luck
 from forecastlab.ranking.luck import FEWEST_TO_CORRELATE
 from forecastlab.report import exhibits
+from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code
 
 METHOD = """
-All three look at ranked forecasters' Brier scores less the average on each question. The spread is the root mean
+All three look at ranked forecasters' scores less the average on each question. The spread is the root mean
 square of their means.
 
 **Shuffling** deals each question's forecasts at random among those who answered it: a permutation test. It supposes
@@ -27,7 +28,7 @@ is the median of all.
 """
 
 
-def view(review: Review) -> None:
+def view(dataset: Dataset, review: Review) -> None:
     test = review.luck
     if test is None:
         finding(*was_it_luck(review))
@@ -41,7 +42,7 @@ def view(review: Review) -> None:
             chart(exhibit.figure, exhibit.alt)
     if review.halves is None:
         note(f"Splitting in two needs {FEWEST_TO_CORRELATE} ranked forecasters with answers in both halves.")
-    details(METHOD, lambda: _draws(test), code(review, "luck_test"))
+    details(METHOD, lambda: _draws(test), code(dataset, review, "luck_test"))
 
 
 def _draws(test: LuckTest) -> pd.DataFrame:

@@ -2,16 +2,24 @@
 
 import streamlit as st
 
+from forecastlab.analysis.contest import Terms
 from forecastlab.analysis.review import Review
+from forecastlab.ui.data.terms import rule_control
 from forecastlab.ui.dataset import Dataset
-from forecastlab.ui.sections import more_settings
-from forecastlab.ui.settings import SEED, Number
+from forecastlab.ui.settings import SEED, Choice, Number
 
 _CHOSEN = "ranking_settings"
-READ = 'table = fl.read_forecasts("forecasts.csv")'
+SKIPS = Choice(
+    "skips",
+    "A skipped question",
+    "adjust",
+    "Adjusting asks how each person would have done on all the questions, given how hard theirs were. Many contests "
+    "count a skip as the average score instead, which pulls those who answer few toward the middle.",
+    {"adjust": "Is adjusted for", "average": "Counts as average"},
+)
 MIN_QUESTIONS = Number(
     "min_questions",
-    "Answers needed to be ranked (0 is automatic)",
+    "Shared answers needed to be ranked (0 is automatic)",
     0,
     "One lucky answer should not win. The automatic number is half as many as the typical forecast's author gave.",
     0,
@@ -21,17 +29,21 @@ MIN_QUESTIONS = Number(
 )
 
 
-def controls() -> None:
-    with more_settings(), st.container(horizontal=True):
-        st.session_state[_CHOSEN] = MIN_QUESTIONS() or None, SEED()
+def controls(dataset: Dataset) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        rule, skips = rule_control(dataset), SKIPS()
+        with st.popover("More settings", icon=":material/tune:", type="tertiary"):
+            st.session_state[_CHOSEN] = Terms(rule, None, skips, MIN_QUESTIONS() or None), SEED()
 
 
 def review_of(dataset: Dataset) -> Review:
     """With the settings that `controls` last gave, so that a report asked for on any page agrees with this one."""
-    return Review(dataset.table, dataset.compute, *st.session_state.get(_CHOSEN, ()))
+    return Review(dataset.table, dataset.compute, *st.session_state.get(_CHOSEN, (Terms(), SEED.default)))
 
 
-def code(review: Review, function: str) -> str:
+def code(dataset: Dataset, review: Review, function: str, arguments: str = "") -> str:
     """Python that gives the same result from the visitor's own copy of the data."""
-    arguments = f"min_questions={review.min_questions}, seed={review.seed}"
-    return f"{READ}\nfl.{function}(table, {arguments})"
+    terms = review.terms
+    arguments = arguments or f"min_questions={terms.min_questions}, seed={review.seed}"
+    chosen = f"rule={terms.rule!r}, skips={terms.skips!r}{dataset.at_argument}"
+    return f"{dataset.code()}\nfl.{function}(table, {arguments}, {chosen})"

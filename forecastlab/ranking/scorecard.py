@@ -1,37 +1,29 @@
-"""Who said what about which question, as integer codes: the input of ranking and of the tests of luck."""
+"""A score for each person and question: all that ranking and the tests of luck know of a record."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from forecastlab.checks import Floats, Ints
-from forecastlab.scores import RULES
-
-Mask = NDArray[np.bool_]
+from forecastlab.checks import Floats, Ints, Mask
+from forecastlab.codes import ratio, sums
 
 BLOCK_CELLS = 500_000
 """Random draws are made in blocks of about this many numbers, so that more draws need no more memory."""
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
-    """Checked forecasts, at most one for each forecaster and question."""
+class Scorecard:
+    """At most one entry for each forecaster and question."""
 
     forecaster: Ints
     question: Ints
-    probability: Floats
-    outcome: Floats
+    score: Floats
     forecasters: int
     questions: int
-
-    @cached_property
-    def brier(self) -> Floats:
-        return RULES["brier"].actual(self.probability, self.outcome)
 
     @cached_property
     def answered(self) -> Ints:
@@ -43,23 +35,27 @@ class Answers:
         """How many forecasters answered each question."""
         return np.bincount(self.question, minlength=self.questions)
 
-    def take(self, rows: Mask | Ints) -> Self:
-        if rows.dtype == bool and rows.all():
+    def take(self, entries: Mask | Ints) -> Self:
+        if entries.dtype == bool and entries.all():
             return self
-        columns = self.forecaster[rows], self.question[rows], self.probability[rows], self.outcome[rows]
-        return type(self)(*columns, self.forecasters, self.questions)
+        return replace(
+            self, forecaster=self.forecaster[entries], question=self.question[entries], score=self.score[entries]
+        )
 
     def forecaster_totals(self, values: Floats) -> Floats:
-        return np.asarray(np.bincount(self.forecaster, values, self.forecasters), float)
+        return sums(self.forecaster, values, self.forecasters)
 
     def forecaster_means(self, values: Floats) -> Floats:
         return ratio(self.forecaster_totals(values), self.answered)
 
+    def question_totals(self, values: Floats) -> Floats:
+        return sums(self.question, values, self.questions)
+
     def question_means(self, values: Floats) -> Floats:
-        return ratio(np.bincount(self.question, values, self.questions), self.crowd_size)
+        return ratio(self.question_totals(values), self.crowd_size)
 
     def centred(self, values: Floats) -> Floats:
-        """Each answer's value less the mean on its question."""
+        """Each entry's value less the mean on its question."""
         return values - self.question_means(values)[self.question]
 
     def matrix(self, values: Floats | float) -> Any:
@@ -69,9 +65,20 @@ class Answers:
         return table.toarray() if self.forecasters * self.questions <= 4 * table.nnz else table.tocsr()
 
 
-def ratio(totals: Any, counts: Any) -> Floats:
-    """Totals over counts, and NaN where there is nothing to count."""
-    return totals / np.where(counts > 0, counts, np.nan)
+class WhatIf(NamedTuple):
+    """The scores had things gone otherwise. A score is the sum of its parts under the outcomes that came about."""
+
+    parts: Scorecard
+    """With a possible outcome in place of each question."""
+    chance: Floats
+    """The probability that the forecaster gave each part's outcome."""
+    event: Ints
+    """For each outcome, in order: the event of which exactly one outcome comes about."""
+    question: Ints
+    """For each outcome, its question."""
+
+    def take(self, parts: Mask) -> "WhatIf":
+        return self._replace(parts=self.parts.take(parts), chance=self.chance[parts])
 
 
 def blocks(draws: int, cells_per_draw: int) -> Iterator[int]:

@@ -1,0 +1,55 @@
+"""A table scored and ranked under one set of terms. It is fitted once, and every result about skill starts here."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forecastlab import checks
+from forecastlab.analysis.scoring import Scored
+from forecastlab.checks import InputError
+from forecastlab.ranking.standings import SKIPS, Standings, rank_scores
+from forecastlab.scores import Rule, scoring_rule
+from forecastlab.table import ForecastTable
+
+
+class NothingToCompareError(InputError):
+    """Too few forecasters have questions in common."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a contest is decided."""
+
+    rule: str = "brier"
+    at: str | None = None
+    skips: str = "adjust"
+    min_questions: int | None = None
+
+    def __post_init__(self) -> None:
+        scoring_rule(self.rule)
+        checks.one_of(self.skips, "skips", SKIPS)
+        if self.min_questions is not None:
+            checks.count(self.min_questions, "min_questions")
+
+    @property
+    def scoring(self) -> Rule:
+        return scoring_rule(self.rule)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    terms: Terms
+    scored: Scored
+    standings: Standings
+
+    @classmethod
+    def of(cls, table: ForecastTable, terms: Terms) -> Self:
+        scored = Scored.of(table, terms.rule, terms.at)
+        return cls(terms, scored, rank_scores(scored.card, scored.benchmark, terms.skips, terms.min_questions))
+
+    def draws(self, asked: int | None, name: str) -> int:
+        """How many random draws to make: by default 1,000, falling to 200 as the table grows."""
+        if asked is not None:
+            return checks.count(asked, name)
+        return int(np.clip(30_000_000 // self.scored.question.size // 100 * 100, 200, 1000))

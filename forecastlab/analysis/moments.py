@@ -1,0 +1,150 @@
+"""Which forecasts count, and for how long: through each question's life, or at one moment of it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecastlab import checks
+from forecastlab.checks import Floats, InputError, Ints, Mask
+from forecastlab.codes import changes
+from forecastlab.options import Options
+from forecastlab.ranking.spans import Clock, Spans
+from forecastlab.table import ForecastTable, require_table
+from forecastlab.updates import DAY, NEVER, Updates, milliseconds, rows_from
+
+MOMENTS = ("average", "latest", "first")
+UNITS = {"week": 7 * DAY, "day": DAY, "hour": DAY // 24}
+_LEAD = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(w|d|h|weeks?|days?|hours?)")
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """The updates that count. Two options that exclude each other are read as yes or no to the first."""
+
+    table: ForecastTable
+    updates: Updates
+    spans: Spans
+
+    @cached_property
+    def options(self) -> Options:
+        return Options(np.where(self.updates.options == 2, 1, self.updates.options))
+
+    @cached_property
+    def rows(self) -> Ints:
+        return rows_from(self.updates.row, self.options.sizes)
+
+    @cached_property
+    def p(self) -> Floats:
+        return self.table.history["probability"].to_numpy()[self.rows]
+
+    @cached_property
+    def y(self) -> Floats:
+        return self.table.history["outcome"].to_numpy()[self.rows]
+
+
+def checked_moment(table: ForecastTable, at: str | None) -> str:
+    """The moment asked for, or else the table's own."""
+    at = require_table(table).at if at is None else at
+    if at not in MOMENTS:
+        lead_time(at)
+    if at not in ("latest", "first") and not table.has_ends:
+        what = "Averaging over time" if at == "average" else "A lead time"
+        missing = "when its questions closed or resolved" if table.updates.timed else "when its forecasts were made"
+        raise InputError(f'{what} needs dates, and this record does not say {missing}. Use "latest" or "first".')
+    return at
+
+
+def lead_time(at: str) -> tuple[float, str]:
+    """
+    >>> lead_time("7d")
+    (7.0, 'day')
+    """
+    if not (isinstance(at, str) and (lead := _LEAD.fullmatch(at.strip().lower()))):
+        raise InputError(f'at must be one of {", ".join(MOMENTS)}, or a lead time such as "7d" or "12h"; got {at!r}.')
+    return float(lead[1]), next(unit for unit in UNITS if unit[0] == lead[2][0])
+
+
+def counted_at(table: ForecastTable, at: str, wanted: Mask) -> Counted:
+    """Of the `wanted` updates, which must be all of a person's on an event or none, those that count."""
+    updates = table.updates.take(wanted)
+    is_peer = ~benchmark_mask(table)[updates.forecaster]
+    end, clock = table.ends[updates.question], None
+    if at == "average":
+        clock = _clock(table, updates, is_peer)
+        counts = clock.stop > clock.start
+        clock = clock if counts.all() else Clock(*(times[counts] for times in clock))
+    elif at == "first":
+        counts = updates.first
+    elif at == "latest":
+        counts = updates.last & (updates.ended >= end)
+    else:
+        amount, unit = lead_time(at)
+        moment = end - round(amount * UNITS[unit])
+        counts = _is_dated(table)[updates.question] & (updates.made <= moment) & (moment < updates.ended)
+    updates = updates.take(counts)
+    return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer[counts], clock))
+
+
+def benchmark_mask(table: ForecastTable) -> Mask:
+    """For each name in the history. Where there is nobody else to measure, benchmarks compete among themselves."""
+    is_benchmark = table.history["forecaster"].cat.categories.isin(table.benchmarks)
+    if is_benchmark.any() and is_benchmark[table.updates.forecaster[table.updates.resolved]].all():
+        return is_benchmark & ~table.updates.resolved.any()
+    return is_benchmark
+
+
+def forecasts_at(table: ForecastTable, at: str | None = None, seed: int = 0) -> pd.DataFrame:
+    """`table.forecasts` at another moment, for the functions that take plain forecasts and outcomes.
+
+    An average of forecasts is not a forecast that anyone made. So at "average" this takes, for each person and
+    question, the one standing at a moment drawn from `seed`. A question of two options has one row, for the first.
+    """
+    counted = counted_at(table, checked_moment(table, at), table.updates.resolved)
+    spans, picked = counted.spans, np.arange(counted.updates.row.size)
+    if spans.clock and picked.size:
+        stood = np.cumsum(spans.share)
+        moment = (stood - spans.share)[spans.heads] + spans.total(spans.share) * checks.generator(seed).random(
+            spans.heads.size
+        )
+        picked = np.searchsorted(stood, moment).clip(spans.heads, np.append(spans.heads[1:], stood.size) - 1)
+    return table.rows_at(rows_from(counted.updates.row[picked], counted.options.sizes[picked]))
+
+
+def _is_dated(table: ForecastTable) -> Mask:
+    return table.asked[["closes", "resolved"]].notna().any(axis=1).to_numpy()
+
+
+def _clock(table: ForecastTable, updates: Updates, is_peer: Mask) -> Clock:
+    question, made, questions = updates.question, updates.made, len(table.asked)
+    heads = np.flatnonzero(changes(question)[: question.size])
+
+    def earliest(which: Mask) -> Ints:
+        times = np.full(questions, NEVER)
+        times[question[heads]] = np.minimum.reduceat(np.where(which, made, NEVER), heads)
+        return times
+
+    # A forecast made at the very end still stands for an instant.
+    ends = _past_midnight(table.ends)
+    ends[question[heads]] = np.maximum(ends[question[heads]], np.maximum.reduceat(made, heads) + 1)
+    opens = milliseconds(table.asked["opens"].to_numpy(), NEVER)
+    for whose in (is_peer, True):
+        if (opens[question[heads]] >= ends[question[heads]]).any():
+            opens = np.where(opens < ends, opens, earliest(whose & (made > -NEVER)))
+    dated = _is_dated(table) & (opens < ends)
+    life = np.where(dated, ends - opens, 1)
+    closes = _past_midnight(milliseconds(table.asked["closes"].to_numpy(), -NEVER))
+    scheduled = np.where(dated, np.maximum(closes - opens, life), 1)
+
+    opening, own_life = opens[question], life[question]
+    start, stop = (np.minimum(np.maximum(time - opening, 0), own_life) for time in (made, updates.ended))
+    if (undated := ~dated[question]).any():  # the latest forecast alone can count
+        start[undated], stop[undated] = 0, (updates.last & (updates.ended == NEVER))[undated]
+    return Clock(start, stop, own_life, scheduled[question])
+
+
+def _past_midnight(ends: Ints) -> Ints:
+    """A bare date is kept as its last millisecond, so that the next day's forecasts are late. It lasts a whole day."""
+    return ends + (ends % DAY == DAY - 1)

@@ -1,0 +1,149 @@
+"""The one scoring step: a table, a rule and a moment in; a score for each person and question out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.analysis.moments import Counted, benchmark_mask, checked_moment, counted_at
+from forecastlab.checks import Floats, InputError, Ints, Mask
+from forecastlab.codes import changes, compact, sorting_order, sums
+from forecastlab.ranking.scorecard import Scorecard, WhatIf
+from forecastlab.scores import RULES, Rule, scoring_rule
+from forecastlab.table import ForecastTable
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Each array of floats has an entry for each person and question, in the order of `card`."""
+
+    rule: Rule
+    at: str
+    counted: Counted
+    names: pd.Index
+    questions: pd.Index
+    benchmark: Mask
+    """For each of the names."""
+    forecaster: Ints
+    question: Ints
+    entry: Ints | None
+    """The entry of each run of forecasts, where several make one: options that do not exclude each other."""
+
+    @classmethod
+    def of(cls, table: ForecastTable, rule: str = "brier", at: str | None = None) -> Self:
+        at = checked_moment(table, at)
+        counted = counted_at(table, at, table.updates.resolved)
+        if not counted.updates.row.size:
+            raise InputError(_why_nothing_counts(table, at))
+        heads, names = counted.spans.heads, table.history["forecaster"].cat.categories
+        forecaster, question, entry = counted.updates.forecaster[heads], counted.updates.question[heads], None
+        if not table.asked["exclusive"].all():
+            pairs, entry = np.unique(question * len(names) + forecaster, return_inverse=True)
+            question, forecaster = np.divmod(pairs, len(names))
+        (forecaster, who), (question, which) = compact(forecaster, len(names)), compact(question, len(table.asked))
+        scoring = checked_rule(table, rule, which)
+        benchmark = benchmark_mask(table)[who]
+        benchmark &= not benchmark.all()
+        return cls(scoring, at, counted, names[who], table.asked.index[which], benchmark, forecaster, question, entry)
+
+    @cached_property
+    def card(self) -> Scorecard:
+        """The scores for ranking: held within the rule's bounds, and fair about time without a forecast."""
+        fair = self._by_entry(self.counted.spans.fair(self._held(self.rule))).clip(*self.rule.bounds)
+        return Scorecard(self.forecaster, self.question, fair, len(self.names), len(self.questions))
+
+    def plain(self, rule: Rule) -> Floats:
+        """The score of the person's own forecasts, over the time that they stood."""
+        return self._averaged(self._actual(rule))
+
+    def subjective(self, rule: Rule) -> Floats:
+        return self._averaged(self.counted.options.subjective(rule, self.counted.p))
+
+    def given(self) -> Floats:
+        """The probability given to what happened."""
+        return self._averaged(np.exp(-self._actual(RULES["log"])))
+
+    def metaculus(self) -> tuple[Floats, Floats]:
+        """The baseline and the peer score. With no other person on the question, the peer score is NaN."""
+        spans, log = self.counted.spans, self._held(RULES["log"])
+        baseline = spans.total(100 * (1 - log / np.log(self.counted.options.outcomes)) * spans.share)
+        return self._by_entry(baseline), self._by_entry(-100 * spans.against_the_others(log))
+
+    @cached_property
+    def what_if(self) -> WhatIf:
+        spans, options = self.counted.spans, self.counted.options
+        possible = options.possible(self.rule, self.counted.p)
+        opens_event = changes(spans.event)
+        outcomes = options.outcomes[opens_event]
+        outcome = (np.cumsum(outcomes) - outcomes)[np.cumsum(opens_event) - 1][possible.forecast] + possible.option
+        order = sorting_order(outcome)
+        by_outcome = spans.regrouped(possible.forecast[order], outcome[order])
+
+        run = np.searchsorted(spans.heads, possible.forecast[order[by_outcome.heads]], side="right") - 1
+        entry = run if self.entry is None else self.entry[run]
+        part = by_outcome.fair(possible.score[order].clip(*self.rule.bounds))
+        if self.entry is not None:
+            part = part / np.bincount(self.entry)[entry]
+        outcome = by_outcome.event[by_outcome.heads]
+        parts = Scorecard(self.forecaster[entry], outcome, part, len(self.names), int(outcomes.sum()))
+        event = np.repeat(np.arange(outcomes.size), outcomes)
+        return WhatIf(parts, by_outcome.plain(possible.chance[order]), event, self.question[entry[changes(outcome)]])
+
+    def _actual(self, rule: Rule) -> Floats:
+        return self.counted.options.actual(rule, self.counted.p, self.counted.y)
+
+    def _held(self, rule: Rule) -> Floats:
+        return self._actual(rule).clip(*rule.bounds)
+
+    def _averaged(self, of_forecast: Floats) -> Floats:
+        return self._by_entry(self.counted.spans.plain(of_forecast))
+
+    def _by_entry(self, of_run: Floats) -> Floats:
+        if self.entry is None:
+            return of_run
+        known = ~np.isnan(of_run)
+        with np.errstate(invalid="ignore"):
+            return sums(self.entry, np.where(known, of_run, 0)) / np.bincount(self.entry, known)
+
+
+def question_scores(table: ForecastTable, *, rule: str = "brier", at: str | None = None) -> pd.DataFrame:
+    """A row for each `forecaster` and `question`: the plain `score`, and the `ranking_score` that ranks rest on.
+
+    The second counts time without a forecast as the mean of those standing, and holds a log score finite.
+
+    >>> table = ForecastTable.from_columns(["A", "B"], ["q", "q"], [0.9, 0.0], [1, 1])
+    >>> question_scores(table, rule="log").round(3)
+      forecaster question  score  ranking_score
+    0          A        q  0.105          0.105
+    1          B        q    inf          6.908
+    """
+    scored = Scored.of(table, rule, at)
+    return pd.DataFrame(
+        {
+            "forecaster": pd.Categorical.from_codes(scored.forecaster, scored.names),
+            "question": pd.Categorical.from_codes(scored.question, scored.questions),
+            "score": scored.plain(scored.rule),
+            "ranking_score": scored.card.score,
+        }
+    )
+
+
+def checked_rule(table: ForecastTable, rule: str, questions: Mask | Ints) -> Rule:
+    scoring = scoring_rule(rule)
+    if rule == "ranked" and len(unordered := table.asked.index[questions][~table.asked["ordered"].array[questions]]):
+        raise InputError(
+            f"The ranked score needs options in their order, but those of {unordered[0]!r} are listed in more than "
+            "one. List them in one order, or give it as option_order."
+        )
+    return scoring
+
+
+def _why_nothing_counts(table: ForecastTable, at: str) -> str:
+    if table.updates.resolved.any():
+        moment = "the end of its question" if at in ("latest", "average") else f"{at} before the end of its question"
+        return f"Scoring needs at least one forecast; none was standing at {moment}."
+    aside = ", ".join(f"{reason} ({count:,})" for reason, count in table.set_aside_counts.items())
+    found = f"every forecast here is set aside: {aside}" if aside else "this table has none"
+    return " ".join([f"Scoring needs at least one question with an outcome; {found}.", *table.warnings])

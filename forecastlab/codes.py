@@ -1,0 +1,74 @@
+"""Whole-number codes for names, and the sorting and grouping that work on them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.checks import Floats, InputError, Ints, Mask
+
+
+def label_codes(labels: Any, name: str, p: Floats) -> tuple[Ints, pd.Index]:
+    """A number for each forecast's label, and the labels in order."""
+    if p.ndim != 1 or np.shape(labels) != p.shape:
+        raise InputError(f"There must be one {name} for each forecast; got shapes {np.shape(labels)} and {p.shape}.")
+    codes, distinct = pd.Series(labels).factorize(sort=True)
+    if (codes < 0).any():
+        raise InputError(f"Every forecast needs a {name}; got none at position {codes.argmin()}.")
+    return codes, pd.Index(distinct)
+
+
+def codes_of(categories: pd.Series) -> Ints:
+    return np.asarray(categories.array.codes, np.intp)  # type: ignore[attr-defined]
+
+
+def compact(codes: np.ndarray, size: int) -> tuple[np.ndarray, Mask]:
+    """The codes renumbered without gaps, -1 staying -1, and which of the `size` old ones were in use."""
+    seen = np.zeros(size + 1, bool)
+    seen[codes] = True
+    used = seen[:-1]
+    return codes if used.all() else np.append(np.cumsum(used) - 1, -1)[codes], used
+
+
+def sorting_order(*keys: np.ndarray) -> Ints:
+    """The stable order that sorts by whole-number keys, the first key first.
+
+    Each position rides in the low bits of its key, because sorting values is several times quicker than an argsort.
+    """
+    size = len(keys[0])
+    places, shift = np.arange(size), size.bit_length()
+    order = None
+    for key in reversed(keys if size else ()):
+        key = np.subtract(key, key.min(), dtype=np.int64)
+        for digit in range(0, int(key.max()).bit_length(), 63 - shift):
+            packed = (key if order is None else key[order]) >> digit
+            packed &= (1 << 63 - shift) - 1
+            packed <<= shift
+            packed |= places
+            packed.sort()
+            packed &= (1 << shift) - 1
+            order = packed if order is None else order[packed]
+    return places if order is None else order
+
+
+def changes(*keys: np.ndarray) -> Mask:
+    """Whether each place opens a run of equal keys."""
+    changed = np.zeros(len(keys[0]), bool)
+    changed[:1] = True
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
+    return changed
+
+
+def places_within(sizes: Ints) -> Ints:
+    """0, 1, 2, … afresh for each of these runs."""
+    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+def ratio(totals: Any, counts: Any) -> Floats:
+    """Totals over counts, and NaN where there is nothing to count."""
+    return totals / np.where(counts > 0, counts, np.nan)
+
+
+def sums(codes: np.ndarray, values: Any, size: int = 0) -> Floats:
+    return np.bincount(codes, values, size).astype(float, copy=False)

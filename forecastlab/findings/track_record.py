@@ -1,0 +1,71 @@
+"""What one forecaster's own record says about them."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.analysis.course import Course
+from forecastlab.analysis.track_records import Verdict
+from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.findings import Finding
+from forecastlab.wording import counted, listed, percent, short
+
+MEANINGS = {
+    "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),
+    "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
+    "leans yes": ("leans yes", "Things happen less often than forecast."),
+    "leans no": ("leans no", "Things happen more often than forecast."),
+    "otherwise miscalibrated": (
+        "is miscalibrated",
+        "The curve strays from the diagonal by more than luck, but not through plain confidence or a lean.",
+    ),
+    NO_EVIDENCE: (
+        "shows no evidence of miscalibration",
+        "Luck can explain how far the curve strays from the diagonal.",
+    ),
+}
+
+
+def certain_misses(rows: pd.DataFrame) -> str:
+    """A sentence that names the questions behind an infinite log score, from the wrong certainties, if any."""
+    questions = rows["question"].astype(str).tolist()
+    return f"They were certain and wrong on {listed(questions, most=3)}." if questions else ""
+
+
+def calibration_verdict(name: str, result: Verdict) -> Finding:
+    test, factor = result.test, result.factor
+    verdict, meaning = MEANINGS[test.verdict]
+    if test.too_few:
+        verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
+        meaning = f"With under {ENOUGH_FORECASTS}, even a marked fault usually goes unseen."
+    if test.verdict.startswith("leans"):
+        meaning += f" Forecasts averaged {result.mean_forecast:.1%}, and {result.came_true:.1%} came true."
+    size = "There is no telling the confidence factor from these forecasts."
+    if factor:
+        size = (
+            f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
+            "where 1 is just right, more is too extreme and less is too timid."
+        )
+        if test.verdict.endswith("confident") and factor.low < 1 < factor.high:
+            size += " That interval still includes 1, so the fault may be small, or partly a lean."
+    tested = counted(test.forecasts, "forecast") + (", one from each question" if result.sampled else "")
+    return Finding(f"{name} {verdict}.", f"Tested on {tested}. {meaning} {size}")
+
+
+def course_of_a_question(course: Course) -> Finding:
+    mean = course.mean["probability"].dropna().to_numpy()
+    who = "The forecast" if course.forecasters == 1 else "The average forecast"
+    what = f" for “{short(course.option)}”" if course.option else ""
+    first, last = percent(mean[0]), percent(mean[-1])
+    move = f"began and ended at {first}" if first == last else f"went from {first} to {last}"
+    ending = "The question is still open."
+    if not math.isnan(course.outcome):
+        ending = "It happened." if course.outcome else "It did not happen."
+    days = np.ptp(course.mean["time"].to_numpy()) / np.timedelta64(1, "D")
+    length = f" over {counted(round(days), 'day')}" if days >= 1 else ""
+    return Finding(
+        f"{who}{what} {move}. {ending}",
+        f"{counted(course.forecasters, 'forecaster')} made {counted(course.updates, 'forecast')} of "
+        f"“{short(course.question, 160)}”{length}. Each stands until its author changes or withdraws it.",
+    )

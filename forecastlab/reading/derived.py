@@ -1,0 +1,127 @@
+"""Columns that follow from others: a complement, a rounded class, an error, or the others' mean."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from forecastlab.checks import Floats
+from forecastlab.reading.roles import Roles
+from forecastlab.reading.vocabulary import hints_at
+
+MOST_COMPARED, MOST_ROWS = 60, 300
+FEWEST_TO_SUSPECT, FEWEST_TO_BE_SURE = 3, 5
+"""On fewer rows, two people's forecasts can be related by chance."""
+_FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
+    "the opposite of": lambda p, y: [1 - p],
+    "a score of": lambda p, y: [
+        *((p - y) ** 2, 2 * (p - y) ** 2, 1 - (p - y) ** 2, abs(p - y), 1 - abs(p - y)),
+        *(-np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
+    ],
+    "worked out from": lambda p, y: [
+        np.maximum(p, 1 - p),
+        abs(2 * p - 1),
+        abs(p - 0.5),
+        p * (1 - p),
+        1 / p,
+        p / (1 - p),
+    ],
+}
+_FROM_THE_OTHERS: dict[str, Callable[..., Floats]] = {
+    "mean": np.nanmean,
+    "median": np.nanmedian,
+    "sum": np.nansum,
+    "lowest": np.nanmin,
+    "highest": np.nanmax,
+    "spread": np.nanstd,
+    "sample spread": lambda values, axis: np.nanstd(values, axis=axis, ddof=1),
+    "range": lambda values, axis: np.nanmax(values, axis=axis) - np.nanmin(values, axis=axis),
+}
+
+
+def leave_out_derived(roles: Roles, in_order: list[str]) -> dict[str, str]:
+    """Leave out those that surely follow from a column earlier in the list. Gives the doubtful ones, with why."""
+    doubts: dict[str, str] = {}
+    kept: list[str] = []
+    for name in in_order if len(in_order) <= MOST_COMPARED else ():
+        how, source, rows = next(_relations(roles, name, kept), ("", "", 0))
+        hinted = any(hints_at(kind, name) for kind in ("not a forecast", "probability", "forecast", "picked", "no"))
+        if name in roles.of("forecast_columns") or rows < (2 if hinted else FEWEST_TO_SUSPECT):
+            kept.append(name)
+        elif hinted or (rows >= FEWEST_TO_BE_SURE and how in ("a score of", "worked out from")):
+            roles.left_out[name] = f"{how} “{source}”"
+        else:
+            doubts[name] = f"is {how} “{source}”"
+    return doubts
+
+
+def find_summaries(roles: Roles, names: list[str]) -> None:
+    """A mean or a median of the other columns is a benchmark. Their sum, spread and so on are left out."""
+    profile = roles.profile
+    plain = [name for name in names if not (hints_at("average", name) or hints_at("not a forecast", name))]
+    suspects = names if len(names) <= MOST_COMPARED else [names[0], *names[-3:]]
+    for name in reversed(suspects):
+        others = [
+            other
+            for other in (plain if len(plain) > 1 else names)
+            if other != name and other not in roles.averages and other not in roles.left_out
+        ]
+        if len(others) < 2:
+            continue
+        own, theirs = (
+            profile.numbers(name)[:MOST_ROWS],
+            np.array([profile.numbers(other)[:MOST_ROWS] for other in others]),
+        )
+        rows = ~np.isnan(own) & ((~np.isnan(theirs)).sum(axis=0) > 1)
+        own, theirs = own[rows], theirs[:, rows]
+        at_an_end = name in (names[0], names[-1]) or len(others) > 2
+        enough = 2 if name not in plain else FEWEST_TO_BE_SURE - 1 if at_an_end else np.inf
+        slack = _last_place(own) / 2 + 1e-6
+        if np.unique(own).size < enough or any(np.allclose(own, other, 0, slack) for other in theirs):
+            continue
+        for summary, function in _FROM_THE_OTHERS.items():
+            if np.allclose(own, function(theirs, axis=0), 0, slack):
+                if summary in ("mean", "median"):
+                    roles.averages.append(name)
+                elif name not in roles.of("forecast_columns"):
+                    roles.left_out[name] = f"the {summary} of the others"
+                break
+
+
+def follows_a_threshold(classes: Floats, chances: Floats) -> bool:
+    """Whether yes is given just where the chance is high, as a classifier's label is."""
+    high, low = chances[classes == 1], chances[classes == 0]
+    high, low = high[~np.isnan(high)], low[~np.isnan(low)]
+    return bool(high.size and low.size and low.max() <= high.min() and low.min() < 0.5)
+
+
+def _relations(roles: Roles, name: str, sources: list[str]) -> Iterator[tuple[str, str, int]]:
+    """How the column follows from a source, the source, and on how many rows that shows."""
+    profile = roles.profile
+    own, y = profile.numbers(name)[:MOST_ROWS], profile.outcomes(roles.one("outcome"))[:MOST_ROWS]
+    unit = 100 if profile.is_large(name) and not profile.is_small(name) else 1
+    for source in sources:
+        p = profile.chances(source)[:MOST_ROWS]
+        if profile.is_verdict(name) and not profile.is_verdict(source):
+            classes = profile.outcomes(name)[:MOST_ROWS]
+            if follows_a_threshold(classes, p) or _rows_alike(classes, (abs(p - y) < 0.5) + 0 * y, 0):
+                yield "a rounding of", source, int((~np.isnan(classes + p)).sum())
+        elif profile.is_large(name) != profile.is_large(source) and (rows := _rows_alike(own / unit, p, 0.0051)):
+            yield "the same as", source, rows
+        with np.errstate(all="ignore"):
+            for how, formulas in _FROM_ONE.items():
+                for expected in formulas(p, y):
+                    slack = min(_last_place(own / unit), 0.01) / 2 + 0.0011 * np.maximum(expected, 1) ** 2
+                    if (rows := _rows_alike(own / unit, expected, slack)) and (abs(expected - p) > 0.02).sum() > 1:
+                        yield how, source, rows
+
+
+def _rows_alike(values: Floats, expected: Floats, slack: Floats | float) -> int:
+    """How many rows there are to compare, if all agree. Rows that only repeat another show nothing more."""
+    both = ~np.isnan(values) & np.isfinite(expected)
+    return np.unique(values[both]).size if (abs(values - expected) <= slack)[both].all() else 0
+
+
+def _last_place(values: Floats) -> float:
+    """The size of the last digit that the values are written to."""
+    known = values[~np.isnan(values)]
+    return next((10.0**-places for places in range(6) if np.allclose(known, known.round(places), 0, 1e-9)), 1e-6)

@@ -1,0 +1,257 @@
+"""Who made each forecast, and which question and option it is about."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.checks import Ints
+from forecastlab.reading import cells, forecast_columns, option_rows
+from forecastlab.reading.groupings import (
+    MOST_LABELS,
+    count_groups,
+    date_columns,
+    groups,
+    is_key,
+    label_columns,
+    repeats,
+    sampled_groups,
+    splits,
+)
+from forecastlab.reading.roles import Roles
+from forecastlab.reading.vocabulary import hints_at
+
+BEYOND_CHANCE, SUSPICIOUS = 1e-3, 0.2
+_FEWEST_QUESTIONS, _MOST_TITLES = 5, 200_000
+_WHICH_QUESTION = "Which column says what question a forecast is about"
+
+
+def by_name(roles: Roles) -> None:
+    """A usual name, over values that can be labels; with any id that tells namesakes apart."""
+    layout, profile = roles.understood.layout, roles.profile
+    for role in ("question", "forecaster"):
+        if roles.is_open(role) and layout != f"{role}-columns":
+            names, ids = (
+                [name for name in roles.named(kind) if _says_who(roles, name)] for kind in (role, f"{role} id")
+            )
+            if role == "forecaster":
+                names = [name for name in names if not _holds_forecasts(roles, name)]
+            roles.assign(
+                role, *[*([roles.the_only(role, names, f"Which column is the {role}")] if names else []), *ids][:2]
+            )
+    for role in ("group", "option", "question_text"):
+        if roles.is_open(role) and (role != "question_text" or roles.of("question")):
+            fitting = [name for name in roles.named(role) if profile.is_label(name)]
+            if role == "option":  # "choice" is as often the side picked
+                fitting = [
+                    name
+                    for name in fitting
+                    if roles.plain(name) != "choice" or repeats(roles, [*roles.of("question"), *roles.of("forecaster")])
+                ]
+            roles.assign(role, *fitting[:1])
+
+
+def in_a_form(roles: Roles) -> None:
+    """The column in which nearly everyone wrote something short and different."""
+    profile, known = roles.profile, roles.of("forecaster")
+    if roles.corrections.forecaster or (known and roles.has_usual_name("forecaster", known[0])):
+        return
+    text = [name for name in roles.free if profile.is_text(name) and _says_who(roles, name)]
+    text = [
+        name
+        for name in text
+        if profile.share_distinct(name) > 0.4 and not roles.plain(name).endswith(("score", "feedback"))
+    ]
+    if hinted := [name for name in text if hints_at("forecaster", name)]:
+        roles.assign("forecaster", hinted[0], *known[:1])
+    elif not known:
+        text = [name for name in text if profile.filled[profile.index[name]].mean() > 0.8]
+        short = [name for name in text if np.mean([len(value) for value in profile.distinct(name)]) < 30]
+        if short:
+            roles.assign("forecaster", roles.the_only("forecaster", short, "Which column says who made the forecasts"))
+
+
+def by_outcomes_apart(roles: Roles, apart: list[Roles], keys: pd.Series) -> None:
+    """The question is whatever the outcomes are listed by."""
+    if not roles.is_open("question") or keys.empty:
+        return None
+    labels = label_columns(roles)
+    for other in apart:
+        shared = [name for name in labels if other.sheet.find(name)]
+        if shared and not repeats(other, [other.sheet.require(name) for name in shared]):
+            return roles.assign("question", *shared)
+    found = {name: cells.comparable(roles.profile.distinct(name)).isin(keys).sum() for name in labels}
+    if found and max(found.values()):
+        roles.assign("question", max(found, key=found.__getitem__))
+    return None
+
+
+def by_values(roles: Roles, *, must_name_questions: bool) -> None:
+    _name_as_title(roles)
+    probability = None if roles.of("option_columns") else forecast_columns.likeliest(roles)
+    option_rows.find(roles, probability)
+    if roles.is_open("question") and must_name_questions:
+        raise roles.which("question", [*label_columns(roles), ""], _WHICH_QUESTION)
+    known = roles.of("question"), roles.of("forecaster")
+    if roles.is_open("question"):
+        _find_question(roles)
+    if roles.is_open("forecaster") and roles.understood.layout != "forecaster-columns":
+        _find_forecaster(roles)
+    if known != (roles.of("question"), roles.of("forecaster")):
+        option_rows.find(roles, probability)
+    people = roles.of("forecaster")
+    if roles.is_open("question") and people and len(roles.profile.distinct(people[0])) > 1:
+        if labels := label_columns(roles):
+            raise roles.which("question", [*labels, ""], _WHICH_QUESTION)
+        roles.warnings.append("No column names the questions, so no two forecasters can be compared.")
+
+
+def find_title(roles: Roles) -> None:
+    """Where each row is a question of its own, any column in which every row differs gives it a name."""
+    profile = roles.profile
+    if not roles.is_open("question") or len(roles.sheet.rows) > _MOST_TITLES:
+        return None
+    labels = [name for name in roles.free if profile.is_label(name) and not profile.is_verdict(name)]
+    labels.sort(
+        key=lambda name: (
+            not roles.has_usual_name("question_text", name),
+            not profile.is_text(name),
+            profile.is_number(name),
+        )
+    )
+    labels = [name for name in labels if not profile.is_number(name) or hints_at("id", name)]
+    for name in labels[:MOST_LABELS]:
+        if profile.filled[profile.index[name]].all() and not repeats(roles, [name]):
+            return roles.assign("question", name)
+    if roles.is_open("question_text"):
+        roles.assign(
+            "question_text",
+            *[name for name in labels if profile.is_text(name) and profile.share_distinct(name) > 0.5][:1],
+        )
+    return None
+
+
+def _says_who(roles: Roles, name: str) -> bool:
+    profile = roles.profile
+    is_event = roles.plain(name) == "event" and profile.is_verdict(name)
+    nobody = all(value.lower() == "anonymous" for value in profile.distinct(name)[:2])
+    only_na = profile.is_empty(name) and any(roles.sheet[name][row] for row in profile.positions[:5])
+    return only_na or (profile.is_label(name) and not (nobody or is_event))
+
+
+def _holds_forecasts(roles: Roles, name: str) -> bool:
+    """With one row a question, whole numbers under "Model" are its forecasts rather than its name."""
+    profile = roles.profile
+    if (
+        not profile.could_be_forecasts(name)
+        or profile.is_small(name)
+        or roles.understood.layout
+        or roles.one("probability")
+    ):
+        return False
+    others = [other for other in forecast_columns.candidates(roles) if other != name]
+    if any(hints_at("probability", other) or hints_at("forecast", other) for other in others):
+        return False
+    return bool(roles.of("question")) and not repeats(roles, roles.of("question"))
+
+
+def _name_as_title(roles: Roles) -> None:
+    """A "name" that differs in every row, among differing outcomes, names the case and not who forecast it."""
+    people, outcome = roles.of("forecaster"), roles.one("outcome")
+    if len(people) == 1 and outcome and roles.is_open("question") and not roles.corrections.forecaster:
+        varied = len(roles.profile.distinct(outcome)) > 1 and roles.profile.positions.size > 2
+        if varied and not repeats(roles, people):
+            roles.assign("forecaster")
+            roles.assign("question", *people)
+
+
+def _luck_of_one_outcome(group: Ints, outcome: Ints) -> float | None:
+    """The chance that the rows of every group would share their outcome, where one is stated. None if they do not."""
+    group, outcome = group[outcome >= 0], pd.factorize(outcome[outcome >= 0])[0]
+    one = np.zeros(group.max(initial=0) + 1, np.intp)
+    one[group] = outcome
+    if (one[group] != outcome).any():
+        return None
+    shares = np.sort(np.bincount(outcome))[-100:] / max(outcome.size, 1)
+    sizes = zip(*np.unique(np.bincount(group), return_counts=True), strict=True)
+    return float(np.prod([(shares**size).sum() ** count for size, count in sizes if size > 1]))
+
+
+def _possible_questions(roles: Roles, several_people: bool) -> dict[tuple[str, ...], float]:
+    """The single columns, or else the pairs, whose rows share their outcome; with how easily luck would do that."""
+    outcomes = [] if roles.one("option") else [*roles.of("outcome"), *roles.option_outcomes]
+    outcome = sampled = None
+    if outcomes:
+        sampled = np.where(roles.profile.labels(outcomes[0]) >= 0, sampled_groups(roles, outcomes), -1)
+    found: dict[tuple[str, ...], float] = {}
+    for size in (1, 2):
+        for key in combinations(label_columns(roles), size) if not found else ():
+            luck: float | None = 1.0
+            if sampled is not None:
+                if _luck_of_one_outcome(sampled_groups(roles, key), sampled) is None:
+                    continue
+                if outcome is None:
+                    blank = roles.sheet[outcomes[0]].empty()[roles.rows.counted]
+                    outcome = np.where(blank, -1, groups(roles, outcomes))
+                luck = _luck_of_one_outcome(groups(roles, key), outcome)
+            if luck is not None and repeats(roles, key) and _rows_differ(roles, key, several_people):
+                found[key] = luck
+    return found
+
+
+def _rows_differ(roles: Roles, key: Sequence[str], several_people: bool) -> bool:
+    """Whether something tells the rows of each supposed question apart."""
+    if several_people:
+        people = roles.of("forecaster")
+        return is_key(roles, [*key, *people, *roles.of("option"), *date_columns(roles)]) and splits(roles, key, people)
+    # A handful of values that each go with one outcome is that outcome in other words.
+    enough = count_groups(roles, key) >= (2 if hints_at("id", key[0]) else _FEWEST_QUESTIONS)
+    enough |= count_groups(roles, key) > 2 and not roles.profile.is_text(key[0])
+    return enough and is_key(roles, [*key, *label_columns(roles), *roles.of("option"), *roles.of("time")])
+
+
+def _find_question(roles: Roles) -> None:
+    """Rows of one question share their outcome, and differ in their forecaster or their time."""
+    profile, people = roles.profile, roles.of("forecaster")
+    several = bool(people) and len(profile.distinct(people[0])) > 1
+    if not (found := _possible_questions(roles, several)):
+        return
+    key = min(
+        found, key=lambda key: (several and repeats(roles, [*key, *people]), round(np.log10(found[key] + 1e-300)))
+    )
+    has_rival = any(splits(roles, other, key) or splits(roles, key, other) for other in found)
+    is_single = len(key) == 1 and not several and bool(roles.one("outcome")) and not profile.is_date(key[0])
+    if (several and not has_rival) or found[key] < BEYOND_CHANCE or (is_single and hints_at("id", key[0])):
+        roles.assign("question", *key)
+    elif is_single:
+        like_updates = profile.share_distinct(key[0]) > 0.4 and splits(roles, key, date_columns(roles))
+        if found[key] < SUSPICIOUS / len(label_columns(roles)) or like_updates:
+            question = (
+                "Some rows have the same value and the same outcome, as forecasts of one question would. Which column "
+                "tells the questions apart"
+            )
+            raise roles.which("question", [*(other[0] for other in found), ""], question)
+
+
+def _find_forecaster(roles: Roles) -> None:
+    """Where a question has several rows, a column whose values come again from question to question."""
+    profile, event, labels = (
+        roles.profile,
+        [*roles.of("question"), *roles.of("option")],
+        label_columns(roles, dates=False),
+    )
+    if not (roles.of("question") and labels and repeats(roles, event)):
+        return
+    timed = [*event, *date_columns(roles)]
+    needed = repeats(roles, timed)
+    people = [name for name in labels if splits(roles, event, [name])]
+    recurring = [name for name in people if profile.is_text(name) and profile.share_distinct(name) <= 0.5]
+    people = [name for name in people if needed or name in recurring or hints_at("forecaster", name)]
+    enough = [name for name in people if is_key(roles, [*timed, name])]
+    likely = [name for name in enough if hints_at("forecaster", name)]
+    if len(likely := likely or [name for name in enough if name in recurring and needed]) == 1:
+        roles.assign("forecaster", *likely)
+    elif people:
+        question = "Some questions have several rows. Which column says who made each forecast"
+        raise roles.which("forecaster", [*people, ""], question)

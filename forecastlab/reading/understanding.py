@@ -1,0 +1,252 @@
+"""Which column is what: the steps in their order, the layout, and the outcome. The values decide; names are hints."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.checks import InputError
+from forecastlab.corrections import LAYOUTS, AmbiguityError
+from forecastlab.reading import (
+    cells,
+    dates,
+    forecast_columns,
+    identities,
+    leftovers,
+    odd_rows,
+    option_columns,
+    option_rows,
+)
+from forecastlab.reading.derived import follows_a_threshold
+from forecastlab.reading.roles import Roles
+from forecastlab.reading.vocabulary import DRAW, hints_at
+
+_FORM_TIMES = ("timestamp", "completion time", "start time")
+_MOST_LABELS = 30
+
+
+def understand(roles: Roles, apart: list[Roles], keys: pd.Series) -> None:
+    """`apart` are sheets of outcomes, and `keys` whatever they or the user's marks may call a question."""
+    identities.by_name(roles)
+    dates.by_name(roles)
+    if _is_form(roles, keys):
+        roles.settle(layout="question-columns")
+        _find_answer_row(roles, has_outcomes=not keys.empty)
+        identities.in_a_form(roles)
+        forecast_columns.in_a_form(roles, keys)
+    else:
+        identities.by_outcomes_apart(roles, apart, keys)
+        if not option_columns.find(roles):
+            find_outcome(roles, needed=keys.empty)
+        _require_a_clue(roles, keys)
+        identities.by_values(roles, must_name_questions=not keys.empty)
+        if not roles.of("option_columns"):
+            forecast_columns.find(roles)
+        identities.find_title(roles)
+        if roles.one("probability"):
+            leftovers.find_side(roles)
+            leftovers.find_count(roles)
+        leftovers.find_status(roles)
+    dates.by_values(roles)
+
+
+def find_outcome(roles: Roles, *, needed: bool = True) -> None:
+    """Where it is not `needed`, because the outcomes come apart, only a usual name will do."""
+    profile = roles.profile
+    if roles.is_open("outcome") and not roles.option_outcomes:
+        named = roles.named("outcome")
+        verdicts = [name for name in roles.free if profile.is_verdict(name)]
+        verdicts = [name for name in verdicts if "outcome" in name.lower() or not hints_at("probability", name)]
+        if fitting := [name for name in named if name in verdicts or _is_a_code(roles, name)]:
+            roles.assign(
+                "outcome", roles.the_only("outcome", [name for name in fitting if name in verdicts] or fitting)
+            )
+        elif needed and not _by_hint(roles, verdicts) and not _by_picks(roles, named):
+            _by_evidence(roles, verdicts, named)
+        elif named and not needed:
+            roles.assign("outcome", named[0])
+    if (outcome := roles.one("outcome")) and not profile.is_verdict(outcome) and not roles.of("option_columns"):
+        _find_pick(roles, outcome)
+
+
+def _is_form(roles: Roles, keys: pd.Series) -> bool:
+    profile, said = roles.profile, roles.corrections
+    if said.layout or said.probability or said.option_columns or said.answer_row:
+        return said.layout == "question-columns" or (not said.layout and bool(said.answer_row))
+    if roles.of("question") or roles.one("outcome"):
+        return False
+    numeric = [name for name in roles.free if profile.has_a_number(name)]
+    if forecast_columns.question_labels(numeric).pipe(cells.comparable).isin(keys).any():
+        return True
+    if any(profile.is_verdict(name) and hints_at("outcome", name) and len(name) < 25 for name in roles.free):
+        return not roles.named("outcome") and bool(odd_rows.labelled_answer_rows(roles.sheet).size)
+    if roles.named("outcome") or any(name in numeric for name in roles.named("probability")):
+        return False
+    if odd_rows.labelled_answer_rows(roles.sheet).size or _unlabelled_answer_rows(roles, words_only=True):
+        return True
+    if option_columns.are_in_sight(roles):
+        return False
+    if (
+        len(numeric) > 5
+        and 0 < len(_unlabelled_answer_rows(roles)) <= 5
+        and not any(map(profile.is_verdict, roles.free))
+    ):
+        return True
+    stamped = any(roles.plain(name) in _FORM_TIMES for name in roles.sheet.names)
+    people = roles.of("forecaster")
+    coded = any(profile.is_verdict(name) and profile.is_number(name) for name in roles.free)
+    return (bool(people) and profile.share_distinct(people[0]) > 0.5 and not coded) or (
+        stamped and not people and not coded
+    )
+
+
+def _find_answer_row(roles: Roles, *, has_outcomes: bool) -> None:
+    sheet, row = roles.sheet, roles.understood.answer_row
+    if row is None:
+        found = sheet.rows[odd_rows.labelled_answer_rows(sheet)].tolist()
+        found = found or _unlabelled_answer_rows(roles, words_only=True)
+        if len(found) > 1:
+            raise AmbiguityError("Several rows could hold the outcomes. Which does?", "answer_row", [*map(str, found)])
+        if not found and not has_outcomes and 0 < len(unsure := _unlabelled_answer_rows(roles)) <= 5:
+            question = f"Row {unsure[-1]} has only yes and no. Which row holds the outcomes? If none does, choose 0."
+            raise AmbiguityError(question, "answer_row", [*map(str, unsure), "0"])
+        row = next(iter(found), None)
+    if row:
+        if not roles.rows.set_aside(sheet.rows == row, "answer row"):
+            raise InputError(f"The answer row must be a row of the table; got row {row}.")
+        roles.settle(answer_row=row)
+        roles.look_again()
+
+
+def _unlabelled_answer_rows(roles: Roles, *, words_only: bool = False) -> list[int]:
+    """Rows with nothing but outcomes under the columns of numbers."""
+    profile = roles.profile
+    graded = ~np.isnan(profile.number) & np.isnan(profile.verdict)
+    columns = [profile.index[name] for name in roles.free if profile.could_be_forecasts(name)]
+    columns = [index for index in columns if graded[index].any()]
+    decided = np.isin(profile.verdict[columns], (0, 1)) & (np.isnan(profile.number[columns]) | (not words_only))
+    only = (decided.sum(axis=0) >= min(2, len(columns))) & decided.any(axis=0) & ~graded[columns].any(axis=0)
+    return roles.sheet.rows[profile.positions[only]].tolist()
+
+
+def _require_a_clue(roles: Roles, keys: pd.Series) -> None:
+    understood, numeric = roles.understood, forecast_columns.candidates(roles)
+    named = any(map(roles.of, ("question", "forecaster", "outcome", "probability", "option_columns")))
+    if not (understood.layout or named or len(keys) or any(hints_at("probability", name) for name in numeric)):
+        forecast_columns.require_some(roles, numeric)
+        raise AmbiguityError(
+            "The column names do not say how the table is laid out. Which is it?", "layout", [*LAYOUTS]
+        )
+
+
+def _is_a_code(roles: Roles, name: str) -> bool:
+    """True of 1 and 2, of home, draw and away, and of the names of options."""
+    values = [value for value in roles.profile.distinct(name) if value.lower() not in DRAW]
+    if option := roles.one("option"):
+        return bool(np.isin(roles.profile.labels(name), roles.profile.labels(option)).any())
+    return 0 < len(values) <= 2 and roles.profile.is_label(name) and roles.profile.share_distinct(name) < 1
+
+
+def _by_hint(roles: Roles, verdicts: list[str]) -> bool:
+    hinted = [name for name in verdicts if hints_at("outcome", name) or roles.plain(name) == "event"]
+    hinted = [
+        name
+        for name in hinted
+        if not hints_at("picked", name) or "outcome" in name.lower() or hints_at("was right", name)
+    ]
+    if not hinted:
+        return False
+    # Whether a pick was right can be worked out from the truth, but not the other way about.
+    hinted = [name for name in hinted if not hints_at("was right", name)] or hinted
+    sides = np.array([roles.profile.outcomes(name) for name in hinted])
+    if len(hinted) == 2 and np.nanmean([*(sides.sum(axis=0) == 1), 1]) > 0.9 and _name_their_forecasts(roles, hinted):
+        roles.left_out[hinted.pop()] = f"the opposite of “{hinted[0]}”"
+    roles.assign("outcome", roles.the_only("outcome", hinted, "Which column says what happened"))
+    return True
+
+
+def _name_their_forecasts(roles: Roles, outcomes: list[str]) -> bool:
+    numeric = [name for name in forecast_columns.candidates(roles) if name not in outcomes]
+    return len({forecast_columns.sharing_a_stem(numeric, outcome) for outcome in outcomes} - {None}) == len(outcomes)
+
+
+def _by_picks(roles: Roles, named: list[str]) -> bool:
+    """A true label beside a picked one: the forecast is that the two are the same."""
+    labels = [name for name in roles.free if _holds_choices(roles, name)][:_MOST_LABELS]
+    pairs = [pair for pair in combinations(labels, 2) if _agreement(roles, *pair) >= 0.3]
+    truths = [name for pair in pairs for name in pair if name in named or hints_at("outcome", name)]
+    if truths := [name for name in dict.fromkeys(truths) if not hints_at("picked", name)]:
+        roles.assign("outcome", roles.the_only("outcome", truths, "Which column says what happened"))
+    elif pairs and any(hints_at("probability", name) or hints_at("forecast", name) for name in roles.free):
+        question = "Two columns often agree, as a pick and the truth would. Which is the outcome"
+        raise roles.which("outcome", [*dict.fromkeys(name for pair in pairs for name in pair), ""], question)
+    return bool(truths)
+
+
+def _by_evidence(roles: Roles, verdicts: list[str], named: list[str]) -> None:
+    profile = roles.profile
+    graded = [name for name in forecast_columns.candidates(roles) if name not in verdicts][:_MOST_LABELS]
+    verdicts = [name for name in verdicts if len(profile.distinct(name)) > 1] or verdicts
+    verdicts = [
+        name
+        for name in verdicts
+        if not any(follows_a_threshold(profile.outcomes(name), profile.chances(other)) for other in graded)
+    ] or verdicts
+    if len(verdicts) == 1 and (
+        (named and not profile.is_empty(named[0]))
+        or any(forecast_columns.tracks(profile.chances(name), profile.outcomes(verdicts[0]), 4) for name in graded)
+    ):
+        roles.assign("outcome", verdicts[0])
+    elif named and (not verdicts or profile.is_empty(named[0])):
+        roles.assign("outcome", named[0])
+    elif verdicts:
+        raise roles.which("outcome", [*verdicts, *named, ""], "Which column says what happened (the outcome)")
+    elif coded := [name for name in roles.free if _could_be_coded(roles, name)]:
+        if len(coded) > 1 or not (_is_a_code(roles, coded[0]) and hints_at("outcome", coded[0])):
+            raise roles.which("outcome", [*coded, ""], "Which column says what happened (the outcome)")
+        roles.assign("outcome", coded[0])
+
+
+def _could_be_coded(roles: Roles, name: str) -> bool:
+    profile = roles.profile
+    two_sided = profile.is_text(name) and 1 < len(profile.distinct(name)) < 4 and profile.share_distinct(name) < 0.4
+    return two_sided or (hints_at("outcome", name) and profile.is_label(name))
+
+
+def _find_pick(roles: Roles, outcome: str) -> None:
+    """The column whose label the probability is for, where the outcome names a label."""
+    profile = roles.profile
+    if not roles.is_open("side") or roles.one("option"):
+        return
+    picks = [name for name in roles.free if _holds_choices(roles, name) and _agreement(roles, name, outcome) >= 0.2]
+    if not (probability := forecast_columns.likeliest(roles, but=picks)):
+        return
+    picks = [name for name in picks if not option_rows.lists_options(roles, name, probability)]
+    if not picks:
+        return
+    picks = [name for name in picks if hints_at("picked", name)] or picks
+    pick = forecast_columns.sharing_a_stem(picks, probability) or roles.the_only(
+        "side", picks, "Whose chance of matching the outcome is the probability"
+    )
+    labels, chance = profile.labels(pick), profile.chances(probability)
+    likeliest = labels[np.nanargmax(chance)]
+    if len(profile.distinct(pick)) == 2 and follows_a_threshold(1.0 * (labels == likeliest), chance):
+        roles.left_out[pick] = f"“{probability}” rounded to a class"
+        roles.settle(
+            yes=roles.understood.yes or profile.values.iloc[profile.codes[profile.index[pick]][np.nanargmax(chance)]]
+        )
+    else:
+        roles.assign("side", pick)
+
+
+def _holds_choices(roles: Roles, name: str) -> bool:
+    profile = roles.profile
+    few = not profile.is_number(name) or hints_at("picked", name) or hints_at("outcome", name) or profile.is_small(name)
+    return profile.is_label(name) and few and not (profile.is_date(name) or profile.is_verdict(name))
+
+
+def _agreement(roles: Roles, first: str, second: str) -> float:
+    one, other = roles.profile.labels(first), roles.profile.labels(second)
+    both = (one >= 0) & (other >= 0)
+    varied = np.unique(one[both]).size > 1 or np.unique(other[both]).size > 1
+    return float((one == other)[both].mean()) if varied else 0.0
