@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data.memory import UploadGate
+from forecastlab.ui.internals import prepare_browser
 from forecastlab.ui.navigation import run_current_page
 
 LOGO = asset("logo.svg")
@@ -19,6 +20,7 @@ def main() -> None:
     st.set_page_config(page_icon=LOGO, layout="wide")
     st.logo(LOGO)
     st.html(STYLE)
+    prepare_browser()
     run_current_page()
 
 

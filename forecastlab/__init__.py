@@ -20,6 +20,7 @@ from forecastlab.analysis.leaderboard import leaderboard
 from forecastlab.analysis.moments import forecasts_at
 from forecastlab.analysis.scoring import question_scores
 from forecastlab.analysis.skill import luck_test, split_halves
+from forecastlab.analysis.track_records import mean_scores, track_record
 from forecastlab.calibration import (
     calibration_curve,
     calibration_test,
@@ -32,6 +33,7 @@ from forecastlab.calibration import (
 from forecastlab.checks import InputError
 from forecastlab.corrections import AmbiguityError, Corrections
 from forecastlab.datasets.public import public_record
+from forecastlab.experiments import equally_easy_questions, first_forecasts
 from forecastlab.findings.answers import four_answers
 from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.options import from_decimal_odds, options_score
@@ -67,8 +69,10 @@ __all__ = [
     "confidence_factor",
     "crowd_forecasts",
     "decompose",
+    "equally_easy_questions",
     "expected_brier",
     "expected_log",
+    "first_forecasts",
     "forecasts_at",
     "four_answers",
     "from_decimal_odds",
@@ -83,6 +87,7 @@ __all__ = [
     "leaderboard",
     "log_score",
     "luck_test",
+    "mean_scores",
     "neyman",
     "neyman_factor",
     "options_score",
@@ -102,5 +107,6 @@ __all__ = [
     "subjective_log",
     "swap_yes_and_no",
     "sweep_member",
+    "track_record",
     "trimmed_mean",
 ]

@@ -1,6 +1,11 @@
 from forecastlab.ui.calibration import curve, rain, split
-from forecastlab.ui.page import page
-from forecastlab.ui.sections import views
+from forecastlab.ui.story import View, story
 
-with page("calibration"):
-    views({"The curve": curve.view, "Inside the score": split.view, "Calibrated or good?": rain.view})
+story(
+    "calibration",
+    {
+        "The curve": [View("The curve", "Does 70% mean 70%?", curve.view)],
+        "Calibrated or good?": [View("Calibrated or good?", "Is that enough to be good?", rain.view)],
+        "Inside the score": [View("Inside the score", "What is a score made of?", split.view)],
+    },
+)

@@ -1,14 +1,15 @@
 import streamlit as st
 
-from forecastlab.ui.lessons import LESSONS, lesson_list, lesson_view
+from forecastlab.tours import TOURS
 from forecastlab.ui.page import page
 from forecastlab.ui.room import room_lobby, room_view
 from forecastlab.ui.sections import views
+from forecastlab.ui.tour import FROM_WORKSHOP, tour, tour_list
 
 if code := st.query_params.get("room"):
     room_view(code)
-elif (lesson := st.query_params.get("lesson")) in LESSONS:
-    lesson_view(lesson)
+elif (name := st.query_params.get(FROM_WORKSHOP)) in TOURS:
+    tour(name)
 else:
     with page("workshop"):
-        views({"Lessons": lesson_list, "Live room": room_lobby})
+        views({"Lessons": tour_list, "Live room": room_lobby})

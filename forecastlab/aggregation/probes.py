@@ -11,6 +11,14 @@ from forecastlab.checks import Floats
 
 SWEEP = np.linspace(0, 1, 101)
 CONSISTENT = 1e-9
+EXAMPLE_CROWDS = {
+    "An outlier": (2, 60, 65, 68, 70, 72, 75, 80, 85, 90),
+    "Two camps": (10, 12, 15, 20, 70, 75, 78, 80, 85, 88),
+    "Some certain": (0, 0, 0, 0, 0, 0, 0, 70, 80, 90),
+    "One certain": (0, 90, 90, 90),
+    "All agree": (70,) * 10,
+}
+"""Crowds on which the methods part ways, in percent."""
 
 
 def show_working(x: ArrayLike, method: str, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
@@ -34,6 +42,12 @@ def sweep_member(x: ArrayLike, member: int, p: float = TRIM, q: float | None = N
     crowds = np.tile(crowd, (len(SWEEP), 1))
     crowds[:, checks.count(member, "member", 0, len(crowd) - 1)] = SWEEP
     return pd.DataFrame(aggregate(crowds, p, q), index=pd.Index(SWEEP, name="forecast"))
+
+
+def member_at(x: ArrayLike, place: float) -> int:
+    """The position of the member who stands this share of the way from the lowest forecast to the highest."""
+    crowd = _one_crowd(x)
+    return int(np.argsort(crowd)[int(place * (len(crowd) - 1))])
 
 
 def swap_yes_and_no(x: ArrayLike, p: float = TRIM, q: float | None = None) -> pd.DataFrame:

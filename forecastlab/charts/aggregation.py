@@ -25,7 +25,9 @@ LOG_ODDS_EDGE = 8.0
 """Where 0 and 1, which are infinitely far out, are drawn."""
 
 
-def crowd_chart(working: pd.DataFrame, aggregates: Mapping[str, float], chosen: str, log_odds: bool) -> go.Figure:
+def crowd_chart(
+    working: pd.DataFrame, aggregates: Mapping[str, float], chosen: str | None = None, log_odds: bool = False
+) -> go.Figure:
     """The forecasts above a line and every aggregate on it. Each has a row of its own below, so none hides another."""
 
     def place(p: Any) -> Floats:
@@ -40,10 +42,10 @@ def crowd_chart(working: pd.DataFrame, aggregates: Mapping[str, float], chosen: 
         name = "Stand-in for 0% or 100%"
         traces.append(style.points(place(stand_ins), [0.7] * len(stand_ins), name, GAP, **look))
 
-    shapes = [_box(left, right, 0, 0, line={"color": NEUTRAL, "width": 2})]
+    shapes = [style.level(0, dash="solid")]
     if not kept.all():
         start, stop = place(forecasts[kept][[0, -1]])
-        shapes.append(_box(start, stop, 0, PILE_HEIGHT + 0.3, fillcolor=style.faded(SUBJECTIVE, 0.13)))
+        shapes.append(style.box(start, stop, 0, PILE_HEIGHT + 0.3, fillcolor=style.faded(SUBJECTIVE, 0.13)))
 
     # Labels run towards the middle, so with the most central on top no label crosses a line on its own side.
     names = sorted(aggregates, key=lambda name: abs(aggregates[name] - 0.5))
@@ -57,13 +59,44 @@ def crowd_chart(working: pd.DataFrame, aggregates: Mapping[str, float], chosen: 
     title = "Chance of yes, spaced by log odds" if log_odds else "Chance of yes"
     x_axis = style.axis(title, **scale | {"range": [left - margin, right + margin], "tickangle": 0})
     y_axis = style.axis("", visible=False, range=[-len(names) - 0.6, PILE_HEIGHT + 0.3])
-    return style.figure(traces, x_axis, y_axis, height=420, shapes=shapes, barmode="stack", showlegend=True)
+    layout: Spec = {"height": style.HEIGHT, "barmode": "stack", "showlegend": True}
+    return style.figure(traces, x_axis, y_axis, shapes=shapes, **layout)
 
 
-def _aggregates(x: Floats, values: list[float], names: list[str], chosen: str) -> list[Spec]:
+def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggregates: Mapping[str, float]) -> go.Figure:
+    """The crowd with one member singled out. Each method keeps its row, with a bar as far as the member can move it."""
+    spans = (sweep.max() - sweep.min()).sort_values(ascending=False, kind="stable")
+    names, rows, others = spans.index.tolist(), -1.0 - np.arange(len(spans)), np.sort(others)
+    values = [aggregates[name] for name in names]
+    reach: Spec = {"base": sweep[names].min().to_numpy(), "orientation": "h", "width": 0.7, "hoverinfo": "skip"}
+    words: Spec = {
+        "mode": "markers+text",
+        "text": [f" {percent(value, 1)} " for value in values],
+        "textposition": ["middle left" if value > 0.85 else "middle right" for value in values],
+    }
+    traces = [
+        *(_pile(others, others, np.ones(len(others), bool), np.linspace(0, 1, BINS + 1)) if len(others) else []),
+        style.points(
+            [says], [0.7], "The one who moves", WINNER, symbol="star", size=20, hoverinfo="x", cliponaxis=False
+        ),
+        style.bars(spans.to_numpy(), rows, "How far they can move it", style.faded(CROWD, 0.25), **reach),
+        style.points(values, rows, "", CROWD, symbol="diamond", size=12, showlegend=False, hoverinfo="skip", **words),
+    ]
+    labels = {"tickvals": rows, "ticktext": [AGGREGATORS[name].label for name in names], "showgrid": False}
+    return style.figure(
+        traces,
+        style.axis("Chance of yes", **style.PROBABILITY_AXIS, tickangle=0),
+        style.axis("", range=[rows[-1] - 0.6, PILE_HEIGHT], **labels),
+        height=style.HEIGHT - 20,
+        barmode="overlay",
+        shapes=[style.level(0, dash="solid"), style.vertical(says, style.faded(WINNER, 0.5), "dot")],
+    )
+
+
+def _aggregates(x: Floats, values: list[float], names: list[str], chosen: str | None) -> list[Spec]:
     rows = -1.0 - np.arange(len(x))
     words = [f" {AGGREGATORS[name].label} {percent(value, 1)} " for name, value in zip(names, values, strict=True)]
-    words[names.index(chosen)] = f"<b>{words[names.index(chosen)]}</b>"
+    words = [f"<b>{each}</b>" if name == chosen else each for name, each in zip(names, words, strict=True)]
     colours = [WINNER if name == chosen else CROWD for name in names]
     diamonds: Spec = {"symbol": "diamond", "size": 12, "showlegend": False, **_hover(words)}
     labels = {
@@ -82,12 +115,12 @@ def _pile(x: Floats, forecasts: Floats, kept: Any, edges: Floats) -> list[Spec]:
     """Sorted forecasts as dots that stack where they would overlap, or as bars for a large crowd."""
     bins = np.digitize(x + TIE, edges[1:-1])
     tallest = np.bincount(bins).max()
-    groups = [("Forecast", kept, SUBJECTIVE, "circle"), ("Dropped", ~kept, GAP, "x")]
+    groups = [("One person's forecast", kept, SUBJECTIVE, "circle"), ("Dropped", ~kept, GAP, "x")]
     traces = []
     for name, members, colour, symbol in (group for group in groups if group[1].any()):
         if len(x) > MOST_DOTS:
             counts = np.bincount(bins[members], minlength=BINS)
-            hover = _hover([f"{name}: {count:,}" for count in counts]) | {"textposition": "none"}
+            hover = _hover([f"{count:,} forecasts" for count in counts]) | {"textposition": "none"}
             bars = style.bars((edges[:-1] + edges[1:]) / 2, counts * PILE_HEIGHT / tallest, name, colour, **hover)
             bars["marker"]["pattern"] = {"shape": "/" if symbol == "x" else ""}
             traces.append(bars)
@@ -96,10 +129,6 @@ def _pile(x: Floats, forecasts: Floats, kept: Any, edges: Floats) -> list[Spec]:
             hover = _hover([percent(value, 1) for value in forecasts[members]])
             traces.append(style.points(x[members], height[members], name, colour, symbol=symbol, size=11, **hover))
     return traces
-
-
-def _box(x0: float, x1: float, y0: float, y1: float, **look: Any) -> Spec:
-    return {"type": "rect", "x0": x0, "x1": x1, "y0": y0, "y1": y1, "line": {"width": 0}, "layer": "below", **look}
 
 
 def _hover(words: list[str]) -> Spec:
@@ -118,34 +147,32 @@ def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> go
     )
 
 
-def sweep_chart(sweep: pd.DataFrame, now: float, aggregates: Mapping[str, float]) -> go.Figure:
+def sweep_chart(sweep: pd.DataFrame) -> go.Figure:
     """A panel a method, all on one scale, against what one member says. The panels share one pair of axes."""
     said, curves = sweep.index.to_numpy(), sweep.to_numpy()
     low = min(np.floor(10 * curves.min()) / 10, 0.9)
     high = max(np.ceil(10 * curves.max()) / 10, low + 0.1)
-    rows, columns = np.divmod(np.arange(len(aggregates)), PANELS_ACROSS)
+    rows, columns = np.divmod(np.arange(sweep.shape[1]), PANELS_ACROSS)
     lefts, drops = 1.3 * columns, 1.45 * (high - low) * rows
     traces, panels, titles = [], [], []
-    for name, curve, left, drop in zip(aggregates, curves.T, lefts, drops, strict=True):
+    for name, curve, left, drop in zip(sweep.columns, curves.T, lefts, drops, strict=True):
         label = AGGREGATORS[name].label
         hover: Spec = {
             "customdata": np.c_[said, curve],
             "hovertemplate": "%{customdata[0]:.0%} gives %{customdata[1]:.1%}",
         }
         traces.append(style.line(said + left, curve - drop, label, CROWD, showlegend=False, **hover))
-        panels.append(_box(left, left + 1, low - drop, high - drop, fillcolor=style.faded(NEUTRAL, 0.1)))
+        panels.append(style.box(left, left + 1, low - drop, high - drop, fillcolor=style.faded(NEUTRAL, 0.1)))
         title = "<br>".join(wrap(label, 12))
         titles.append(style.label(left + 0.5, high - drop, title, yanchor="bottom", font={"size": 12}))
-    at_present = np.array(list(aggregates.values())) - drops
-    traces.append(style.points(now + lefts, at_present, "What the member says now", SUBJECTIVE, hoverinfo="skip"))
 
     across, down, levels = np.unique(lefts), np.unique(drops), np.array([low, (low + high) / 2, high])
     x_ticks = {"tickvals": across + 0.5, "ticktext": ["50%"] * len(across), "ticks": "outside"}
     y_ticks = {"tickvals": (levels - down[:, None]).ravel(), "ticktext": [f"{y:.0%}" for y in levels] * len(down)}
     x_axis = style.axis("What the one member says, 0% to 100%", range=[-0.1, across[-1] + 1.15], **x_ticks)
     y_range = [low - down[-1] - 0.05 * (high - low), high + 0.3 * (high - low)]
-    y_axis = style.axis("The crowd's aggregate", range=y_range, showgrid=False, **y_ticks)
-    return style.figure(traces, x_axis, y_axis, height=460, shapes=panels, annotations=titles, showlegend=True)
+    y_axis = style.axis("What the crowd says", range=y_range, showgrid=False, **y_ticks)
+    return style.figure(traces, x_axis, y_axis, height=460, shapes=panels, annotations=titles)
 
 
 def swap_chart(sides: pd.DataFrame) -> go.Figure:
@@ -172,5 +199,10 @@ def swap_chart(sides: pd.DataFrame) -> go.Figure:
         traces.append(gap)
     y_axis = style.axis("", type="category", autorange="reversed")
     return style.figure(
-        traces, style.axis("Chance of yes", **style.PROBABILITY_AXIS), y_axis, barmode="overlay", bargap=0.35
+        traces,
+        style.axis("Chance of yes", **style.PROBABILITY_AXIS),
+        y_axis,
+        barmode="overlay",
+        bargap=0.35,
+        height=style.HEIGHT,
     )

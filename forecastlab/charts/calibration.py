@@ -1,6 +1,7 @@
 """Calibration curves, and the split of a score into its parts."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,12 @@ BIN_HOVER = (
 
 
 def calibration_chart(
-    curves: Mapping[str, pd.DataFrame], histograms: Mapping[str, Floats] | None = None, height: int = 480
+    curves: Mapping[str, pd.DataFrame],
+    histograms: Mapping[str, Floats] | None = None,
+    height: int = 480,
+    ringed: tuple[float, float] | None = None,
 ) -> go.Figure:
-    """Binned or isotonic curves by name, over each one's share of forecasts in equal-width bins.
-
-    Each binned curve is one trace, in order and before any other, so a selected point names its curve and row.
-    """
+    """Square binned or isotonic curves by name, over each one's share of forecasts in equal-width bins."""
     traces, extras = [], [_diagonal()]
     for (name, curve), (colour, symbol, dash) in zip(curves.items(), SERIES, strict=False):
         shown = style.literal(name, 28)
@@ -35,40 +36,57 @@ def calibration_chart(
             traces += _isotonic(curve, shown, colour, dash, with_band=len(curves) == 1)
         if histograms:
             extras.append(_histogram(histograms[name], shown, (colour, dash) if len(curves) > 1 else None))
-    floor = 0.2 if histograms else 0
-    return style.figure(
-        traces + extras,
-        style.axis("Forecast", **PROBABILITY_AXIS, anchor="y2" if histograms else "y"),
-        style.axis("How often it happened", **PROBABILITY_AXIS | {"range": [-0.04, 1.04]}, domain=[floor, 1]),
-        yaxis2=style.axis("Share", domain=[0, 0.14], tickformat=".0%", nticks=2, showgrid=False),
-        height=height,
-        bargap=0.08,
-        annotations=[
-            style.label(0, 0.9, "Happened more<br>often than said", xanchor="left", align="left"),
-            style.label(1, 0.1, "Happened less<br>often than said", xanchor="right", align="right"),
-        ],
-    )
+    labels = [
+        style.label(0, 1, "Happened more<br>often than said", xanchor="left", yanchor="top", align="left"),
+        style.label(1, 0, "Happened less<br>often than said", xanchor="right", yanchor="bottom", align="right"),
+    ]
+    if ringed:
+        extras.append(style.ring(*ringed, "", showlegend=False))
+    strip = style.axis("", domain=[0, 0.08], visible=False)
+    layout: Spec = {"height": height, "yaxis2": strip, "bargap": 0.08, "annotations": labels}
+    return _square(traces + extras, 0.09 if histograms else 0, **layout)
+
+
+def unfinished_curve(curve: pd.DataFrame, asked: float) -> go.Figure:
+    """Whatever points are known, without their intervals, and a line at the forecast in question."""
+    known = style.points(curve["forecast"], curve["observed"], "The forecaster", ACTUAL, size=12, hoverinfo="skip")
+    mark = style.label(asked, 0, f"<b>Said {asked:.0%}</b>", xanchor="right", yanchor="bottom")
+    return _square([known, _diagonal()], shapes=[style.vertical(asked)], annotations=[mark], showlegend=True)
 
 
 def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
-    """One binned curve, for a card."""
-    halves = PROBABILITY_AXIS | {"dtick": 0.5, "range": [-0.06, 1.06]}
-    x, y = style.axis("Forecast", **halves), style.axis("Happened", **halves)
+    """One binned curve, for a card. Its scales run from 0% to 100%."""
+    bare: Spec = {
+        "range": [-0.07, 1.07],
+        "tickvals": [0, 1],
+        "showticklabels": False,
+        "constrain": "domain",
+        "showgrid": True,
+    }
     return style.figure(
-        [_diagonal(), _binned(curve, "", ACTUAL, "circle")],
-        x,
-        y,
-        height=200,
+        [_diagonal(), _binned(curve, "", ACTUAL, "circle", largest=12)],
+        style.titled(style.axis("", **bare), "They said"),
+        style.titled(style.axis("", scaleanchor="x", **bare), "It happened"),
+        height=170,
         showlegend=False,
-        margin={"l": 8, "r": 12, "t": 0, "b": 8},
+        margin={"l": 24, "r": 0, "t": 0, "b": 24},
     )
 
 
+def _square(traces: list[Spec], floor: float = 0, **layout: Any) -> go.Figure:
+    """Both axes to one scale, so that a calibrated curve rises at 45°. Below `floor` is room for a histogram."""
+    scale = PROBABILITY_AXIS | {"range": [-0.05, 1.05], "constrain": "domain", "tickangle": 0}
+    x = style.axis("What they said", **scale, anchor="y2" if floor else "y", showgrid=True)
+    y = style.axis("How often it happened", **scale, domain=[floor, 1], scaleanchor="x", constraintoward="bottom")
+    legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 1.01, "yanchor": "bottom", "font": {"size": 13}}
+    return style.figure(traces, x, y, legend=legend, **layout)
+
+
 def _diagonal() -> Spec:
-    return style.line([0, 1], [0, 1], "Perfectly calibrated", IDEAL, dash="dot", width=2, hoverinfo="skip")
+    return style.line([0, 1], [0, 1], "70% means 70%", IDEAL, dash="dot", width=2, hoverinfo="skip")
 
 
-def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str) -> Spec:
+def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str, largest: int = 16) -> Spec:
     forecast, observed, count, low, high = curve.to_numpy().T
     return style.points(
         forecast,
@@ -76,7 +94,7 @@ def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str) -> Spec:
         name,
         colour,
         symbol=symbol,
-        size=7 + 11 * np.sqrt(count / count.max()),
+        size=6 + (largest - 6) * np.sqrt(count / count.max()),
         mode="lines+markers",
         line={"color": style.faded(colour, 0.5), "width": 2},
         error_y=style.whiskers(observed, low, high, colour),
@@ -129,7 +147,7 @@ def split_chart(parts: Decomposition, rule_label: str) -> go.Figure:
         hoverinfo="skip",
     )
     x = style.axis(f"{rule_label} score (lower is better)", range=[0, edge])
-    return style.figure([trace], x, style.axis("", type="category", autorange="reversed"), height=230)
+    return style.figure([trace], x, style.axis("", type="category", autorange="reversed"), height=300)
 
 
 def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> go.Figure:

@@ -4,25 +4,41 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from forecastlab import wording
 from forecastlab.charts import style
 from forecastlab.charts.calibration import named_points
-from forecastlab.charts.experiments import Spread
-from forecastlab.charts.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SUBJECTIVE
-from forecastlab.checks import Floats
+from forecastlab.charts.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SUBJECTIVE, Spec
+from forecastlab.experiments import Spread
+from forecastlab.forecaster import MeanScores
+from forecastlab.scores import Rule
+
+FAVOURITE = np.linspace(0.5, 1, 101)
 
 
-def ease_chart(favourite: Floats, ideal: Floats, score: float, implied: float | None, rule_label: str) -> go.Figure:
-    """An ideal forecaster's score against the favourite's true chance, read off at one score."""
-    traces = [style.line(favourite, ideal, "An ideal forecaster", IDEAL, hovertemplate="%{y:.3f} at %{x:.1%}")]
+def ease_chart(scoring: Rule, score: float, implied: float | None, with_curve: bool = True) -> go.Figure:
+    """A perfect forecaster's score against the favourite's true chance, read off at one score."""
+    ideal = scoring.subjective(FAVOURITE)
+    ends = slice(None) if with_curve else [0, -1]
+    curve = style.line(
+        FAVOURITE[ends], ideal[ends], "A perfect forecaster", IDEAL, hovertemplate="%{y:.3f} at %{x:.1%}"
+    )
     path = ([0.5, 1], [score, score]) if implied is None else ([0.5, implied, implied], [score, score, 0])
-    traces.append(style.line(*path, "This score", ACTUAL, dash="dash", width=2, hoverinfo="skip"))
-    labels = []
+    traces = [
+        curve
+        if with_curve
+        else curve | {"mode": "markers", "marker": {"color": IDEAL, "size": 14}, "cliponaxis": False},
+        style.line(*path, f"A score of {score:.3f}", ACTUAL, dash="dash", width=2, hoverinfo="skip"),
+    ]
+    labels = [
+        style.label(0.5, ideal[0], "Coin flips", xanchor="left", yanchor="bottom", xshift=8, yshift=4),
+        style.label(1, 0, "Sure<br>things", xanchor="left", yanchor="bottom", xshift=6),
+    ]
     if implied is not None:
         traces.append(style.points([implied], [score], "", ACTUAL, size=14, showlegend=False, hoverinfo="skip"))
-        labels.append(style.label(implied, score, f"<b>{implied:.1%}</b>", xanchor="left", yanchor="bottom", xshift=6))
-    x = style.axis("True chance of the likelier outcome", range=[0.5, 1.06], tickformat=".0%", dtick=0.1)
-    y = style.axis(f"Mean {rule_label} score", range=[0, 1.15 * max(ideal.max(), score)])
-    return style.figure(traces, x, y, annotations=labels)
+        labels.append(style.callout(implied, score, f"{implied:.1%}", ACTUAL, across=16, up=24))
+    x = style.axis("The favourite's true chance", range=[0.5, 1.08], tickformat=".0%", dtick=0.1)
+    y = style.axis(f"Mean {scoring.label} score", range=[0, 1.15 * max(ideal.max(), score)])
+    return style.figure(traces, x, y, height=style.HEIGHT, annotations=labels)
 
 
 def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label: str) -> go.Figure:
@@ -31,11 +47,11 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
     top = float(np.max(1.08 * finite["score"].to_numpy(), initial=1.3 * coin_flip))
     edge = np.array([0, coin_flip])
     quiet = {"showlegend": False, "opacity": 0.09}
-    hover = "Expected of themselves %{x:.3f}<br>Scored %{y:.3f}"
+    hover = "Counted on %{x:.3f}<br>Scored %{y:.3f}"
     traces = [
         style.band(edge, edge, [top, top], "", GAP, **quiet),
         style.band(edge, [0, 0], edge, "", ACTUAL, **quiet),
-        style.line(edge, edge, "Scored as expected", IDEAL, dash="dot", width=2, hoverinfo="skip"),
+        style.line(edge, edge, "Got what they counted on", IDEAL, dash="dot", width=2, hoverinfo="skip"),
         style.line(edge, [coin_flip] * 2, "Always saying 50%", NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
         *named_points(finite, "subjective", "score", (coin_flip, top), hover, highlight),
     ]
@@ -48,19 +64,19 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
     ]
     return style.figure(
         traces,
-        style.axis(f"Subjective {rule_label} score", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
-        style.axis(f"Actual {rule_label} score", range=[0, top], showgrid=False),
-        height=500,
+        style.axis(f"{rule_label} score counted on", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
+        style.axis(f"{rule_label} score they got", range=[0, top], showgrid=False),
+        height=style.HEIGHT + 50,
         annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions],
     )
 
 
 def luck_chart(predicted: Spread, actual: float, rule_label: str) -> go.Figure:
     counts, edges, subjective = predicted
-    name = "Scores their own forecasts predict"
+    name = "Scores in the replays"
     traces = [style.bars((edges[:-1] + edges[1:]) / 2, counts, name, style.faded(SUBJECTIVE, 0.65), hoverinfo="skip")]
-    marks = [("Subjective", subjective, SUBJECTIVE, "dot")]
-    marks += [("Actual", actual, ACTUAL, "solid")] if np.isfinite(actual) else []
+    marks = [("Counted on", subjective, SUBJECTIVE, "dot")]
+    marks += [("Got", actual, ACTUAL, "solid")] if np.isfinite(actual) else []
     reach = [edges[0], edges[-1], *(value for _, value, _, _ in marks)]
     pad = 0.22 * np.ptp(reach)
     highest = max(marks, key=lambda mark: mark[1])[0]
@@ -68,7 +84,7 @@ def luck_chart(predicted: Spread, actual: float, rule_label: str) -> go.Figure:
         style.label(
             value,
             1,
-            f"{name}<br>{value:.3f}",
+            f"{name}<br><b>{value:.3f}</b>",
             yref="paper",
             yanchor="top",
             xanchor="left" if name == highest else "right",
@@ -79,6 +95,7 @@ def luck_chart(predicted: Spread, actual: float, rule_label: str) -> go.Figure:
         traces,
         style.axis(f"Mean {rule_label} score (lower is better)", range=[min(reach) - pad, max(reach) + pad]),
         style.axis("Replays", range=[0, 1.25 * counts.max()]),
+        height=style.HEIGHT,
         showlegend=True,
         bargap=0.05,
         shapes=[style.vertical(value, colour, dash) for _, value, colour, dash in marks],
@@ -86,14 +103,28 @@ def luck_chart(predicted: Spread, actual: float, rule_label: str) -> go.Figure:
     )
 
 
-def gaming_chart(scores: pd.DataFrame, share: float, now: tuple[float, float], rule_label: str) -> go.Figure:
+def gaming_chart(scores: pd.DataFrame, share: float, now: MeanScores | None, rule_label: str) -> go.Figure:
     """`actual` and `subjective` against the `share` of answers that are 50%, with the gap between them shaded."""
     x, actual, subjective = (scores[column].to_numpy() for column in ("share", "actual", "subjective"))
+    ends: Spec = {
+        "hovertemplate": "%{y:.3f}",
+        "mode": "lines" if len(scores) > 1 else "markers",
+        "marker": {"size": 14},
+    }
     traces = [
         style.band(x, subjective, actual, "Gap", GAP, opacity=0.25),
-        style.line(x, actual, "Actual", ACTUAL, hovertemplate="%{y:.3f}"),
-        style.line(x, subjective, "Subjective", SUBJECTIVE, dash="dash", hovertemplate="%{y:.3f}"),
-        style.points([share, share], list(now), "", [ACTUAL, SUBJECTIVE], size=14, showlegend=False, hoverinfo="skip"),
+        style.line(x, actual, "What they get", ACTUAL, **ends),
+        style.line(x, subjective, "What they count on", SUBJECTIVE, dash="dash", **ends),
     ]
+    labels = []
+    if now:
+        marks: Spec = {"size": 14, "showlegend": False, "hoverinfo": "skip"}
+        traces.append(style.points([share, share], list(now), "", [ACTUAL, SUBJECTIVE], **marks))
+        labels.append(
+            style.callout(share, max(now), f"Gap: {wording.score(now.gap)}", GAP, across=-20 if share > 0.2 else 20)
+        )
     x_axis = style.axis("Share of questions answered with 50%", **PROBABILITY_AXIS)
-    return style.figure(traces, x_axis, style.axis(f"Mean {rule_label} score"), shapes=[style.vertical(share)])
+    y_axis = style.axis(f"Mean {rule_label} score (lower is better)")
+    return style.figure(
+        traces, x_axis, y_axis, height=style.HEIGHT + 20, shapes=[style.vertical(share)], annotations=labels
+    )

@@ -30,21 +30,12 @@ SERIES = [
     ("#1aa3b8", "star", "longdashdot"),
 ]
 PROBABILITY_AXIS: Spec = {"range": [-0.02, 1.02], "tickformat": ".0%", "dtick": 0.25}
+HEIGHT = 350
+"""Of a view's first chart: with the sentences above it and the player below, it fits a laptop's screen."""
 CONFIG: Spec = {"displayModeBar": False, "responsive": True}
 
 
-class _Animated(go.Figure):
-    """Plotly rebuilds and copies every frame object by object, at 30 times the cost of the figure. These skip that."""
-
-    _plain_frames: Sequence[Spec] = ()
-
-    def to_dict(self) -> Spec:
-        return {**super().to_dict(), "frames": list(self._plain_frames)}
-
-
-def figure(
-    traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, frames: Sequence[Spec] = (), **layout: Any
-) -> go.Figure:
+def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **layout: Any) -> go.Figure:
     """A figure from plain dicts, with `x` and `y` made by `axis`.
 
     Plotly's validation costs more than the rest of a page, so it is left to the tests. Without it shorthands are
@@ -62,15 +53,18 @@ def figure(
         "xaxis": x,
         "yaxis": y,
     }
-    drawn = (_Animated if frames else go.Figure)({"data": list(traces), "layout": house | layout}, _validate=False)
-    drawn._plain_frames = frames
-    return drawn
+    return go.Figure({"data": list(traces), "layout": house | layout}, _validate=False)
 
 
 def axis(title: str, **settings: Any) -> Spec:
     # A fixed range lets a finger scroll the page instead of zooming the chart.
     fixed = {"fixedrange": True, "automargin": True, "zeroline": False, "tickfont": {"size": 13}}
     return {"title": {"text": title, "standoff": 14}, **fixed, **settings}
+
+
+def titled(axis: Spec, title: str) -> Spec:
+    """The axis of a small chart, with a title that sits close."""
+    return axis | {"title": {"text": title, "standoff": 4}}
 
 
 def line(x: Any, y: Any, name: str, colour: str, *, dash: str = "solid", width: float = 3, **more: Any) -> Spec:
@@ -81,6 +75,12 @@ def line(x: Any, y: Any, name: str, colour: str, *, dash: str = "solid", width: 
 def points(x: Any, y: Any, name: str, colour: Any, *, symbol: Any = "circle", size: Any = 10, **more: Any) -> Spec:
     marker = {"color": colour, "symbol": symbol, "size": size, "opacity": 1, "line": {"width": 0}}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker, **more}
+
+
+def ring(x: float, y: float, name: str, **more: Any) -> Spec:
+    """Singles out the point at this place."""
+    marker = {"color": WINNER, "symbol": "circle-open", "size": 28, "line": {"width": 3}}
+    return points([x], [y], name, WINNER, hoverinfo="skip", **more) | {"marker": marker, "cliponaxis": False}
 
 
 def bars(x: Any, y: Any, name: str, colour: Any, **more: Any) -> Spec:
@@ -109,18 +109,56 @@ def label(x: Any, y: Any, text: str, **more: Any) -> Spec:
     return {"x": x, "y": y, "text": text, "showarrow": False, **more}
 
 
-def mark_guess(drawn: go.Figure, along: str, guess: float, ringed: tuple[float, float] | None = None) -> go.Figure:
-    """Rule a labelled line across the figure at a value on its "x" or "y" axis, and ring the point in question."""
-    across = "y" if along == "x" else "x"
-    place = {f"{along}0": guess, f"{along}1": guess, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
-    drawn.add_shape(type="line", line={"color": faded(GUESS, 0.75), "width": 3}, layer="between", **place)
-    chip = {"showarrow": False, "bgcolor": GUESS, "borderpad": 4, "font": {"color": "white"}}
-    spot = {along: guess, across: 0.85 if along == "x" else 0.4, f"{across}ref": "paper"}
-    drawn.add_annotation(text="<b>Your guess</b>", **chip, **spot)
-    if ringed:
-        ring = {"color": WINNER, "symbol": "circle-open", "size": 28, "line": {"width": 3}}
-        drawn.add_scatter(x=ringed[:1], y=ringed[1:], mode="markers", marker=ring, name="The answer", hoverinfo="skip")
-    return drawn
+def level(y: float, colour: str = NEUTRAL, dash: str = "dot") -> Spec:
+    """A full-width line, for a layout's `shapes`."""
+    return vertical(0, colour, dash) | {"x1": 1, "xref": "paper", "y0": y, "y1": y, "yref": "y"}
+
+
+def box(x0: float, x1: float, y0: float, y1: float, **look: Any) -> Spec:
+    """A rectangle behind the data, for a layout's `shapes`."""
+    return {"type": "rect", "x0": x0, "x1": x1, "y0": y0, "y1": y1, "line": {"width": 0}, "layer": "below", **look}
+
+
+def above(x: float, text: str, **more: Any) -> Spec:
+    """Words over the top of a `vertical` line."""
+    return label(x, 1, text, yref="paper", yanchor="bottom", **more)
+
+
+def beside(y: float, text: str, **more: Any) -> Spec:
+    """Words at the right end of a `level` line."""
+    return label(1, y, text, xref="paper", xanchor="right", yanchor="bottom") | more
+
+
+def callout(x: Any, y: Any, text: str, colour: str, across: int = 0, up: int = 34) -> Spec:
+    """Words that point at a mark from so many pixels away."""
+    arrow = {"showarrow": True, "arrowcolor": colour, "arrowwidth": 1.5, "arrowhead": 0, "standoff": 8}
+    side = "left" if across > 0 else "right" if across < 0 else "center"
+    return label(x, y, f"<b>{text}</b>", ax=across, ay=-up, xanchor=side) | arrow
+
+
+def thumbnail(drawn: go.Figure, x_title: str, y_title: str) -> go.Figure:
+    """The figure made small, with shorter titles and only its first bold label."""
+    spec = drawn.to_dict()
+    layout = spec["layout"] | {"height": 220, "showlegend": False, "margin": {"l": 4, "r": 8, "t": 20, "b": 4}}
+    layout["annotations"] = [each for each in layout.get("annotations", ()) if each["text"].startswith("<b>")][:1]
+    few = {"dtick": None, "nticks": 4, "tickangle": 0}
+    x = titled(layout.pop("xaxis") | few, x_title)
+    y = titled(layout.pop("yaxis") | few, y_title)
+    return figure(spec["data"], x, y, **layout)
+
+
+def words_on(drawn: go.Figure) -> list[str]:
+    """The titles, names and labels that a reader sees on a figure."""
+    layout = drawn.layout.to_plotly_json()
+    titles = [layout[name]["title"]["text"] for name in ("xaxis", "yaxis")]
+    labels = [each["text"] for each in layout.get("annotations", ())]
+    labels += list(layout["yaxis"].get("ticktext", ()))
+    by_name = layout["yaxis"].get("type") == "category"
+    for trace in (each.to_plotly_json() for each in drawn.data):
+        labels += [trace["name"]] if trace.get("name") and trace.get("showlegend", True) else []
+        labels += list(trace["y"]) if by_name else []
+        labels += list(trace["text"]) if "text" in trace.get("mode", "") else []
+    return [text.replace("-<br>", "").replace("<br>", " ") for text in (*titles, *labels)]
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -129,5 +167,13 @@ def faded(colour: str, opacity: float) -> str:
 
 
 def literal(text: str, most: int = 40) -> str:
-    """A user's text, shortened to fit and safe from Plotly's tags and templates. Its axis needs `type="category"`."""
-    return html.escape(shortened(text, most), quote=False).replace("%{", "%&#123;")
+    """A user's text, shortened to fit and safe from Plotly's tags and templates. Its axis needs `type="category"`.
+
+    The middle goes, as long names often differ only at the end.
+
+    >>> literal("Department of Forecasting, team 2", 20)
+    'Department…g, team 2'
+    """
+    if len(text) > most:
+        text = shortened(text, most // 2 + 1) + text[len(text) - (most - 1) // 2 :]
+    return html.escape(text, quote=False).replace("%{", "%&#123;")

@@ -9,6 +9,7 @@ from forecastlab.analysis.course import Course
 from forecastlab.analysis.track_records import Verdict
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.findings import Finding
+from forecastlab.findings.subject import Subject
 from forecastlab.wording import counted, listed, percent, short
 
 MEANINGS = {
@@ -27,10 +28,12 @@ MEANINGS = {
 }
 
 
-def certain_misses(rows: pd.DataFrame) -> str:
+def certain_misses(rows: pd.DataFrame, name: str = "") -> str:
     """A sentence that names the questions behind an infinite log score, from the wrong certainties, if any."""
     questions = rows["question"].astype(str).tolist()
-    return f"They were certain and wrong on {listed(questions, most=3)}." if questions else ""
+    return (
+        f"{Subject(name).they.capitalize()} were certain and wrong on {listed(questions, most=3)}." if questions else ""
+    )
 
 
 def calibration_verdict(name: str, result: Verdict) -> Finding:
@@ -43,14 +46,11 @@ def calibration_verdict(name: str, result: Verdict) -> Finding:
         meaning += f" Forecasts averaged {result.mean_forecast:.1%}, and {result.came_true:.1%} came true."
     size = "There is no telling the confidence factor from these forecasts."
     if factor:
-        size = (
-            f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f}), "
-            "where 1 is just right, more is too extreme and less is too timid."
-        )
+        size = f"Confidence factor {factor.factor:.2f} ({factor.low:.2f} to {factor.high:.2f}), where 1 is just right."
         if test.verdict.endswith("confident") and factor.low < 1 < factor.high:
             size += " That interval still includes 1, so the fault may be small, or partly a lean."
     tested = counted(test.forecasts, "forecast") + (", one from each question" if result.sampled else "")
-    return Finding(f"{name} {verdict}.", f"Tested on {tested}. {meaning} {size}")
+    return Finding(f"{Subject(name).does(verdict)}.", f"{meaning} Tested on {tested}. {size}")
 
 
 def course_of_a_question(course: Course) -> Finding:

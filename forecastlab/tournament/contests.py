@@ -1,6 +1,8 @@
 """Small contests: one tournament, and one contestant against another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,18 +36,33 @@ class OneTournament:
         return np.flatnonzero(self.place == 1)
 
 
-def one_tournament(field: Field = PAPER, seed: int = 0) -> OneTournament:
+def one_tournament(field: Field = PAPER, seed: int = 0, asked: int | None = None) -> OneTournament:
+    """How it ends, or how it stands once `asked` questions are settled."""
+    asked = field.questions if asked is None else asked
+    return question_by_question(field, seed, [asked])[asked]
+
+
+def question_by_question(field: Field, seed: int, stops: Iterable[int]) -> dict[int, OneTournament]:
+    """One tournament as it stands after each of these numbers of questions, which come in a random order."""
     rng, truth = checks.generator(seed), field.truth
     errors, outcomes = field.draw_errors(rng), coin_flips(truth, 1, rng)
-    excess, perfect = excess_brier(errors, truth, outcomes)[0], float(((truth - outcomes) ** 2).sum())
-    return OneTournament(
-        rms_error=field.rms_error,
-        score=perfect + excess,
-        perfect_score=perfect,
-        irreducible=float(truth @ (1 - truth)),
-        error=np.vecdot(errors, errors),
-        place=1 + np.searchsorted(np.sort(excess), excess - TIE * field.score_scale),
-    )
+    order = rng.permutation(field.questions)
+    excess, error, standings = np.zeros(field.contestants), np.zeros(field.contestants), {}
+    ends = sorted({checks.count(stop, "asked", high=field.questions) for stop in stops})
+    for start, end in pairwise([0, *ends]):
+        new, so_far = order[start:end], order[:end]
+        excess = excess + excess_brier(errors[:, new], truth[new], outcomes[:, new])[0]
+        error = error + np.vecdot(errors[:, new], errors[:, new])
+        perfect = float(((truth[so_far] - outcomes[0, so_far]) ** 2).sum())
+        standings[end] = OneTournament(
+            rms_error=field.rms_error,
+            score=perfect + excess,
+            perfect_score=perfect,
+            irreducible=float(truth[so_far] @ (1 - truth[so_far])),
+            error=error,
+            place=1 + np.searchsorted(np.sort(excess), excess - TIE * field.score_scale),
+        )
+    return standings
 
 
 @dataclass(frozen=True)

@@ -123,6 +123,11 @@ class Prospects:
         """The position of the contestant whose lucky result is the best."""
         return int(self.lucky.round(9).argmin())
 
+    @property
+    def threats(self) -> int:
+        """How many rivals' lucky result beats the most accurate contestant's usual one."""
+        return int((self.lucky[1:].round(9) < self.behind[0].round(9)).sum())
+
 
 def prospects(field: Field = PAPER) -> Prospects:
     """Error costs in proportion to its square but adds spread in proportion to itself: hence the paradox."""

@@ -111,6 +111,11 @@ class Field:
         return -(-self.contestants // 10)
 
     @property
+    def is_level(self) -> bool:
+        """Whether everyone is equally able, so that ability ranks mean nothing."""
+        return self.min_error == self.max_error
+
+    @property
     def score_scale(self) -> float:
         """Roughly how far a total Brier score can stray from a perfect forecaster's. Rounding error grows with it."""
         return self.questions * self.max_error**2 + 2 * self.questions**0.5 * self.max_error

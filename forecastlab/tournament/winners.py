@@ -1,14 +1,19 @@
 """Who wins, by ability rank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from forecastlab import checks
-from forecastlab.checks import Floats
+from forecastlab.checks import Floats, Ints
 from forecastlab.tournament.brier import BrierTournaments
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.tally import Progress, Tally, tally, tournaments_per_field, unwatched
+
+MOST_GROUPS = 30
+TOURNAMENTS_SHOWN = 10_000
+"""How many a picture of the winners counts."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,46 @@ class TournamentResult:
     def median_winner_rank(self) -> int:
         """Counted from 1. `wins.median_rank()` adds its interval."""
         return self.wins.median_rank()[0]
+
+    def winners(self, seed: int = 0) -> Ints:
+        """The ability rank of each tournament's winner, in a random order. Shared wins are dealt out in proportion.
+
+        >>> int(np.median(simulate_tournament().winners()[:1000])) in range(105, 125)
+        True
+        """
+        wins_so_far = self.wins.totals.sum(axis=0).cumsum()
+        ranks = 1 + np.searchsorted(wins_so_far, np.arange(self.tournaments) + 0.5)
+        return checks.generator(seed).permutation(ranks)
+
+
+@dataclass(frozen=True)
+class RankSummary:
+    """How a prize fell over the ability ranks."""
+
+    by_rank: pd.DataFrame
+    """For each run of ranks from `first` to `last`: its `share`, with `low` and `high` where they are known."""
+    median: int
+    best: float
+    """The most accurate contestant's share."""
+    best_tenth: float
+
+    @classmethod
+    def of(cls, prizes: Tally, field: Field) -> "RankSummary":
+        shares = prizes.mean
+        by_rank = prizes.by_rank(_ranks_a_group(field.contestants))
+        return cls(by_rank, prizes.median_rank()[0], shares[0], shares[: field.best_tenth].sum().round(12))
+
+    @classmethod
+    def of_winners(cls, winners: Ints, field: Field) -> "RankSummary":
+        wins = np.bincount(winners - 1, minlength=field.contestants).astype(np.float64)
+        summary = cls.of(Tally(wins[None], np.array([float(len(winners))])), field)
+        return replace(summary, by_rank=summary.by_rank.drop(columns=["low", "high"]))
+
+
+def _ranks_a_group(contestants: int) -> int:
+    """A number that divides the field evenly, if one is near enough to give about `MOST_GROUPS`."""
+    fewest = -(-contestants // MOST_GROUPS)
+    return next((size for size in range(fewest, 2 * fewest + 1) if contestants % size == 0), fewest)
 
 
 def simulate_tournament(

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import ParamSpec, TypeVar
 
 import cachetools
@@ -38,12 +38,12 @@ def _entries_worth(result: object) -> int:
 
 
 @contextmanager
-def slow(message: str) -> Iterator[None]:
+def slow(message: str = "") -> Iterator[None]:
     """Show progress, and take turns with other slow work so that memory is bounded and quick pages stay quick."""
     if getattr(_this_thread, "has_turn", False):
         yield
         return
-    with st.spinner(message, show_time=True):
+    with st.spinner(message, show_time=True) if message else nullcontext():
         if not _slow_jobs.acquire(timeout=LONGEST_WAIT_SECONDS):
             raise InputError("The server is busy with other large jobs. Try again in a moment.")
         _this_thread.has_turn = True

@@ -12,7 +12,7 @@ import streamlit as st
 
 from forecastlab.table import ForecastTable
 from forecastlab.ui.cache import cached, slow
-from forecastlab.ui.settings import linked
+from forecastlab.ui.settings import Choice, Several
 
 Result = TypeVar("Result")
 
@@ -77,22 +77,20 @@ class Dataset:
 
         return cached(run, MOST_RESULTS)
 
+    def menu(self, label: str, key: str, names: Sequence[str], first: str, help: str | None = None) -> Choice[str]:
+        """A choice of names from this data set."""
+        options = {name: name for name in names}
+        return Choice(self.key(key), label, first, help, options, "menu", private=not self.public)
+
     def pick(self, label: str, key: str, names: Sequence[str], index: int = 0, help: str | None = None) -> str:
-        """A menu of names from this data set."""
-        binding = self._binding(key, lambda name: [] if name == names[index] else [name])
-        chosen = st.selectbox(label, names, index, help=help, **binding)
-        return chosen if chosen in names else names[index]
+        return self.menu(label, key, names, names[index], help)()
 
     def pick_several(self, label: str, key: str, names: Sequence[str], default: list[str], most: int) -> list[str]:
-        binding = self._binding(key, lambda chosen: [] if chosen == default else chosen or [""])
-        return st.multiselect(label, names, default, max_selections=most, wrap=True, **binding)
+        return Several(self.key(key), label, default, None, names, most, private=not self.public)()
 
     def key(self, name: str) -> str:
         """A menu's key in the state: one for each data set, so that a choice made in one never carries over."""
         return "_".join([name, *re.findall(r"\w+", self.title.lower())]) if self.public else f"{name}_{self.origin}"
-
-    def _binding(self, key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
-        return linked(self.key(key), parameters) if self.public else {"key": self.key(key), "persist_state": "session"}
 
 
 def offer_dataset(dataset: Dataset) -> None:

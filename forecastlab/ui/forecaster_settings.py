@@ -1,10 +1,11 @@
 """The controls of the simulated forecaster, which several pages share."""
 
-from forecastlab.ui.settings import Choice, Number
+from forecastlab.experiments import LONGEST_RECORD
+from forecastlab.ui.settings import Choice, Number, Values
 
 CONFIDENCE = Number(
     "confidence",
-    "Confidence",
+    "Confidence (1 is just right)",
     1.4,
     "1 is just right. Above 1 the forecaster pushes forecasts toward 0% and 100%; below 1, toward 50%. "
     "At 1.4, a true 80% is called 87%.",
@@ -14,7 +15,7 @@ CONFIDENCE = Number(
 )
 NOISE = Number(
     "noise",
-    "Noise",
+    "Noise (random error)",
     0.0,
     "Random error with no direction. At 0.5, a true 50% is usually called anything from 38% to 62%.",
     0.0,
@@ -31,14 +32,14 @@ LEAN = Number(
     0.1,
     "%.1f",
 )
-FORECASTS = Choice(
-    "forecasts",
-    "Number of forecasts",
-    1000,
-    "The fewer there are, the more luck hides.",
-    {size: str(size) for size in (10, 30, 100, 300, 1000, 3000, 10_000, 100_000)},
-    "steps",
+FORECASTS = Number(
+    "forecasts", "Forecasts made", 1000, "The fewer there are, the more luck hides.", 10, LONGEST_RECORD, 10, typed=True
 )
+FORECASTERS = Choice(
+    "forecasters", "Forecasters", "simulated", None, {"simulated": "Made up", "data": "From a data set"}
+)
+TIMID: dict[str, Values] = {"What if they are too timid?": {CONFIDENCE: 0.6}}
+SLOPPY: dict[str, Values] = {"What if they are only sloppy?": {CONFIDENCE: 1.0, NOISE: 1.0}}
 DIFFICULTY = Choice(
     "difficulty",
     "Questions",

@@ -1,66 +1,50 @@
-"""The four questions that the lab answers, each with a live picture and a way in."""
+"""What this is and where to start, in one screen: four questions, each with a live picture and a way in."""
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.aggregation.methods import aggregate
-from forecastlab.aggregation.probes import show_working
-from forecastlab.charts.aggregation import crowd_chart
-from forecastlab.reading.typed_crowd import read_crowd
-from forecastlab.ui.aggregators import one_crowd
-from forecastlab.ui.aggregators.controls import TYPED
-from forecastlab.ui.calibration.assessment import Drawing, assess_simulated, curves_figure
-from forecastlab.ui.navigation import link
+from forecastlab.tours.previews import previews
+from forecastlab.ui.cache import cached
+from forecastlab.ui.navigation import PAGES, link
 from forecastlab.ui.sections import chart
-from forecastlab.ui.subjective import meaning
-from forecastlab.ui.tournament import winners
-from forecastlab.ui.whose_forecasts import SIMULATED, Simulated
 
-PICTURE_HEIGHT = 330
+QUESTIONS = {
+    "subjective_scores": "What does a score mean?",
+    "calibration": "Does 70% mean 70%?",
+    "aggregators": "How do you combine a crowd?",
+    "tournament": "Was the winner just lucky?",
+}
+
+_previews = cached(previews)
 
 
 def view() -> None:
-    with st.grid(2, min_column_width=340, gap="medium"):
-        _card("subjective_scores", "What does a score mean?", *_score())
-        _card("calibration", "Does 70% mean 70%?", *_calibration())
-        _card("aggregators", "How do you combine a crowd?", *_crowd())
-        _card("tournament", "Was the winner skilled, or lucky?", *_tournament())
-        with st.card("Bring your own forecasts", icon=":material/upload_file:"):
-            st.markdown("Drop in a spreadsheet or an export. Learn who did best, and whether it was luck. No account.")
-            link("your_forecasts")
-        with st.card("Learn it, or teach it", icon=":material/school:"):
-            st.markdown("Four short guess-then-see lessons, and a live room that a class joins from their phones.")
-            link("workshop")
+    with st.container(horizontal=True, vertical_alignment="center", key="welcome"):
+        st.markdown(
+            "One forecast can't be right or wrong, but many can be judged. This lab shows how, with experiments that "
+            "you can play. It takes no statistics and no account.",
+            width="stretch",
+        )
+        with st.container(key="start", width="content"):
+            link("tournament", "Start here: guess who wins a contest", {"step": "1"})
+    with st.grid(4, min_column_width=250):
+        for name, (sentence, figure) in _previews().items():
+            _card(name, sentence, figure)
+    with st.grid(2, min_column_width=340):
+        _other_way("your_forecasts", "**Have forecasts of your own?** Drop in a file to see who did best.")
+        _other_way("workshop", "**Teaching this?** Run a live room that a class joins by phone.")
 
 
-def _card(name: str, question: str, sentence: str, figure: go.Figure) -> None:
-    with st.container(border=True, height="stretch"):
-        st.subheader(question, anchor=False)
+def _card(name: str, sentence: str, figure: go.Figure) -> None:
+    with st.container(border=True, height="stretch", gap="xsmall", key=f"card_{name}"):
+        st.header(QUESTIONS[name], anchor=False)
         st.markdown(sentence)
         st.space("stretch")
-        chart(figure, sentence, height=PICTURE_HEIGHT)
-        link(name)
+        chart(figure, sentence)
+        link(name, PAGES[name].title)
 
 
-def _score() -> tuple[str, go.Figure]:
-    headline, _, figure = meaning.reading(meaning.SCORE.default, "brier")
-    return f"A score is a penalty for missing what happened, so lower is better. {headline}", figure
-
-
-def _calibration() -> tuple[str, go.Figure]:
-    assessment = assess_simulated(Simulated(), Drawing())
-    surest = assessment.curve.iloc[-1]
-    example = f"What they call {surest.forecast:.0%} happens {surest.observed:.0%} of the time."
-    return f"{assessment.verdict} {example}", curves_figure({SIMULATED: assessment})
-
-
-def _crowd() -> tuple[str, go.Figure]:
-    forecasts, method = read_crowd(TYPED.default, "auto").forecasts, one_crowd.METHOD.default
-    aggregates = aggregate(forecasts)
-    sentence = f"{one_crowd.headline(aggregates)} Each diamond is one way of averaging the same forecasts."
-    return sentence, crowd_chart(show_working(forecasts, method), aggregates, method, False)
-
-
-def _tournament() -> tuple[str, go.Figure]:
-    ranks = winners.default_ranks()
-    return " ".join(winners.sentences(ranks)), winners.ranks_figure(ranks)
+def _other_way(name: str, invitation: str) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(invitation, width="stretch")
+        link(name, PAGES[name].title)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecastlab.dashboard_folder import DASHBOARD
+from forecastlab.ui import settings, url
+from forecastlab.ui.forecaster_settings import FORECASTERS
 
 
 class PageInfo(NamedTuple):
@@ -13,13 +15,13 @@ class PageInfo(NamedTuple):
 
 
 PAGES = {
-    "home": PageInfo("Home", "“70% chance of rain.” Was that a good forecast? Start with any question."),
+    "home": PageInfo("Home", "“70% chance of rain.” Was that a good forecast?"),
     "subjective_scores": PageInfo("Subjective Score Explorer", "What does a score mean?"),
     "calibration": PageInfo("Calibration Plots", "When a forecaster says 70%, does it happen 70% of the time?"),
     "aggregators": PageInfo("Aggregator Playground", "How should many forecasts be combined into one?"),
     "tournament": PageInfo("Tournament Paradox", "Was the winner skilled, or lucky?"),
     "your_forecasts": PageInfo("Your forecasts", "Bring a file and get four plain answers."),
-    "workshop": PageInfo("Workshop", "Short lessons, and a live room where a class tries it for themselves."),
+    "workshop": PageInfo("Workshop", "Short tours, and a live room where a class tries it for themselves."),
 }
 DATA_VIEWS = {
     "your_forecasts": "Leaderboard",
@@ -30,13 +32,21 @@ DATA_VIEWS = {
 """The view of each page that shows a data set best."""
 
 
+def data_query(name: str) -> dict[str, str]:
+    """The query that opens a page on the visitor's data set, rather than on a made-up example."""
+    made_up_first = name in ("calibration", "subjective_scores")
+    return settings.query({FORECASTERS: "data"} if made_up_first else {}, DATA_VIEWS[name])
+
+
 def script(name: str) -> str:
     return str(DASHBOARD / "pages" / f"{name}.py")
 
 
 def run_current_page() -> None:
     pages = [st.Page(script(name), title=info.title, default=name == "home") for name, info in PAGES.items()]
-    st.navigation(pages, position="hidden" if st.context.is_embedded else "top").run()
+    current = st.navigation(pages, position="hidden" if st.context.is_embedded else "top")
+    url.follow(current.title)
+    current.run()
 
 
 def link(name: str, label: str | None = None, query: dict[str, str] | None = None) -> None:

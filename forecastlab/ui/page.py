@@ -1,6 +1,6 @@
 """The frame around every page: its heading, its share control, and plain messages for bad input."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from urllib.parse import urlencode, urlsplit
@@ -8,27 +8,36 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from forecastlab.checks import InputError
+from forecastlab.ui import url
 from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.navigation import PAGES
-from forecastlab.ui.text import note, problem
+from forecastlab.ui.text import literal, note, problem
 from forecastlab.ui.your_forecasts.downloads import report_button
 from forecastlab.workshop.address import is_this_computer
 
 
 @contextmanager
-def page(name: str, heading: str | None = None, subheading: str | None = None) -> Iterator[None]:
+def page(
+    name: str, heading: str | None = None, subheading: str | None = None, offer: Callable[[], None] | None = None
+) -> Iterator[None]:
+    """`offer` draws a button beside the heading."""
     title, question = PAGES[name]
     st.session_state[ON_SCREEN] = None
     with st.container(horizontal=True, vertical_alignment="center", key="page_header"):
-        st.html(f'<h1>{escape(heading or title)}</h1><p class="question">{escape(subheading or question)}</p>')
+        st.html(f'<h1>{escape(heading or title)}</h1> <p class="question">{escape(subheading or question)}</p>')
+        if offer:
+            offer()
         share = None
         if not st.context.is_embedded:
             share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
+    refusals = st.container(key="refusals")
     try:
         yield
     except InputError as error:
         problem(str(error))
     # Filled last, once the page has settled its settings and its data.
+    if reasons := url.take_refusals():
+        refusals.warning(literal("\n".join(reasons)), icon=":material/link_off:")
     if share and share.open:
         with share:
             _share_control()
@@ -39,7 +48,7 @@ def _share_control() -> None:
     if dataset and not dataset.public:
         st.warning("Your data does not travel with this link. To share its results, send the report.")
         report_button(dataset)
-    settings = [(key, value) for key in st.query_params for value in st.query_params.get_all(key)]
+    settings = url.settled()
     address = st.context.url or ""
     if is_this_computer(urlsplit(address).hostname or "localhost"):
         note(

@@ -1,6 +1,7 @@
 """The parts that every view is made of."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -11,25 +12,51 @@ from streamlit.delta_generator import DeltaGenerator
 from forecastlab.charts.style import CONFIG
 from forecastlab.checks import InputError
 from forecastlab.reading.export import to_csv
+from forecastlab.ui import url
+from forecastlab.ui.settings import Choice, Values, assign
 from forecastlab.ui.text import note, problem
 
 MOST_ROWS_SHOWN = 2_000
+VIEW = "view"
+SIDE = "stage_side"
+"""The state key of the column of controls, under which the words of a view are explained."""
 
 
 def views(by_title: Mapping[str, Callable[[], None]]) -> None:
     """Tabs of which only the open one is computed. Its title is in the URL."""
-    for tab, draw in zip(st.tabs(list(by_title), key="view", bind="query-params"), by_title.values(), strict=True):
-        if tab.open:
-            with tab:
-                try:
-                    draw()
-                except InputError as error:
-                    problem(str(error))
+    with open_tab({title: [title] for title in by_title}) as title:
+        by_title[title]()
+
+
+@contextmanager
+def open_tab(tabs: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Draw tabs that each hold the views with these titles. Enters the open tab, and gives its open view's title."""
+    titles = {title: title for group in tabs.values() for title in group}
+    view = Choice(VIEW, "View", next(iter(titles)), None, titles)
+    title = view.value
+    label = next(label for label, group in tabs.items() if title in group)
+    if st.session_state.get(VIEW, label) != label:
+        st.session_state[VIEW] = label
+    drawn = st.tabs(
+        list(tabs), default=label, key=VIEW, on_change=lambda: assign({view: tabs[st.session_state[VIEW]][0]})
+    )
+    with drawn[list(tabs).index(label)]:
+        try:
+            yield title
+        except InputError as error:
+            problem(str(error))
+
+
+def open_view(title: str, values: Values | None = None) -> None:
+    """Go to another view of this page, with these settings. Call it from a widget's callback."""
+    url.write({VIEW: [title]})
+    assign(values or {})
 
 
 def stage() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """Room for a result, and for its controls: beside it on a laptop, under it on a phone."""
-    result, controls = st.columns([5, 2], gap="large")
+    """Room for a result, and for its controls: beside it on a laptop, under its picture on a phone."""
+    result, controls = st.container(key="stage").columns([5, 2], gap="large")
+    st.session_state[SIDE] = controls
     return result, controls
 
 
@@ -65,6 +92,8 @@ def details(method: str, data: Callable[[], pd.DataFrame], code: str = "") -> No
         return
     with fold:
         st.markdown(method)
+    # The player hides this part while it moves, as it describes the frame where it last stopped.
+    with fold, st.container(key="numbers"):
         frame = data()
         table(frame, "The chart's data")
         download_csv("Download this data as CSV", lambda: frame, "forecastlab-chart.csv")

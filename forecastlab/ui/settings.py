@@ -1,28 +1,32 @@
 """Controls whose value lives in the URL. Declare one once, as a constant; call it to draw it and get its value."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 import streamlit as st
 
 from forecastlab.scores import RULES, YES_OR_NO_RULES
+from forecastlab.ui import url
+from forecastlab.wording import listed, shortened
 
 Value = TypeVar("Value")
 Amount = TypeVar("Amount", int, float)
 
+_PRIVATE = "private_settings"
 
-def linked(key: str, parameters: Callable[[Any], list[str]]) -> dict[str, Any]:
-    """The arguments that put a widget in the URL. `parameters` gives what the URL should hold for a value."""
 
-    def catch_up() -> None:
-        # The browser stops updating the URL for a control that has moved from one tab to another.
-        # Assigning the value makes the server update it instead.
-        if st.query_params.get_all(key) != parameters(value := st.session_state[key]):
-            st.session_state[key] = value
+def given(key: str, *, private: bool) -> list[str]:
+    """What the link holds for a setting or, for a private one, would hold."""
+    return st.session_state.get(_PRIVATE, {}).get(key, []) if private else url.read(key)
 
-    return {"key": key, "bind": "query-params", "on_change": catch_up}
+
+def forget(key: str, *, private: bool) -> None:
+    if private:
+        st.session_state.get(_PRIVATE, {}).pop(key, None)
+    else:
+        url.write({key: []})
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +36,44 @@ class Setting(Generic[Value]):
     label: str
     default: Value
     help: str | None
+    private: bool = field(default=False, kw_only=True)
+    """Kept with the visitor and out of the URL, as anything from their own data must be."""
+
+    @property
+    def value(self) -> Value:
+        """What the link gives, or else the default."""
+        texts = given(self.key, private=self.private)
+        try:
+            return self.parse(texts) if texts else self.default
+        except ValueError:
+            if not self.private:
+                asked = shortened(f"{self.key}={', '.join(texts)}", 60)
+                url.reject(self.key, f"The link's “{asked}” was not used: it must be {self.allowed}.")
+            return self.default
+
+    @property
+    def allowed(self) -> str:
+        raise NotImplementedError
+
+    def parse(self, texts: list[str]) -> Value:
+        """Raises ValueError for what is not `allowed`."""
+        raise NotImplementedError
 
     def in_url(self, value: Value) -> str:
         return str(value)
 
-    def _shared(self) -> dict[str, Any]:
-        def parameters(value: Value) -> list[str]:
-            return [] if value == self.default else [self.in_url(value)]
+    def parameters(self, value: Value) -> list[str]:
+        return [] if value == self.default else [self.in_url(value)]
 
-        return {"label": self.label, "help": self.help, **linked(self.key, parameters)}
+    def _take(self) -> None:
+        assign({self: st.session_state[self.key]})
+
+    def _widget(self, value: Value) -> dict[str, Any]:
+        """The arguments that every widget takes, once its state is this value."""
+        # Assigning an unchanged value would pull a slider back from under a held key.
+        if self.key in st.session_state and self.parameters(st.session_state[self.key]) != self.parameters(value):
+            st.session_state[self.key] = value
+        return {"label": self.label, "help": self.help, "key": self.key, "on_change": self._take}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +86,27 @@ class Number(Setting[Amount]):
     """A box to type in rather than a slider."""
 
     def __call__(self) -> Amount:
-        # Streamlit fails on "inf" in the link of a whole-number box, so a box always holds a float.
-        kind: Any = float if self.typed else type(self.default)
-        widget: Any = st.number_input if self.typed else st.slider
-        numbers = {"value": self.default, "min_value": self.low, "max_value": self.high, "step": self.step}
-        shown_as = self.format or ("%.0f" if self.typed and isinstance(self.default, int) else None)
-        value = widget(format=shown_as, **{name: kind(each) for name, each in numbers.items()}, **self._shared())
-        # Rounding makes 0.30000000000000004 and 0.3 one cache entry.
-        return type(self.default)(round(value, 10)) if math.isfinite(value) else self.default
+        value, widget = self.value, st.number_input if self.typed else st.slider
+        limits: dict[str, Any] = {"min_value": self.low, "max_value": self.high, "step": self.step}
+        widget(value=value, format=self.format, **limits, **self._widget(value))
+        return value
+
+    @property
+    def allowed(self) -> str:
+        return f"a {'whole ' if isinstance(self.default, int) else ''}number from {self.low:,} to {self.high:,}"
+
+    def parse(self, texts: list[str]) -> Amount:
+        number = float(texts[-1])
+        if not (math.isfinite(number) and self.low <= number <= self.high and number == type(self.default)(number)):
+            raise ValueError
+        return type(self.default)(number)
 
     def in_url(self, value: Amount) -> str:
         return f"{value:.10g}"
+
+    def parameters(self, value: Amount) -> list[str]:
+        # As text, since a slider's steps can add up to 0.30000000000000004.
+        return [] if self.in_url(value) == self.in_url(self.default) else [self.in_url(value)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,27 +114,69 @@ class Choice(Setting[Value]):
     options: Mapping[Value, str]
     """Each value, and the words shown for it."""
     style: Literal["buttons", "menu", "list", "steps"] = "buttons"
+    shown: Mapping[Value, str] | None = None
+    """Other words to show, where those in `options` are only for links."""
 
     def __call__(self) -> Value:
-        values = list(self.options)
-        shared = {"options": values, "format_func": self.options.__getitem__, **self._shared()}
+        value, values = self.value, list(self.options)
+        shared = {"options": values, "format_func": (self.shown or self.options).__getitem__, **self._widget(value)}
         if self.style == "buttons":
-            value = st.segmented_control(default=self.default, required=True, wrap=True, **shared)
+            st.segmented_control(default=value, required=True, wrap=True, **shared)
         elif self.style == "steps":
-            value = st.select_slider(value=self.default, **shared)
+            st.select_slider(value=value, **shared)
         else:
             widget: Any = st.selectbox if self.style == "menu" else st.radio
-            value = widget(index=values.index(self.default), **shared)
-        return value if value in values else self.default
+            widget(index=values.index(value), **shared)
+        return value
+
+    @property
+    def allowed(self) -> str:
+        return f"one of {listed([f'“{shortened(label, 40)}”' for label in self.options.values()])}"
+
+    def parse(self, texts: list[str]) -> Value:
+        return list(self.options)[list(self.options.values()).index(texts[-1])]
 
     def in_url(self, value: Value) -> str:
-        return self.options[value]
+        return self.options.get(value, "")
+
+
+@dataclass(frozen=True, eq=False)
+class Several(Setting[list[str]]):
+    options: Sequence[str]
+    most: int
+
+    def __call__(self) -> list[str]:
+        value = self.value
+        st.multiselect(options=self.options, default=value, max_selections=self.most, wrap=True, **self._widget(value))
+        return value
+
+    @property
+    def allowed(self) -> str:
+        return f"up to {self.most} of the names in the menu"
+
+    def parse(self, texts: list[str]) -> list[str]:
+        names = list(dict.fromkeys(filter(None, texts)))
+        if len(names) > self.most or not set(names) <= set(self.options):
+            raise ValueError
+        return names
+
+    def parameters(self, value: list[str]) -> list[str]:
+        return [] if value == self.default else value or [""]
 
 
 @dataclass(frozen=True, eq=False)
 class Toggle(Setting[bool]):
     def __call__(self) -> bool:
-        return st.toggle(value=self.default, **self._shared())
+        value = self.value
+        st.toggle(value=value, **self._widget(value))
+        return value
+
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    def parse(self, texts: list[str]) -> bool:
+        return bool(["false", "true"].index(texts[-1].lower()))
 
     def in_url(self, value: bool) -> str:
         return str(value).lower()
@@ -103,7 +188,25 @@ class Text(Setting[str]):
     height: int = 100
 
     def __call__(self) -> str:
-        return st.text_area(value=self.default, max_chars=self.most_characters, height=self.height, **self._shared())
+        value = self.value
+        # No max_chars: the browser would drop a longer paste without a word.
+        st.text_area(value=value, height=self.height, **self._widget(value))
+        return value
+
+    @property
+    def allowed(self) -> str:
+        return f"at most {self.most_characters:,} characters"
+
+    def parse(self, texts: list[str]) -> str:
+        if len(texts[-1]) > self.most_characters:
+            raise ValueError
+        return texts[-1]
+
+    def _take(self) -> None:
+        if (size := len(st.session_state[self.key])) > self.most_characters:
+            url.refuse(f"Your {size:,} characters were not used: the box takes {self.allowed}. A file can hold more.")
+        else:
+            super()._take()
 
 
 Values = Mapping[Setting[Any], Any]
@@ -120,21 +223,23 @@ RULE = Choice(
 
 
 def assign(values: Values) -> None:
-    """Move controls to these values. Call it from a widget's callback."""
-    for setting, value in values.items():
-        st.session_state[setting.key] = value
+    """Move controls to these values. Call it from a widget's callback, or before they are drawn."""
+    private = {setting.key: setting.parameters(value) for setting, value in values.items() if setting.private}
+    st.session_state.setdefault(_PRIVATE, {}).update(private)
+    url.write({setting.key: setting.parameters(value) for setting, value in values.items() if not setting.private})
+
+
+def in_force(values: Values) -> bool:
+    return all(setting.value == value for setting, value in values.items())
 
 
 def presets(label: str, options: Mapping[str, Values], key: str = "preset", help: str | None = None) -> None:
-    """One-click settings, with the one that the controls now match lit. Call it after drawing those controls."""
-
-    def matches(values: Values) -> bool:
-        return all(st.session_state.get(setting.key, setting.default) == value for setting, value in values.items())
+    """One-click settings, with the one that the controls now match lit."""
 
     def apply() -> None:
         assign(options.get(st.session_state[key], {}))
 
-    st.session_state[key] = next((name for name, values in options.items() if matches(values)), None)
+    st.session_state[key] = next((name for name, values in options.items() if in_force(values)), None)
     st.pills(label, list(options), key=key, on_change=apply, help=help, wrap=True)
 
 

@@ -1,4 +1,4 @@
-"""Putting sentences on the page. All of these take plain text, so a user's words stay words."""
+"""Putting sentences on the page. Those that draw take plain text, so a user's words stay words."""
 
 import re
 from html import escape
@@ -8,8 +8,13 @@ import streamlit as st
 
 def finding(headline: str, explanation: str = "") -> None:
     """The result that a view opens on, and a sentence or two on what it means."""
-    more = f"<p>{escape(explanation)}</p>" if explanation else ""
-    st.html(f'<div class="finding" role="status"><p class="headline">{escape(headline)}</p>{more}</div>')
+    st.html(finding_html(escape(headline), escape(explanation)))
+
+
+def finding_html(headline: str, explanation: str) -> str:
+    """From two pieces of HTML."""
+    more = f"<p>{explanation}</p>" if explanation else ""
+    return f'<div class="finding" role="status"><p class="headline">{headline}</p>{more}</div>'
 
 
 def note(text: str) -> None:

@@ -1,7 +1,7 @@
 """Choosing whose forecasts to look at: the simulated forecaster's, one person's from the data set, or everyone's."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,13 +10,20 @@ import streamlit as st
 
 from forecastlab import wording
 from forecastlab.analysis.track_records import TrackRecord, by_activity, track_record
+from forecastlab.experiments import first_forecasts
+from forecastlab.findings.score_meaning import habits
+from forecastlab.findings.subject import Subject
+from forecastlab.findings.terms import what_is_drawn
 from forecastlab.forecaster import Forecaster
 from forecastlab.table import ForecastTable
+from forecastlab.ui import url
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.dataset import Dataset
-from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, LEAN, NOISE
+from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTERS, FORECASTS, LEAN, NOISE
+from forecastlab.ui.frame import things_to_try
+from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import more_settings, stage
-from forecastlab.ui.settings import RULE, SEED
+from forecastlab.ui.settings import RULE, SEED, Values, forget, given
 from forecastlab.ui.text import note
 
 Result = TypeVar("Result")
@@ -26,113 +33,157 @@ SIMULATED = "The simulated forecaster"
 EVERYONE = "Everyone, pooled"
 LABEL = "Whose forecasts?"
 ONE, SEVERAL = "whose", "who"
-"""The keys of the two menus. Each follows the other, so that a change of tab keeps the forecaster."""
+"""The keys of the two menus. Each starts from the other, so that a change of tab keeps the forecaster."""
 MOST_LISTED = 20_000
 MOST_PLOTTED = 3_000
+REAL_RECORD = "games"
 
 
 class Simulated(NamedTuple):
-    confidence: float = CONFIDENCE.default
-    noise: float = NOISE.default
-    lean: float = LEAN.default
-    forecasts: int = FORECASTS.default
+    confidence: float
+    noise: float
+    lean: float
+    forecasts: int
 
     @classmethod
-    def from_controls(cls) -> "Simulated":
-        return cls(CONFIDENCE(), NOISE(), LEAN(), FORECASTS())
+    def from_link(cls) -> "Simulated":
+        return cls(CONFIDENCE.value, NOISE.value, LEAN.value, FORECASTS.value)
+
+    @property
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.confidence, self.noise)
+
+    @property
+    def introduction(self) -> str:
+        return f"We made up a forecaster who {habits(self.forecaster, self.lean)}."
 
     def record(self, seed: int) -> TrackRecord:
-        p, y = Forecaster(self.confidence, self.noise).record(self.forecasts, lean=self.lean, seed=seed)
+        p, y = first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
         return TrackRecord(pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}))
 
     def code(self, seed: int) -> str:
         forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
-        return f"p, y = {forecaster}.record({self.forecasts}, lean={self.lean}, seed={seed})"
+        return f"p, y = fl.first_forecasts({forecaster}, {self.forecasts}, lean={self.lean}, seed={seed})"
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """One forecaster, simulated or from the data set."""
+    """One forecaster, or everyone pooled."""
 
     name: str
-    dataset: Dataset
-    simulated: Simulated | None
+    dataset: Dataset | None
+    """None where the view has only the simulated forecaster."""
     seed: int
+    group: str | None = None
 
     def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(track_record, *arguments)`."""
-        if self.simulated:
-            return function(self.simulated.record(self.seed), *arguments)
-        return self.dataset.compute(_on_record, self.name, self.seed, function, *arguments)
+        if not (dataset := self.source):
+            return function(Simulated.from_link().record(self.seed), *arguments)
+        return dataset.compute(_on_record, self.name, self.group, self.seed, function, *arguments)
+
+    @property
+    def source(self) -> Dataset | None:
+        """The data set that the forecasts come from."""
+        return None if self.name == SIMULATED else self.dataset
+
+    @property
+    def subject(self) -> str:
+        return "The pooled group" if self.name == EVERYONE else self.name
+
+    @property
+    def introduction(self) -> str:
+        if not (dataset := self.source):
+            return Simulated.from_link().introduction
+        return f"These forecasts are by {Subject(self.subject).mid_sentence}, from “{dataset.title}”."
 
     @property
     def code(self) -> str:
-        return self.simulated.code(self.seed) if self.simulated else reading_code(self.dataset, self.name, self.seed)
+        if not (dataset := self.source):
+            return Simulated.from_link().code(self.seed)
+        name = None if self.name == EVERYONE else self.name
+        record = f"fl.track_record(table, {name!r}, {self.group!r}, seed={self.seed}{dataset.at_argument})"
+        return f"{dataset.code()}\nrecord = {record}\np, y = record.p, record.y"
+
+    @property
+    def what_is_drawn(self) -> str:
+        return what_is_drawn(self.source.table) if self.source else ""
 
 
-def one_forecaster_view(show: Callable[[Chosen, str], None]) -> None:
-    """Draw the controls for the data set, a forecaster and a scoring rule, then `show(chosen, rule)`."""
+def wants_data() -> bool:
+    """Draw the choice between the simulated forecaster and a data set. It starts on data that was asked for."""
+    asked_for = chose_data() or any(key.startswith((f"{ONE}_", f"{SEVERAL}_")) for key in st.query_params)
+    if asked_for and not url.read(FORECASTERS.key):
+        url.write_later(FORECASTERS.key, [FORECASTERS.in_url("data")])  # so that it outlasts its reason
+    return replace(FORECASTERS, default="data" if asked_for else "simulated")() == "data"
+
+
+def simulated_controls(to_try: Mapping[str, Values]) -> None:
+    CONFIDENCE()
+    things_to_try(to_try, lambda: offer_real_forecasters(REAL_RECORD, {FORECASTERS: "data"}))
+
+
+def one_forecaster_view(show: Callable[[Chosen, str], None], to_try: Mapping[str, Values]) -> None:
+    """Draw the controls for a forecaster and a scoring rule, then `show(chosen, rule)`."""
     main, controls = stage()
     with controls:
-        if (dataset := data_control(main)) is None:
-            return
-        names, first = _menu(dataset, pooled=False)
-        name = dataset.pick(LABEL, ONE, names, names.index(first))
-        if name not in st.session_state.get(dataset.key(SEVERAL), [first]):
-            st.session_state[dataset.key(SEVERAL)] = [name]
-        simulated = Simulated.from_controls() if name == SIMULATED else None
-        rule = RULE()
+        dataset, name = None, SIMULATED
+        if wants_data():
+            menu = st.container()
+            if (dataset := data_control(main)) is None:
+                return
+            with menu:
+                names, first = _menu(dataset, SEVERAL, pooled=False)
+                name = dataset.menu(LABEL, ONE, names, first)()
+                _lead(dataset, SEVERAL, [name])
+        if name == SIMULATED:
+            simulated_controls(to_try)
         with more_settings():
-            chosen = Chosen(name, dataset, simulated, SEED())
+            if name == SIMULATED:
+                for setting in (NOISE, LEAN, FORECASTS):
+                    setting()
+            rule, seed = RULE(), SEED()
     with main:
-        show(chosen, rule)
+        show(Chosen(name, dataset, seed), rule)
 
 
 def choose_several(dataset: Dataset, most: int) -> list[str]:
-    options, first = _menu(dataset, pooled=True)
+    options, first = _menu(dataset, ONE, pooled=True)
     names = dataset.pick_several(LABEL, SEVERAL, options, [first], most)
-    people = [name for name in names if name != EVERYONE]
-    if people and st.session_state.get(dataset.key(ONE), first) not in people:
-        st.session_state[dataset.key(ONE)] = people[0]
+    _lead(dataset, ONE, names)
     return names
 
 
-def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> pd.DataFrame:
-    """The most active forecasters' rows of the scores, after a note on any whom a chart cannot hold."""
-    parts = scores.head(MOST_PLOTTED)
-    if (everyone := len(dataset.compute(by_activity))) > len(parts):
-        note(f"These are the {len(parts):,} forecasters with most forecasts, of {everyone:,}.")
-    if infinite := parts.loc[np.isinf(parts["score"]), "forecaster"].tolist():
-        note(f"Off the chart, with an infinite score for being certain and wrong: {wording.listed(infinite)}.")
-    return parts
+def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """The most active forecasters' rows of the scores, and a word on any whom a chart cannot hold."""
+    rows, remarks = scores.head(MOST_PLOTTED), []
+    if (everyone := len(dataset.compute(by_activity))) > len(rows):
+        remarks.append(f"These are the {len(rows):,} forecasters with most forecasts, of {everyone:,}.")
+    if infinite := rows.loc[np.isinf(rows["score"]), "forecaster"].tolist():
+        remarks.append(
+            f"Off the chart, with an infinite score for being certain and wrong: {wording.listed(infinite)}."
+        )
+    return rows, " ".join(remarks)
 
 
-def _menu(dataset: Dataset, *, pooled: bool) -> tuple[list[str], str]:
-    """The names to offer, and the one to start on: from the data set, if the visitor chose it."""
+def _menu(dataset: Dataset, other_menu: str, *, pooled: bool) -> tuple[list[str], str]:
+    """The names to offer, and the one to start on."""
     people = dataset.compute(by_activity)
     if len(people) > MOST_LISTED:
         note(f"The menu holds the {MOST_LISTED:,} forecasters with most forecasts, of {len(people):,}.")
-    extras = [SIMULATED, EVERYONE] if pooled and len(people) > 1 else [SIMULATED]
-    names = list(dict.fromkeys([*extras, *people[:MOST_LISTED]]))
-    return names, people[0] if chose_data() and people else SIMULATED
+    names = list(dict.fromkeys([*([EVERYONE] if pooled and len(people) > 1 else []), *people[:MOST_LISTED], SIMULATED]))
+    elsewhere = given(dataset.key(other_menu), private=not dataset.public)
+    return names, next(name for name in [*elsewhere, *people[:1], SIMULATED] if name in names)
 
 
-def record_named(table: ForecastTable, name: str, seed: int, group: str | None = None) -> TrackRecord:
-    return track_record(table, None if name == EVERYONE else name, group, seed)
-
-
-def reading_code(dataset: Dataset, name: str, seed: int, group: str | None = None) -> str:
-    whose = "~rows.forecaster.isin(table.benchmarks)" if name == EVERYONE else f"rows.forecaster == {name!r}"
-    lines = [
-        dataset.code(),
-        f"rows = fl.forecasts_at(table, seed={seed}{dataset.at_argument})",
-        f"rows = rows[{whose}]",
-    ]
-    lines += [f"rows = rows[rows.group == {group!r}]"] if group else []
-    return "\n".join([*lines, "p, y = rows.probability, rows.outcome"])
+def _lead(dataset: Dataset, other_menu: str, names: list[str]) -> None:
+    """Let the other menu start from these names, unless it already holds one of them."""
+    key, private = dataset.key(other_menu), not dataset.public
+    if (held := given(key, private=private)) and not set(held) & set(names):
+        forget(key, private=private)
 
 
 def _on_record(
-    table: ForecastTable, name: str, seed: int, function: Callable[..., Result], *arguments: Hashable
+    table: ForecastTable, name: str, group: str | None, seed: int, function: Callable[..., Result], *arguments: Hashable
 ) -> Result:
-    return function(record_named(table, name, seed), *arguments)
+    return function(track_record(table, None if name == EVERYONE else name, group, seed), *arguments)

@@ -10,12 +10,13 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-LAPTOP = {"width": 1366, "height": 800}
+LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 DRAWN = """() => {
@@ -132,7 +133,10 @@ class Tab:
 
     def click(self, name, role="button"):
         with self.rerun() as page:
-            page.get_by_role(role, name=name).first.click()
+            (page.get_by_role(role, name=name) if role else page.get_by_text(name)).first.click()
+
+    def parameters(self):
+        return dict(parse_qsl(self.page.evaluate("location.search").lstrip("?")))
 
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()

@@ -1,16 +1,35 @@
+import re
+
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.harness import PHONE
 
-def test_the_sweep_plays_without_the_server(server, visit):
-    tab = visit(f"{server.url}/subjective_scores")
-    chart, runs = tab.page.locator(".js-plotly-plot"), tab.runs
-    expect(chart).to_contain_text("Truth: 80%")
-    tab.page.get_by_role("button", name="Play").press("Enter")
-    for truth in (0.05, 0.95, 0.8):  # there, and back to where it began
-        zero = "document.querySelector('.js-plotly-plot').data.find(trace => trace.name == 'No gap').x[1]"
-        tab.page.wait_for_function(f"{zero} == {truth}")
-    assert tab.runs == runs
+
+def dot(tab, row):
+    return tab.page.locator(".scatterlayer .trace").first.locator(".point").nth(row)
+
+
+def test_a_tap_lists_the_questions_of_the_dot_under_the_finger(server, visit):
+    tab = visit(f"{server.url}/calibration?who_simulated_a_mixed_club=Bold", viewport=PHONE, has_touch=True)
+    for row in (2, 6, 0):
+        with tab.rerun():
+            dot(tab, row).tap(force=True)
+        assert f"(bin {row + 1})" in tab.page.get_by_role("combobox", name="Questions behind a dot").input_value()
+        expect(tab.page.get_by_test_id("stDataFrame").locator("td").first).to_have_text(re.compile(rf"^{row or ''}\d%"))
+        ring, tapped = (each.bounding_box() for each in (tab.page.locator(".scatterlayer .point").last, dot(tab, row)))
+        assert ring["x"] + ring["width"] / 2 == pytest.approx(tapped["x"] + tapped["width"] / 2, abs=1)
+
+
+def test_one_click_shows_real_forecasters(server, visit, real_data):
+    tab = visit(f"{server.url}/calibration")
+    tab.click("Show real forecasters")
+    assert tab.findings()[0].startswith("When 538-NBA said 85%")
+    tab = visit(f"{server.url}/aggregators")
+    tab.click("Show real forecasters")
+    assert "replicate?" in tab.page.get_by_role("combobox", name="Question").input_value()
+    assert "The answer was" in tab.text()
 
 
 def test_the_forecaster_follows_a_change_of_tab_into_the_link(server, visit):
@@ -21,28 +40,29 @@ def test_the_forecaster_follows_a_change_of_tab_into_the_link(server, visit):
     tab.page.get_by_role("combobox", name="Whose forecasts?").click()
     tab.click("Bold", role="option")
     tab.click("The curve", role="tab")
-    assert tab.findings()[0].startswith("Bold is overconfident")
-    with tab.rerun() as page:
-        page.locator(".scatterlayer .point").nth(2).click(force=True)
-    assert "Bold: " in tab.page.get_by_role("combobox", name="Questions behind a point").input_value()
+    assert "Bold is overconfident" in tab.findings()[0]
+    with tab.rerun():
+        dot(tab, 2).click(force=True)
+    assert "Bold: " in tab.page.get_by_role("combobox", name="Questions behind a dot").input_value()
     listed = [each.page.get_by_test_id("stDataFrame").locator("td") for each in (tab, visit(tab.page.url))]
-    expect(listed[0].first).to_have_text("Bold")
-    expect(listed[1].nth(1)).to_have_text(listed[0].nth(1).text_content())
+    expect(listed[0].nth(2)).to_contain_text("Question")
+    expect(listed[1].nth(2)).to_have_text(listed[0].nth(2).text_content())
 
 
 def test_an_upload_draws_a_forecasters_curve_and_a_point_lists_its_questions(server, visit, real_data):
     path = real_data / "tidy" / "replicats_round2.csv"
     rows = pd.read_csv(path)
     tab = visit(f"{server.url}/calibration")
+    tab.click("From a data set", "radio")
     tab.page.locator("input[type=file]").first.set_input_files(path)
     expect(tab.page.locator(".finding")).to_contain_text("Tested on 25 forecasts")
-    name = tab.findings()[0].split()[0]
+    name = tab.findings()[0].split()[1]
     bins = rows[rows["forecaster"] == name].groupby((rows["probability"] * 10 + 1e-9).astype(int).clip(upper=9))
-    expect(tab.page.locator(".scatterlayer .point")).to_have_count(bins.ngroups)
+    expect(tab.page.locator(".scatterlayer .point")).to_have_count(bins.ngroups + 1)  # and the ring
     drawn = tab.page.locator(".js-plotly-plot").evaluate("chart => [...chart._fullData[0].y]")
     assert drawn == bins["outcome"].mean().tolist()
 
-    with tab.rerun() as page:
-        page.locator(".scatterlayer .point").nth(2).click(force=True)
+    with tab.rerun():
+        dot(tab, 2).click(force=True)
     for question in list(bins)[2][1]["question"]:
         expect(tab.page.get_by_test_id("stDataFrame").last).to_contain_text(question)

@@ -39,7 +39,7 @@ def test_a_link_shows_the_same_view_as_the_first_visit_to_a_fresh_server(server,
     before = seen(tab)
     if view:
         tab.click(view, role="tab")
-    for slider in tab.page.get_by_role("slider").all()[:2]:
+    for slider in tab.page.get_by_test_id("stSlider").get_by_role("slider").all()[:2]:
         if slider.is_visible() and path != "workshop":
             with tab.rerun():
                 slider.press("ArrowRight")
@@ -53,12 +53,13 @@ def test_a_link_shows_the_same_view_as_the_first_visit_to_a_fresh_server(server,
 
 def test_a_control_that_two_tabs_share_stays_in_the_link(server, visit):
     tab = visit(f"{server.url}/subjective_scores?view=Score+map&confidence=2")
-    tab.click("Is the gap just luck?", role="tab")
+    tab.click("Is the gap just luck?", role="radio")
     confidence = tab.page.get_by_role("slider", name="Confidence")
     for key, query in (("ArrowRight", "2.05"), ("Home", "0")):
         with tab.rerun():
             confidence.press(key)
         assert float(parse_qs(urlsplit(tab.page.url).query)["confidence"][0]) == float(query)
+    tab.click("From a data set", "radio")
     tab.page.get_by_role("combobox", name="Whose forecasts?").click()
     tab.click("Timid", role="option")
     assert visit(shared(tab)[0]).findings() == tab.findings()
@@ -75,7 +76,7 @@ def test_an_embedded_view_draws_inside_another_page(server, visit):
 
 
 def test_a_view_of_an_upload_says_that_the_data_stays_and_offers_the_report(server, visit):
-    tab = visit(f"{server.url}/calibration")
+    tab = visit(f"{server.url}/calibration?forecasters=From+a+data+set")
     rows = b"name,question,probability,outcome\nsecret-a,q1,0.7,1\nsecret-b,q1,0.4,1\nsecret-a,q2,0.2,0\n"
     tab.page.locator("input[type=file]").first.set_input_files(
         {"name": "f.csv", "mimeType": "text/csv", "buffer": rows}

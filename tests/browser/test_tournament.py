@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 def test_a_preset_moves_the_controls_and_the_link(server, visit):
     tab = visit(f"{server.url}/tournament")
     before = tab.findings()
-    with tab.rerun() as page:
-        page.get_by_text("10–40").click()
+    tab.page.get_by_text("The paper's figures").click()
+    tab.click("Nobody is close", role=None)
     assert tab.findings() != before
     assert "best_error=10" in tab.page.url
 

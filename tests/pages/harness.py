@@ -3,13 +3,17 @@
 import html
 import json
 import re
+import runpy
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded outside a script run, as under a server)
+from forecastlab.tours import TOURS
 from forecastlab.ui.navigation import script
 
 st.set_option("client.showErrorDetails", "full")
@@ -37,14 +41,45 @@ def checked(page):
     return page
 
 
+def findings(page):
+    """Each finding's headline and explanation."""
+    blocks = [each.value for each in page.html if each.value.startswith('<div class="finding"')]
+    return [[html.unescape(re.sub("<[^>]+>", "", part)) for part in re.findall("<p.*?</p>", block)] for block in blocks]
+
+
+def press(page, label):
+    return checked(next(button for button in page.button if button.label.startswith(label)).click().run())
+
+
+def numbers(pattern, page):
+    """The numbers that stand in the page's words where the pattern has a #."""
+    found = re.search(re.escape(pattern).replace(r"\#", r"(\d[\d,]*(?:\.\d+)?)"), words(page))
+    assert found, words(page)
+    return [float(number.replace(",", "")) for number in found.groups()]
+
+
+@cache
+def stories():
+    """The tabs of each page that explains, as its script declares them."""
+    found = {}
+    with patch("forecastlab.ui.story.story", found.__setitem__):
+        for name in TOURS:
+            runpy.run_path(script(name))
+    return found
+
+
+def story_views():
+    return [(name, view.title) for name, tabs in stories().items() for group in tabs.values() for view in group]
+
+
 def figures(page):
     return [json.loads(element.proto.spec) for element in page.get("plotly_chart")]
 
 
 def words(page):
     """The page's sentences, as a reader sees them."""
-    bodies = [element.value for element in page.html if not element.value.startswith("<style")]
-    plain = [html.unescape(re.sub("<[^>]+>", " ", body)) for body in bodies]
+    bodies = [element.value for element in page.html if not element.value.startswith(("<style", "<script"))]
+    plain = [html.unescape(re.sub("<[^>]+>", " ", re.sub("</?span[^>]*>", "", body))) for body in bodies]
     kinds = (page.markdown, page.caption, page.error, page.warning, page.info, page.success)
     marked = [re.sub(r"\\(.)", r"\1", element.value).replace("\u2060", "") for kind in kinds for element in kind]
     return " ".join(" ".join(plain + marked).split())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import forecastlab as fl
-from forecastlab.ui.aggregators.controls import PRESETS
+from forecastlab.ui.aggregators.controls import EXAMPLES
 from forecastlab.ui.aggregators.what_if import MOST_SWEPT
 from forecastlab.ui.dataset import OFFERED, Dataset
 from tests.pages.harness import checked, figures, open_page, words
@@ -37,11 +37,11 @@ def test_the_first_slider_sets_the_trim():
     assert "Trimmed mean: 71.7%" in words(checked(page.slider[0].set_value(0.2).run()))
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_a_preset_fills_the_box(name):
     page = playground(crowd="3:1", scale="Odds")
     checked(page.pills(key="preset").set_value(name).run())
-    mean = np.mean([float(each) for each in PRESETS[name].split(",")])
+    mean = np.mean([float(each) for each in EXAMPLES[name].split(",")])
     assert f"Mean {mean:.1f}%" in aggregates_drawn(page)
 
 
@@ -58,7 +58,7 @@ def test_an_ambiguous_crowd_gets_a_message_and_keeps_its_controls():
 
 def test_neyman_shows_its_factor():
     page = playground(crowd="70 70", method="Neyman")
-    assert "multiplies the log odds (a scale on which 50% is zero) by 1.29" in words(page)
+    assert "multiplies the log odds by 1.29" in words(page)
     assert figures(page)[1]["data"][1]["y"] == pytest.approx([2 * (math.sqrt(7) - 2)])
 
 
@@ -80,7 +80,7 @@ def test_a_question_from_the_data_set_can_be_edited():
 
 def test_a_private_question_stays_out_of_the_link():
     page = with_data(["a", "b"], ["secret"] * 2, [0.2, 0.4], [math.nan] * 2, source="From a data set")
-    assert "“secret” has 2 forecasts. It is still open." in words(page)
+    assert "2 people forecast “secret”. It is still open." in words(page)
     assert "secret" not in str(page.query_params)
     assert "Edit this crowd" not in [button.label for button in page.button]
 
@@ -108,19 +108,19 @@ def test_swapping_yes_and_no(crowd, said):
 def test_extremizing_helps_or_hurts(shared, effect):
     said = words(playground(view="Which method wins?", shared=str(shared)))
     mean = fl.simulate_crowds(fl.CrowdModel(shared), [20]).loc[(20, "mean"), "score"]
-    assert f"from 50%) {effect} the plain mean" in said
+    assert f"(Neyman) {effect} the plain mean" in said
     assert f"{mean:.4f}" in said
 
 
 def test_a_link_past_the_limits_gets_the_default_size():
-    assert "Simulated: 5,000 questions" in words(playground(view="Which method wins?", crowd_questions="99999999"))
+    assert "forecast 5,000 questions" in words(playground(view="Which method wins?", crowd_questions="99999999"))
 
 
 def test_scores_on_a_data_set_reached_by_the_shortcut():
     page = with_data(["a", "b"] * 2, ["x", "x", "y", "y"], [0.6, 0.8, 0.1, 0.5], [1, 1, 0, 0])
     checked(next(button for button in page.button if "your data" in button.label).click().run())
     assert page.table[0].value.loc["Mean", "Score"].startswith("0.0900")
-    assert "2 forecasters on 2 questions" in words(page)
+    assert "2 forecasters answered 2 questions" in words(page)
 
 
 def test_an_infinite_score_is_explained():
@@ -133,9 +133,14 @@ def test_one_forecaster_is_no_crowd():
     assert "two or more people" in words(with_data(["a", "a"], ["x", "y"], [0.2, 0.7], [0, 1], view="On a data set"))
 
 
-@pytest.mark.parametrize("view", ["One crowd", "Move one member", "Swap yes and no", "Which method wins?"])
-def test_the_code_shown_runs(view):
-    *setup, last = playground(view=view, state={"details": True}).code[0].value.splitlines()
-    names = {}
-    exec("\n".join(setup), names)
-    assert len(eval(last, names)) >= 8
+def test_a_crowd_too_long_for_the_box_is_refused_aloud():
+    page = playground()
+    checked(page.text_area[0].set_value("70, " * 4000).run())
+    assert "Your 16,000 characters were not used" in words(page)
+    assert "Mean 66.7%" in aggregates_drawn(page)
+
+
+def test_a_moved_member_takes_the_mean_a_tenth_of_the_way():
+    (figure, _) = figures(playground(view="Move one member", says="100"))
+    by_method = dict(zip(figure["layout"]["yaxis"]["ticktext"], figure["data"][-1]["x"], strict=True))
+    assert (by_method["Mean"], by_method["Median"]) == pytest.approx((0.765, 0.735))

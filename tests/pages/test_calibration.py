@@ -16,7 +16,11 @@ def test_the_opening_view_gives_the_verdict_and_the_factor():
     factor = fl.confidence_factor(*fl.Forecaster(1.4).record(1000))
     text = words(open_page("calibration"))
     assert "The simulated forecaster is overconfident." in text
-    assert f"Confidence factor {factor.factor:.2f} (95% interval {factor.low:.2f} to {factor.high:.2f})" in text
+    p, y = fl.Forecaster(1.4).record(1000)
+    near = (p >= 0.8) & (p < 0.9)
+    assert f"said {p[near].mean():.0%}, it happened {y[near].mean():.0%} of the time" in text
+    assert "club" not in text.lower()  # it names no data set, as it draws none
+    assert f"Confidence factor {factor.factor:.2f} ({factor.low:.2f} to {factor.high:.2f})" in text
     assert factor.low < 1.4 < factor.high
 
 
@@ -43,7 +47,10 @@ def test_a_point_lists_its_questions():
     menu = page.selectbox("point_simulated_a_mixed_club")
     listed = checked(menu.set_value(menu.options[-1]).run()).dataframe[-1].value
     rows = SIMULATED["club"].table().forecasts.query("forecaster == 'Bold' and probability >= 0.9")
-    assert sorted(listed["question"]) == sorted(rows["question"])
+    assert sorted(listed["Question"]) == sorted(rows["question"])
+    assert set(listed["Happened"]) == {"Yes", "No"}
+    assert listed["Said"].iloc[0] == "90%"
+    assert f"it happened {rows['outcome'].mean():.0%} of the time" in words(page)
 
 
 def test_the_split_of_a_known_score():
@@ -59,7 +66,7 @@ def test_the_split_of_a_known_score():
 
 def test_an_infinite_log_score_names_the_question():
     page = with_data(["A", "A"], ["Moon landing", "Rain"], [0, 0.5], [1, 0], view="Inside the score", rule="Log")
-    assert "infinite Log score. They were certain and wrong on Moon landing." in words(page)
+    assert "infinite log score. They were certain and wrong on Moon landing." in words(page)
 
 
 def test_a_lean_is_given_its_size():
@@ -70,5 +77,5 @@ def test_a_lean_is_given_its_size():
 
 def test_rain_forecasters():
     page = open_page("calibration", view="Calibrated or good?")
-    assert "Brier scores from 0.184 to 0.000" in words(page)
+    assert "Brier scores run from 0.184 down to 0.000" in words(page)
     assert len(figures(page)) == 4

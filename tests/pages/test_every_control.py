@@ -19,7 +19,7 @@ from forecastlab.table import ForecastTable
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.navigation import DATA_VIEWS, PAGES
 from forecastlab.ui.settings import Setting
-from tests.pages.harness import checked, figures, open_page, words
+from tests.pages.harness import checked, figures, findings, open_page, stories, story_views, words
 
 MANGLED = ["", "nan", "-inf", "1e999", "-7", "99999999999999999999", "<b>x</b>", "0x10", "%"]
 AWKWARD_TEXT = ["", "<b>x</b> =1+1", "0", "1, 1, 1"]
@@ -34,7 +34,10 @@ def scratch_store(tmp_path, monkeypatch):
 
 @cache
 def views():
-    return [(name, tab) for name in PAGES for tab in [tab.label for tab in open_page(name).tabs] or [""]]
+    others = [name for name in PAGES if name not in stories()]
+    return story_views() + [
+        (name, tab) for name in others for tab in [tab.label for tab in open_page(name).tabs] or [""]
+    ]
 
 
 def pytest_generate_tests(metafunc):
@@ -45,7 +48,9 @@ def pytest_generate_tests(metafunc):
 
 def linked_controls(page):
     kinds = (*NUMBER_KINDS, *CHOICE_KINDS, "multiselect", "toggle", "text_area")
-    return {each.key: (kind, each) for kind in kinds for each in page.get(kind) if each.proto.query_param_key}
+    not_settings = ("views_of_tab", "preset", "kind_of_crowd")
+    controls = [(kind, each) for kind in kinds for each in page.get(kind) if each.key and not each.proto.form_id]
+    return {each.key: (kind, each) for kind, each in controls if not each.key.startswith(not_settings)}
 
 
 def extremes(kind, control):
@@ -89,17 +94,21 @@ def test_all_sizes_at_one_extreme_together(name, view, end):
     assert_sensible(open_page(name, view=view, **query))
 
 
-def test_a_mangled_link_shows_the_defaults(name, view):
+def test_a_mangled_link_shows_the_defaults_and_says_so(name, view):
     plain = open_page(name, view=view)
-    keys = [key for key, (kind, _) in linked_controls(plain).items() if kind != "text_area"]
+    keys = [key for key, (kind, _) in linked_controls(plain).items() if kind != "text_area" and key != "data"]
     for junk in MANGLED:
-        settings = {key: junk for key in keys if junk or not key.startswith("who_")}  # nobody is a real choice
-        assert words(open_page(name, view=view, unknown=junk, **settings)) == words(plain), junk
+        settings = {key: junk for key in keys if junk or not key.startswith(("who_", "benchmarks_"))}  # or nobody
+        page = open_page(name, view=view, unknown=junk, **settings)
+        assert findings(page) == findings(plain), junk
+        assert all(f"The link's “{key}={junk}"[:60] in words(page) for key in settings), junk
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_mangled_view_opens_the_first(name):
-    assert words(open_page(name, view="<gone>", lesson="gone", step="x")) == words(open_page(name))
+    page, plain = open_page(name, view="<gone>", lesson="gone", step="x"), open_page(name)
+    assert findings(page) == findings(plain)
+    assert ("The link's “view=<gone>” was not used" in words(page)) == bool(plain.tabs)
 
 
 NAMES = ["NA", "007", "<b>x</b>", "**x**", "=1+1"]
@@ -124,7 +133,7 @@ def test_awkward_data_in_every_view_that_takes_data(name, view, columns):
 
 
 def test_no_two_settings_share_a_key():
-    """A value outlives its page, so it would land in the other setting."""
+    """A link would give the one's value to the other."""
     modules = [import_module(found.name) for found in pkgutil.walk_packages(ui.__path__, "forecastlab.ui.")]
     settings = {each for module in modules for each in vars(module).values() if isinstance(each, Setting)}
     assert len(settings) > 30

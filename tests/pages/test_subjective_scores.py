@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.harness import figures, open_page, words
+from tests.pages.harness import figures, findings, numbers, open_page, words
 
 
 def said(**query):
@@ -8,44 +8,42 @@ def said(**query):
 
 
 @pytest.mark.parametrize(
-    ("forecast", "sentence", "numbers"),
+    ("forecast", "sentence", "scores"),
     [
-        ("90", "is overconfident", "0.090 and would really average 0.170, a gap of 0.080"),
-        ("60", "is underconfident", "0.240 and would really average 0.200, a gap of −0.040"),
-        ("20", "wrong side of 50%", "0.160 and would really average 0.520, a gap of 0.360"),
-        ("80", "exactly right", "a gap of 0.000"),
-        ("50", "leaves no gap", "a gap of 0.000"),
+        ("90", "is overconfident", "0.090 and would really average 0.170"),
+        ("60", "is underconfident", "0.240 and would really average 0.200"),
+        ("20", "wrong side of 50%", "0.160 and would really average 0.520"),
+        ("80", "exactly right", "0.160 and would really average 0.160"),
+        ("50", "just what you thought", "0.250 and would really average 0.250"),
     ],
 )
-def test_one_forecast(forecast, sentence, numbers):
+def test_one_forecast(forecast, sentence, scores):
     text = said(forecast=forecast)
     assert sentence in text
-    assert numbers in text
+    assert scores in text
 
 
-def test_the_sweep_marks_both_zeros_of_the_gap_in_every_frame():
-    (sweep,) = figures(open_page("subjective_scores"))
-    assert len(sweep["frames"]) == 19
-    for frame in sweep["frames"]:
-        truth = int(frame["name"][:-1])
-        *_, gap, zeros = frame["data"]
-        assert zeros["x"] == [0.5, truth / 100]
-        assert gap["y"][49] == gap["y"][truth - 1] == 0
+@pytest.mark.parametrize("truth", [5, 50, 83])
+def test_the_sweep_marks_the_lowest_score_and_both_zeros_of_the_gap(truth):
+    (sweep,) = figures(open_page("subjective_scores", truth=str(truth)))
+    marks = {trace["name"]: trace for trace in sweep["data"]}
+    assert marks["No gap"]["x"] == [0.5, truth / 100]
+    assert (marks["Lowest"]["x"], marks["Lowest"]["y"]) == ([truth / 100], [truth * (100 - truth) / 100**2])
 
 
 def test_many_forecasts_under_both_rules():
-    assert "expects a Brier score of 0.138, but does worse: 0.170" in said(view="Many forecasts")
+    assert "count on a Brier score of 0.138, but do worse: 0.170" in said(view="Many forecasts")
     text = said(view="Many forecasts", rule="Log", confidence="0.6", difficulty="Easy")
-    assert "expects a Log score of 0.454, but does better: 0.311" in text
+    assert "count on a log score of 0.454, but do better: 0.311" in text
 
 
 @pytest.mark.parametrize(
     ("experiment", "sentence"),
     [
-        ("Too bold or too timid", "moves the subjective Brier score more than the actual one: by 0.067 against 0.006"),
+        ("Too bold or too timid", "they count on by 0.067, and the score they get by only 0.006"),
         ("Ever more timid", "the actual score runs from 0.167 to 0.250"),
-        ("Noise on the log odds", "moves the actual Brier score more than the subjective one: by 0.028 against 0.014"),
-        ("Noise on the probability", "themselves, runs from 0.167 to 0.167"),
+        ("Noise on the log odds", "they get by 0.028, and the score they count on by only 0.014"),
+        ("Noise on the probability", "subjective score from 0.167 to 0.167"),
         ("Noise offset by timidity", "the actual score runs from 0.167 to 0.192"),
     ],
 )
@@ -55,13 +53,30 @@ def test_experiments(experiment, sentence):
 
 def test_the_widest_gap_is_found_not_assumed():
     page = open_page("subjective_scores", view="Experiments", split="true")
-    assert "widest on medium questions: 0.046, against 0.041 on easy ones" in words(page)
-    assert len(figures(page)) == 10
+    assert "widest on medium questions: 0.046. It is 0.041 on easy ones" in words(page)
+
+
+def test_each_difficulty_has_its_own_sentence_and_the_same_scale():
+    page = open_page("subjective_scores", view="Experiments", split="true", experiment="Ever more timid")
+    easy, _, hard = (explanation for _, explanation in findings(page)[1:])
+    assert "actual score runs from 0.074 to 0.250" in easy
+    assert "actual score runs from 0.241 to 0.250" in hard
+    widths = [high - low for figure in figures(page)[1::2] for low, high in [figure["layout"]["xaxis"]["range"]]]
+    assert widths == pytest.approx([widths[0]] * 3)
+
+
+@pytest.mark.parametrize("favourite", [50, 70, 95])
+def test_a_perfect_forecasters_score_slides_to_zero_on_easy_questions(favourite):
+    page = open_page("subjective_scores", view="Easy questions", confidence="1", favourite=str(favourite))
+    exact = favourite * (100 - favourite) / 100**2
+    assert numbers("Brier score of #", page) == pytest.approx([exact], abs=0.003)
 
 
 def test_what_a_score_means():
-    assert "90.6% or 9.4%" in said(view="What does this score mean?")
+    assert "a 90.6% favourite" in said(view="What does this score mean?")
     assert "worse than always saying 50%" in said(view="What does this score mean?", score="0.3")
+    assert "A log score of 1.400 is worse" in said(view="What does this score mean?", score="1.4", rule="Log")
+    assert "A Brier score is at most 1; got 1.4" in said(view="What does this score mean?", score="1.4")
 
 
 def test_the_map_places_everyone():
@@ -72,8 +87,8 @@ def test_the_map_places_everyone():
 
 
 def test_luck():
-    assert "0.031 worse than they expected, which is more than luck" in said(view="Is the gap just luck?")
-    assert "luck can explain the gap" in said(view="Is the gap just luck?", confidence="1")
+    assert "0.031 worse than they counted on, which is more than luck" in said(view="Is the gap just luck?")
+    assert "which luck can explain" in said(view="Is the gap just luck?", confidence="1")
 
 
 def test_gaming():

@@ -1,45 +1,31 @@
-import re
-
+import plotly.graph_objects as go
 import pytest
 
-from forecastlab.ui.tournament.winners import default_ranks, sentences
-from tests.pages.harness import checked, open_page, words
-
-VIEWS = [
-    "Who wins?",
-    "One tournament",
-    "Why",
-    "Luck",
-    "Head to head",
-    "Coin flips",
-    "Ways out",
-    "Exaggerating",
-    "Planner",
-]
-SMALL = {"contestants": "20", "questions": "30"}
-
-
-def numbers(pattern, page):
-    """The numbers that stand in the page's words where the pattern has a #."""
-    found = re.search(re.escape(pattern).replace(r"\#", r"(\d[\d,]*(?:\.\d+)?)"), words(page))
-    assert found, words(page)
-    return [float(number.replace(",", "")) for number in found.groups()]
+from tests.pages.harness import checked, figures, findings, numbers, open_page, press, words
 
 
 def test_it_opens_on_the_paradox():
     page = open_page("tournament")
-    assert numbers("The typical winner ranks # of # in ability", page) == pytest.approx([115, 300], abs=3)
+    assert numbers("The typical winner ranks only # of # in ability", page) == pytest.approx([115, 300], abs=3)
     assert "the most accurate contestant takes none of the wins" in words(page)
-    assert sentences(default_ranks())[0] in words(page)
+    assert "300 people forecast the same 100 yes-or-no questions" in words(page)
 
 
 def test_presets_give_the_papers_figures():
     page = open_page("tournament")
-    medians = {"5–35": 67, "10–40": 38, "15–45": 28, "Uniform": 120, "One-sided": 51, "Split": 78, "Split, 15–45": 15}
+    medians = {
+        "The best is close": 67,
+        "Nobody is close": 38,
+        "Everyone is poor": 28,
+        "Errors of any size": 120,
+        "All too high": 51,
+        "Half high, half low": 78,
+        "Poor, half high, half low": 15,
+    }
     for preset, median in medians.items():
         checked(page.pills(key="preset").set_value(preset).run())
-        assert numbers("The typical winner ranks #", page) == pytest.approx([median], abs=3)
-    checked(page.pills(key="preset").set_value("Top ten").run())
+        assert numbers(" # of 300 in ability", page) == pytest.approx([median], abs=3)
+    checked(page.pills(key="preset").set_value("Who makes the top ten").run())
     assert numbers("of the top-ten places, and the best 30 together take #%", page) == pytest.approx([6.5], abs=1)
 
 
@@ -51,10 +37,10 @@ def test_equal_contestants_are_not_said_to_be_ranked():
 def test_running_it_again_plays_another_tournament_whose_luck_explains_the_win():
     page, winners = open_page("tournament", view="One tournament"), set()
     for _ in range(3):
-        winners.update(numbers("The winner ranks #", page))
-        error, luck = numbers("errors cost # more, and the winner's luck was # better", page)
+        winners.update(numbers("the winner ranks #", page))
+        error, luck = numbers("errors cost # more, and their luck was # better", page)
         assert luck > error
-        checked(page.button[0].click().run())
+        press(page, "Run another")
     assert len(winners) == 3
 
 
@@ -65,7 +51,7 @@ def test_running_it_again_plays_another_tournament_whose_luck_explains_the_win()
         ({"view": "Why"}, "the best score belongs to ability rank #", [83], 10),
         (
             {"view": "Luck"},
-            "The mean is # and the standard deviation, the typical distance from it, is #",
+            "The mean is # and the standard deviation is #",
             [16.75, 1.85],
             0,
         ),
@@ -81,7 +67,7 @@ def test_running_it_again_plays_another_tournament_whose_luck_explains_the_win()
         ({"view": "Ways out"}, "shared, “Log score” does best: the typical winner ranks #", [43], 5),
         (
             {"view": "Exaggerating"},
-            "pays: the most accurate contestant wins #% of tournaments when honest, and #%",
+            "pays: they win #% of tournaments when honest, and #%",
             [0, 1.3],
             0.2,
         ),
@@ -95,7 +81,9 @@ def test_each_view_states_its_known_result(query, pattern, expected, error):
 
 def test_findings_follow_the_result():
     poor_field = {"best_error": "30", "contestants": "10", "questions": "500"}
-    assert "nobody's lucky day beats" in words(open_page("tournament", view="Why", **poor_field))
+    assert "no rival beats" in words(open_page("tournament", view="Why", **poor_field | {"questions": "5000"}))
+    # The most accurate has the best lucky day here, and still seldom wins.
+    assert numbers("# rivals would, on a lucky day, beat", open_page("tournament", view="Why", best_error="10"))[0] > 50
     assert "Exaggerating hurts" in words(open_page("tournament", view="Exaggerating", **poor_field))
 
 
@@ -116,8 +104,26 @@ def test_sizes_past_the_limit_are_refused_by_name(view, limit):
     assert not page.get("plotly_chart")
 
 
-@pytest.mark.parametrize("view", VIEWS)
-def test_the_code_shown_runs(view):
-    page = open_page("tournament", {"details": True}, view=view, **SMALL)
-    assert len(page.dataframe[0].value) > 1
-    exec(page.code[0].value, {})
+@pytest.mark.parametrize("view", ["Who wins?", "One tournament", "Why", "Ways out", "Planner"])
+def test_no_view_ranks_equals_by_ability(view):
+    ((headline, *_),) = findings(open_page("tournament", view=view, best_error="10", error_range="0", contestants="20"))
+    assert headline.startswith("Everyone is equally able")
+
+
+@pytest.mark.parametrize(("contestants", "questions"), [(40, 1234), (41, 7), (997, 1)])
+def test_any_whole_number_of_contestants_and_questions(contestants, questions):
+    page = open_page("tournament", contestants=str(contestants), questions=str(questions))
+    assert numbers("# people forecast the same # yes-or-no", page) == [contestants, questions]
+    bars = go.Figure(figures(page)[0]).data[0]
+    assert len(bars.hovertext) <= 30
+    assert bars.hovertext[-1].split(":")[0].endswith(f" {contestants}")
+
+
+def test_the_planners_answer_meets_its_goal_in_who_wins():
+    page = press(open_page("tournament", view="Planner", contestants="40", goal="60"), "See who wins")
+    assert numbers("the best 4 together take #%", page) == pytest.approx([60], abs=4)
+
+
+def test_winners_drop_in_one_by_one():
+    assert findings(open_page("tournament", played="1"))[0][0].startswith("The first winner ranks")
+    assert "In 12 tournaments" in words(open_page("tournament", played="12"))

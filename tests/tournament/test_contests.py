@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from forecastlab.tournament import Field, head_to_head, one_tournament
+from forecastlab.tournament.contests import question_by_question
 
 
 @pytest.mark.parametrize(("better", "worse", "share"), [(0.10, 0.15, 0.78), (0.20, 0.25, 0.76), (0.10, 0.20, 0.92)])
@@ -25,3 +26,13 @@ def test_the_lowest_score_wins_and_equal_scores_share_a_place():
     assert played.winners.tolist() == [played.score.argmin()]
     assert played.score[0] == pytest.approx(played.perfect_score)
     assert one_tournament(Field(contestants=4, max_error=0)).place.tolist() == [1, 1, 1, 1]
+
+
+def test_a_tournament_question_by_question_ends_as_it_does_in_one_go():
+    field = Field(contestants=40, questions=57)
+    stages = question_by_question(field, 3, range(1, 58))
+    assert stages[57].score == pytest.approx(one_tournament(field, 3).score)
+    assert stages[20].score == pytest.approx(one_tournament(field, 3, asked=20).score)
+    # No question costs less than 0 or more than 1.
+    steps = np.diff([each.score for each in stages.values()], axis=0)
+    assert -1e-9 < steps.min() < steps.max() < 1 + 1e-9

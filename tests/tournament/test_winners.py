@@ -124,3 +124,9 @@ def test_bad_settings_are_named_with_their_value(setting, value):
 def test_an_error_range_must_run_upward():
     with pytest.raises(fl.InputError, match=r"max_error must .* from 0\.4 to 1; got 0\.3"):
         fl.simulate_tournament(min_error=0.4)
+
+
+def test_the_winners_in_turn_are_the_tallys_own():
+    result = fl.simulate_tournament(contestants=20, tournaments=2000)
+    assert np.bincount(result.winners() - 1, minlength=20) == pytest.approx(2000 * result.win_share, abs=1)
+    assert not (np.diff(result.winners()) >= 0).all()

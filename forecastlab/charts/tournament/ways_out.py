@@ -5,8 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecastlab.charts import style
-from forecastlab.charts.style import ACTUAL, NEUTRAL, SERIES, WINNER, Spec
-from forecastlab.charts.tournament.marks import above, beside, level
+from forecastlab.charts.style import ACTUAL, NEUTRAL, SERIES, WINNER, Spec, above, beside, level
 from forecastlab.tournament.planner import Plan
 from forecastlab.tournament.ways_out import WINNING_RULES
 
@@ -19,13 +18,18 @@ def rules_chart(medians: pd.DataFrame, contestants: int) -> go.Figure:
         )
         for (rule, rows), look in zip(medians.groupby("rule", sort=False), SERIES, strict=False)
     ]
+    alone = medians[medians["shared_error"] == 0].nsmallest(1, "median_rank").iloc[0]
+    best = style.callout(0, alone["median_rank"], f"Rank {alone['median_rank']}", NEUTRAL, across=4, up=45)
     return style.figure(
         traces,
         style.axis("Shared error", tickformat=".0%", tickvals=medians["shared_error"].unique()),
-        style.axis("Winner's median ability rank", range=[0, 1.12 * max(by_lot, medians["high"].max())]),
-        height=420,
+        style.axis("Typical winner's rank (lower is better)", range=[0, 1.12 * max(by_lot, medians["high"].max())]),
+        height=style.HEIGHT,
         shapes=[level(by_lot, NEUTRAL)],
-        annotations=[beside(by_lot, "If drawn by lot") | {"yshift": 6}],
+        annotations=[
+            beside(by_lot, "If drawn by lot", yshift=6),
+            *([best] if len(traces) > 1 else []),
+        ],
     )
 
 
@@ -34,9 +38,12 @@ def exaggeration_charts(results: pd.DataFrame) -> tuple[go.Figure, go.Figure]:
     x = style.axis("Exaggeration (1× is honest)", ticksuffix="×", dtick=1)
     gain = _estimates(results, "factor", "win_share", "Wins", WINNER, hover="%{x}: %{y:.2%}")
     cost = style.line(results["factor"], results["expected_score"], "Expected score", ACTUAL, mode="lines+markers")
+    peak = results.iloc[results["win_share"].argmax()]
+    wins = style.axis("Their share of wins", tickformat=".2~%", range=[0, 1.25 * results["high"].max()])
+    mark = style.callout(peak["factor"], peak["win_share"], f"Most wins: {peak['factor']:g}×", WINNER, across=14)
     return (
-        style.figure([gain], x, style.axis("Their share of wins", tickformat=".2~%", rangemode="tozero"), height=290),
-        style.figure([cost], x, style.axis("Their expected score"), height=230),
+        style.figure([gain], x, wins, height=style.HEIGHT, annotations=[mark]),
+        style.figure([cost], x, style.axis("Their average total"), height=230),
     )
 
 
@@ -46,14 +53,13 @@ def plan_chart(plan: Plan) -> go.Figure:
     chance["line"]["shape"] = "spline"
     return style.figure(
         [chance],
-        style.axis(
-            "Questions (log scale)", type="log", tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000], tickformat=","
-        ),
+        style.axis("Questions", type="log", tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000], tickformat=","),
         style.axis("Chance the winner is in the best 10%", **style.PROBABILITY_AXIS),
+        height=style.HEIGHT,
         shapes=[level(plan.goal, NEUTRAL), *(style.vertical(size, WINNER) for size in answer)],
         annotations=[
             beside(plan.goal, f"Your goal: {plan.goal:.0%}") | {"x": 0, "xanchor": "left"},
-            *(above(np.log10(size), f"{size:,}") for size in answer),
+            *(above(np.log10(size), f"<b>{size:,} questions</b>") for size in answer),
         ],
     )
 

@@ -1,45 +1,46 @@
 """The crowd on the table and the methods' settings, shared by the playground's views."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
 
 from forecastlab.aggregation.certainties import AGGUTILS_QUANTILE
 from forecastlab.aggregation.methods import MOST_TRIM, TRIM
+from forecastlab.aggregation.probes import EXAMPLE_CROWDS
 from forecastlab.analysis.crowd import most_answered, question_crowd
 from forecastlab.checks import Floats, InputError
+from forecastlab.findings.terms import what_counts
 from forecastlab.reading.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
-from forecastlab.ui.data import data_control
-from forecastlab.ui.sections import more_settings, stage
-from forecastlab.ui.settings import Choice, Number, Text, assign, presets
+from forecastlab.table import ForecastTable
+from forecastlab.ui.data import chose_data, data_control
+from forecastlab.ui.frame import things_to_try
+from forecastlab.ui.navigation import DATA_VIEWS
+from forecastlab.ui.real_examples import offer_real_forecasters
+from forecastlab.ui.sections import more_settings, open_view, stage
+from forecastlab.ui.settings import Choice, Number, Text, Values, assign, presets
 from forecastlab.ui.text import problem
-from forecastlab.wording import counted
+from forecastlab.wording import sentence_case, short
 
 MOST_QUESTIONS_LISTED = 1000
-PRESETS = {
-    "An outlier": "2, 60, 65, 68, 70, 72, 75, 80, 85, 90",
-    "Two camps": "10, 12, 15, 20, 70, 75, 78, 80, 85, 88",
-    "Some certain": "0, 0, 0, 0, 0, 0, 0, 70, 80, 90",
-    "One certain": "0, 90, 90, 90",
-    "All agree": "70, 70, 70, 70, 70, 70, 70, 70, 70, 70",
-}
+REAL_RECORD = "replications"
+EXAMPLES = {name: ", ".join(map(str, percents)) for name, percents in EXAMPLE_CROWDS.items()}
 
 SOURCE = Choice("source", "The crowd", "typed", None, {"typed": "Typed", "data": "From a data set"})
 TYPED = Text(
     "crowd",
-    "Each member's chance of yes",
-    PRESETS["An outlier"],
+    "Each person's chance of yes",
+    EXAMPLES["An outlier"],
     f"Type or paste up to {MOST_FORECASTS:,} forecasts, with commas, spaces or new lines between them: percentages "
     "(70), fractions (0.7) or odds (7:3). Blanks are skipped. What you type here is part of this page's link.",
     most_characters=12 * MOST_FORECASTS,
-    height=80,
+    height=68,
 )
 SCALE = Choice("scale", "Typed numbers are", "auto", "Odds are yes to no: 3:1, or just 3, means 75%.", SCALES, "menu")
 SHARE_TRIMMED = Number(
     "p",
-    "Share to trim (p)",
+    "Share of forecasts to trim",
     TRIM,
     "The trimmed mean drops this share from each end; the densest-part and softened means drop it in all.",
     0.0,
@@ -67,9 +68,11 @@ QUANTILE = Number(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Crowd:
-    forecasts: Floats
+    forecasts: tuple[float, ...]
+    situation: str
+    """Who was asked what."""
     note: str
     """Where the forecasts came from."""
     p: float
@@ -82,7 +85,11 @@ class Crowd:
         """Python that starts from this crowd, or nothing if it is too long to print."""
         if len(self.forecasts) > MOST_FORECASTS:
             return ""
-        return "\n".join([f"crowd = {self.forecasts.round(12).tolist()}", *lines])
+        return "\n".join([f"crowd = {[round(each, 12) for each in self.forecasts]}", *lines])
+
+
+def example(name: str) -> Values:
+    return {SOURCE: "typed", TYPED: EXAMPLES[name], SCALE: "auto"}
 
 
 def certainty_controls() -> tuple[float | None, float]:
@@ -91,55 +98,82 @@ def certainty_controls() -> tuple[float | None, float]:
     return (quantile if rule == "aggutils" else None), quantile
 
 
-def crowd_view(show: Callable[..., None], *own_settings: Callable[[], object]) -> None:
+def crowd_view(
+    show: Callable[..., None],
+    to_try: Mapping[str, Values],
+    *own_settings: Callable[[], object],
+    folded: Sequence[Callable[[], object]] = (),
+) -> None:
     """Draw the crowd's controls and a view's own, then `show(crowd, *own values)` or the reason there is no crowd."""
     main, controls = stage()
     with controls:
         typed = SOURCE() == "typed"
-        source = st.container()
-        p = SHARE_TRIMMED()
-        own_values = [setting() for setting in own_settings]
+        source = st.container(gap="xsmall")
+        things_to_try(to_try, _offer_data if typed else None)
+        own_values, p = [setting() for setting in own_settings], SHARE_TRIMMED()
         with more_settings():
+            presets("Example crowds", {name: example(name) for name in EXAMPLES})
+            own_values += [setting() for setting in folded]
             scale = SCALE() if typed else ""
             q, quantile = certainty_controls()
     with main:
         try:
             with source:
-                forecasts, note = _typed_crowd(scale) if typed else _question_crowd()
-            show(Crowd(forecasts, note, p, q, quantile), *own_values)
+                forecasts, situation, note = _typed_crowd(scale) if typed else _question_crowd()
+            show(Crowd(tuple(forecasts.tolist()), situation, note, p, q, quantile), *own_values)
         except InputError as error:
             problem(str(error))
 
 
-def _typed_crowd(scale: str) -> tuple[Floats, str]:
+def _offer_data() -> None:
+    if chose_data():
+        label, icon = "Score the methods on your data set", ":material/table_chart:"
+        st.button(label, icon=icon, width="stretch", on_click=open_view, args=[DATA_VIEWS["aggregators"]])
+    else:
+        offer_real_forecasters(REAL_RECORD, {SOURCE: "data"})
+
+
+def _typed_crowd(scale: str) -> tuple[Floats, str, str]:
     text = TYPED()
-    presets("Or try", {name: {TYPED: crowd, SCALE: "auto"} for name, crowd in PRESETS.items()})
+    st.button("Apply")  # leaving the box applies it, and a phone has no other obvious way to leave
     crowd = read_crowd(text, scale)
-    return crowd.forecasts, crowd.note
+    return crowd.forecasts, f"You ask {_people(len(crowd.forecasts))} how likely your team is to win.", crowd.note
 
 
-def _question_crowd() -> tuple[Floats, str]:
+def _question_crowd() -> tuple[Floats, str, str]:
+    menus = st.container()
     dataset = data_control()
-    questions = dataset.compute(most_answered, MOST_QUESTIONS_LISTED) if dataset else []
-    if not (dataset and questions):
+    wordings = dataset.compute(_questions_in_words) if dataset else {}
+    if not (dataset and wordings):
         raise InputError("There is no question to show yet. Choose a data set with forecasts, or type a crowd.")
     help = f"The most answered first, up to {MOST_QUESTIONS_LISTED:,}."
-    question = dataset.pick("Question", "question", questions, help=help)
-    members = dataset.compute(question_crowd, question)
-    option = ""
-    if "option" in members and len(options := members["option"].dropna().unique().tolist()):
-        option = dataset.pick("Option", "option", options)
-        members = members[members["option"] == option]
-    forecasts, first = members["probability"].to_numpy(), members.iloc[0]
+    menu = dataset.menu("Question", "question", list(wordings), next(iter(wordings)), help)
+    with menus:
+        question = replace(menu, shown=wordings)()
+        members, asked = dataset.compute(question_crowd, question), wordings[question]
+        if "option" in members and len(options := members["option"].dropna().unique().tolist()):
+            option = dataset.pick("Option", "option", options)
+            members, asked = members[members["option"] == option], f"{asked}: {option}"
+    forecasts, outcome = members["probability"].to_numpy(), members["outcome"].iloc[0]
     # What is typed enters the link, where private data may not go.
     if dataset.public and len(forecasts) <= MOST_FORECASTS:
         text = ", ".join(f"{100 * forecast:.6g}%" for forecast in forecasts)
-        # Streamlit puts an assigned value in the link only if it has met the key before.
-        st.session_state.setdefault(TYPED.key, TYPED.default)
         st.button("Edit this crowd", on_click=assign, args=[{SOURCE: "typed", TYPED: text, SCALE: "auto"}])
-    outcome = (
-        "It is still open" if np.isnan(first["outcome"]) else f"The answer was {'yes' if first['outcome'] else 'no'}"
-    )
-    asked = first.dropna().get("question_text") or question
-    asked += f": {option}" if option else ""
-    return forecasts, f"{dataset.title}. “{asked}” has {counted(len(forecasts), 'forecast')}. {outcome}."
+    ending = "It is still open." if np.isnan(outcome) else f"The answer was {'yes' if outcome else 'no'}."
+    moment = "latest" if dataset.table.at == "average" else None  # one crowd cannot be an average over time
+    situation = f"{sentence_case(_people(len(forecasts)))} forecast “{short(asked, 120)}”. {ending}"
+    return forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}"
+
+
+def _questions_in_words(table: ForecastTable) -> dict[str, str]:
+    """The most answered questions, each with its text where that tells it from the others."""
+    questions = most_answered(table, MOST_QUESTIONS_LISTED)
+    if "question_text" not in table.history:
+        return {question: question for question in questions}
+    texts = table.history.groupby("question")["question_text"].first().dropna().astype("str")
+    texts = texts.mask(texts.duplicated(keep=False), texts + " (" + texts.index.astype("str") + ")")
+    return {question: texts.get(question) or question for question in questions}
+
+
+def _people(number: int) -> str:
+    return "one person" if number == 1 else f"{number:,} people"

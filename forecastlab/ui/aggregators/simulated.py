@@ -5,19 +5,26 @@ from dataclasses import astuple, replace
 import pandas as pd
 import streamlit as st
 
-from forecastlab.aggregation.simulation import QUESTIONS, CrowdModel, simulate_crowds
+from forecastlab.aggregation.simulation import MEMBERS, QUESTIONS, CrowdModel, extremizing_by_sharing, simulate_crowds
 from forecastlab.charts.aggregator_scores import difference_chart, sharing_chart, size_chart
+from forecastlab.findings import Finding
+from forecastlab.findings.aggregates import (
+    LABELS,
+    PLACES,
+    best_method,
+    where_extremizing_helps,
+    whether_extremizing_helps,
+)
 from forecastlab.scores import RULES
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED
-from forecastlab.ui.aggregators.words import GLOSSARY, LABELS, PLACES, best_method
+from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.cache import cached, slow
-from forecastlab.ui.sections import chart, details, more_settings, stage
+from forecastlab.ui.frame import Scene, caption, draw, set_up, show, things_to_try, words_here
+from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Number, Values, presets
-from forecastlab.ui.text import finding, note
 from forecastlab.wording import score
 
 SMALLER_CROWDS = (1, 2, 3, 5, 10, 20, 50, 100)
-SHARES = [tenths / 10 for tenths in range(11)]
 
 SHARED = Number(
     "shared",
@@ -29,7 +36,7 @@ SHARED = Number(
     0.05,
     "percent",
 )
-SIZE = Number("size", "Members", 20, "The largest crowd. Smaller ones are scored too.", 2, 200, 1)
+SIZE = Number("size", "Members", MEMBERS, "The largest crowd. Smaller ones are scored too.", 2, 200, 1)
 NOISE = Number(
     "member_noise", "Noise", CrowdModel.noise, "Each member's own random error, in log odds.", 0.0, 2.0, 0.1, "%.1f"
 )
@@ -56,13 +63,14 @@ OUTLIERS = Number(
 QUESTION_COUNT = Number("crowd_questions", "Questions", QUESTIONS, "More give narrower intervals.", 100, 10_000, 100)
 
 MODEL = (SHARED, NOISE, CONFIDENCE, OUTLIERS)
-PRESETS = {
+KINDS = {
     "Private evidence": CrowdModel(shared=0.1),
     "Half shared": CrowdModel(),
     "Same evidence": CrowdModel(shared=1.0, noise=0.3),
     "Overconfident": CrowdModel(shared=0.9, noise=1.0, confidence=2.0),
     "Wild guesses": CrowdModel(shared=1.0, noise=0.2, outliers=0.4),
 }
+PRESETS: dict[str, Values] = {name: dict(zip(MODEL, astuple(kind), strict=True)) for name, kind in KINDS.items()}
 
 ABOUT = f"""{GLOSSARY}
 
@@ -87,72 +95,51 @@ def result(model: CrowdModel, size: int, questions: int, rule: str, p: float, se
 @cached
 def neyman_by_sharing(model: CrowdModel, size: int, questions: int, rule: str, seed: int) -> pd.DataFrame:
     with slow("Simulating crowds…"):
-        models = [replace(model, shared=share) for share in SHARES]
-        runs = [simulate_crowds(each, [size], questions=questions, rule=rule, seed=seed) for each in models]
-    return pd.concat(runs).query("method == 'neyman'").set_axis(SHARES)
+        return extremizing_by_sharing(model, size, questions, rule, seed)
 
 
 def view() -> None:
     main, controls = stage()
     with controls:
-        top = st.container()
         shared, size = SHARED(), SIZE()
-        model = CrowdModel(shared, NOISE(), CONFIDENCE(), OUTLIERS())
-        with more_settings():
-            p, rule, questions, seed = SHARE_TRIMMED(), RULE(), QUESTION_COUNT(), SEED()
-        with top:
-            options: dict[str, Values] = {
-                name: dict(zip(MODEL, astuple(each), strict=True)) for name, each in PRESETS.items()
+        things_to_try(
+            {
+                "What if all read the same news?": PRESETS["Same evidence"],
+                "What if many just guess?": PRESETS["Wild guesses"],
             }
-            presets("Kinds of crowd", options, key="kind_of_crowd")
+        )
+        with more_settings():
+            presets("Kinds of crowd", PRESETS, key="kind_of_crowd")
+            model = CrowdModel(shared, NOISE(), CONFIDENCE(), OUTLIERS())
+            p, rule, questions, seed = SHARE_TRIMMED(), RULE(), QUESTION_COUNT(), SEED()
     with main:
         scores = result(model, size, questions, rule, p, seed)
         methods, rule_label = scores.query(f"size == {size}").droplevel("size"), RULES[rule].label
-        headline, luck = best_method(methods)
-        finding(headline, f"{luck} {_extremizing_in_words(model, methods)}")
-        each = ", ".join(f"{LABELS[str(name)]} {score(value, PLACES)}" for name, value in methods["score"].items())
-        chart(size_chart(scores, rule_label), alt=f"Score against crowd size. With {size} members: {each}.")
-        note(
-            f"Simulated: {questions:,} questions. The {rule_label} score measures how far forecasts fall from what "
-            "happened. The grey band is the 95% interval of the plain mean's score."
+        set_up(
+            f"We made up a crowd of {size} who forecast {questions:,} questions. Each has some evidence, of which "
+            f"{shared:.0%} is known to all. We combine them in {len(methods)} ways, and score each way."
         )
+        headline, luck = best_method(methods)
+        extremizing = whether_extremizing_helps(shared, methods["verdict"]["neyman"])
+        show(Scene(Finding(headline, f"{luck} {extremizing}"), difference_chart(methods, rule_label)))
+        words_here()
+        caption("Simulated, with 95% intervals. One that crosses the dashed line could be luck.")
 
-    by_method, by_sharing = st.columns(2, gap="large")
-    with by_method:
-        st.subheader("Against the plain mean", anchor=False)
-        chart(difference_chart(methods, rule_label), alt=f"Each method against the plain mean. {headline}")
-        note(f"The crowd of {size}, with 95% intervals. One that crosses the dashed line could be luck.")
-    with by_sharing:
         st.subheader("When does extremizing help?", anchor=False)
         # Every share is tried, so the one on the slider is left out of the cache's key.
         neyman = neyman_by_sharing(replace(model, shared=0), size, questions, rule, seed)
-        chart(sharing_chart(neyman, shared, rule_label), alt=_sharing_in_words(neyman))
-        note(_sharing_in_words(neyman))
-    settings = f'questions={questions}, rule="{rule}", p={p}, seed={seed}'
-    details(
-        ABOUT, scores.reset_index, f"model = fl.{model}\nfl.simulate_crowds(model, {sizes_up_to(size)}, {settings})"
-    )
+        draw(sharing_chart(neyman, shared, rule_label), where_extremizing_helps(neyman))
+        caption(where_extremizing_helps(neyman))
 
-
-def _sharing_in_words(neyman: pd.DataFrame) -> str:
-    parts = []
-    for verdict, verb in (("better", "beats"), ("worse", "loses to")):
-        shares = neyman.index[neyman["verdict"] == verdict]
-        if len(shares):
-            span = f"from {shares[0]:.0%} to {shares[-1]:.0%}" if len(shares) > 1 else f"at {shares[0]:.0%}"
-            parts.append(f"{verb} the plain mean {span} shared")
-    return f"With these members, Neyman {', and '.join(parts) or 'cannot be told from the plain mean at any share'}."
+        st.subheader("How large a crowd do you need?", anchor=False)
+        each = ", ".join(f"{LABELS[str(name)]} {score(value, PLACES)}" for name, value in methods["score"].items())
+        draw(size_chart(scores, rule_label), f"Score against crowd size. With {size} members: {each}.")
+        caption("The grey band is the 95% interval of the plain mean's score.")
+        settings = f'questions={questions}, rule="{rule}", p={p}, seed={seed}'
+        code = f"scores = fl.simulate_crowds(fl.{model}, {sizes_up_to(size)}, {settings})\n"
+        details(ABOUT, scores.reset_index, f"{code}print(scores.loc[{size}].score.to_dict())")
 
 
 def sizes_up_to(largest: int) -> list[int]:
     # A size just short of the largest would crowd its label off the axis.
     return [size for size in SMALLER_CROWDS if size <= largest / 1.4] + [largest]
-
-
-def _extremizing_in_words(model: CrowdModel, methods: pd.DataFrame) -> str:
-    effect = {"better": "beats", "worse": "loses to", "unclear": "cannot be told from"}[methods["verdict"]["neyman"]]
-    calibrated = "Each member is calibrated: their 70% means 70%. " if model == CrowdModel(model.shared) else ""
-    return (
-        f"{calibrated}With {model.shared:.0%} of their evidence shared, "
-        f"extremizing (Neyman's push away from 50%) {effect} the plain mean."
-    )

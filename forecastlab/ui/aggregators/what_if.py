@@ -1,18 +1,27 @@
 """Two experiments on one crowd: move a member, and swap yes and no."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
-from forecastlab.aggregation.methods import aggregate
-from forecastlab.aggregation.probes import swap_yes_and_no, sweep_member
-from forecastlab.charts.aggregation import swap_chart, sweep_chart
+from forecastlab.aggregation.probes import member_at, swap_yes_and_no, sweep_member
+from forecastlab.charts.aggregation import moving_member_chart, swap_chart, sweep_chart
 from forecastlab.checks import InputError
-from forecastlab.ui.aggregators.controls import Crowd, crowd_view
-from forecastlab.ui.aggregators.words import LABELS, chance, labelled, show_table
-from forecastlab.ui.sections import chart, details
-from forecastlab.ui.settings import Choice
-from forecastlab.ui.text import finding, note
-from forecastlab.wording import listed, percent
+from forecastlab.findings.aggregates import (
+    chance,
+    one_members_pull,
+    points_moved,
+    whether_sides_add_up,
+)
+from forecastlab.ui.aggregators.controls import Crowd, crowd_view, example
+from forecastlab.ui.aggregators.words import labelled, show_table
+from forecastlab.ui.frame import Scene, caption, draw, set_up, show, words_here
+from forecastlab.ui.player import play
+from forecastlab.ui.sections import details
+from forecastlab.ui.settings import Choice, Number
+from forecastlab.wording import percent
 
 MOST_SWEPT = 50_000
 MEMBER = Choice("member", "Member to move", 0.0, None, {0.0: "Lowest", 0.5: "Middle", 1.0: "Highest"})
@@ -28,66 +37,75 @@ aggutils' rule for certainties can break the symmetry too, because it replaces 1
 
 
 def sweep_view() -> None:
-    crowd_view(_show_sweep, MEMBER)
+    crowd_view(_show_sweep, {"What about a crowd in two camps?": example("Two camps")}, MEMBER)
 
 
 def swap_view() -> None:
-    crowd_view(_show_swap)
+    crowd_view(_show_swap, {"What about a crowd in two camps?": example("Two camps")})
+
+
+@dataclass(frozen=True)
+class Moving:
+    crowd: Crowd
+    member: int
+
+    @cached_property
+    def sweep(self) -> pd.DataFrame:
+        return sweep_member(self.crowd.forecasts, self.member, self.crowd.p, self.crowd.q)
+
+
+def _scene(moving: Moving, says: int) -> Scene:
+    aggregates = {str(name): value for name, value in moving.sweep.iloc[says].items()}
+    others = np.delete(moving.crowd.forecasts, moving.member)
+    figure = moving_member_chart(others, says / 100, moving.sweep, aggregates)
+    return Scene(one_members_pull(moving.sweep, says / 100, aggregates), figure)
 
 
 def _show_sweep(crowd: Crowd, place: float) -> None:
     size = len(crowd.forecasts)
     if size > MOST_SWEPT:
         raise InputError(f"A member can be moved in a crowd of at most {MOST_SWEPT:,}; this one has {size:,}.")
-    member = int(np.argsort(crowd.forecasts)[int(place * (size - 1))])
-    sweep = sweep_member(crowd.forecasts, member, crowd.p, crowd.q)
-    lowest, highest = sweep.min(), sweep.max()
-    moves = (100 * (highest - lowest)).round(1).sort_values(ascending=False, kind="stable")
-    headline = f"One member can move every method by {moves.iloc[0]:g} percentage points."
-    if moves.iloc[0] > moves.iloc[-1]:
-        headline = (
-            f"One member can move {_named(moves.index[0])} by {moves.iloc[0]:g} percentage points, "
-            f"but {_named(moves.index[-1])} by {moves.iloc[-1]:g}."
-        )
-    now = crowd.forecasts[member]
-    finding(
-        headline,
-        f"The member who says {chance(now)} tries every forecast from 0% to 100%, while the others stay put. "
-        "A steep line follows that member; a flat line ignores them.",
+    member = member_at(crowd.forecasts, place)
+    moving, at_first = Moving(crowd, member), crowd.forecasts[member]
+    sweep = moving.sweep
+    says = Number("says", "What the one member says", round(100 * at_first), None, 0, 100, 1, "%d%%")
+    set_up(
+        f"{crowd.situation} The one who said {chance(at_first)} changes their mind, and the rest stay put. Which ways "
+        "of combining them follow, and which hold?"
     )
-    chart(
-        sweep_chart(sweep, now, aggregate(crowd.forecasts, crowd.p, crowd.q)),
-        alt=f"{headline} The table below gives each method's range.",
-    )
-    note(crowd.note)
-    ranges = {"From": lowest.map(_exactly), "To": highest.map(_exactly), "Points moved": moves.map("{:.1f}".format)}
+    play(says, [1, *range(0, 101, 2), 99], _scene, moving)
+    words_here()
+    draw(sweep_chart(sweep), "What each method says, for every forecast of the one member")
+    caption(f"Method by method: a steep line follows that member, and a flat one ignores them. {crowd.note}")
+    moves = points_moved(sweep)
+    ranges = {
+        "From": sweep.min().map(_exactly),
+        "To": sweep.max().map(_exactly),
+        "Points moved": moves.map("{:.1f}".format),
+    }
     show_table(pd.DataFrame(ranges).loc[moves.index])
-    details(ABOUT_SWEEP, sweep.reset_index, crowd.code(f"fl.sweep_member(crowd, {member}, p={crowd.p}, q={crowd.q})"))
+    code = crowd.code(
+        f"sweep = fl.sweep_member(crowd, {member}, p={crowd.p}, q={crowd.q})",
+        f"print(sweep.iloc[{says.value}].to_dict())",
+    )
+    details(ABOUT_SWEEP, sweep.reset_index, code)
 
 
 def _show_swap(crowd: Crowd) -> None:
     sides = swap_yes_and_no(crowd.forecasts, crowd.p, crowd.q)
-    off = sides.loc[~sides["consistent"], "total"]
-    headline = "For this crowd, every method's yes and no add up to 100%."
-    if len(off):
-        totals = listed([f"{chance(total)} for {_named(str(name))}" for name, total in off.items()])
-        headline = f"Yes and no should add up to 100%, but come to {totals}."
-    finding(
-        headline,
-        "Ask the same people about the opposite event: whoever said 70% now says 30%. "
-        "A consistent method gives the opposite answer too, so its two bars meet.",
+    set_up(
+        f"{crowd.situation} Now ask them about the opposite: whoever said 70% for yes says 30% for no. Combine each "
+        "side, and the two answers should fill the bar exactly."
     )
-    chart(swap_chart(sides), alt=f"{headline} The table below gives both answers of each method.")
-    note(crowd.note)
-    shown = sides[["yes", "no", "total"]].map(_exactly).rename(columns=str.capitalize)
-    shown.loc[off.index, "Total"] = [percent(total, 1) for total in off]
-    show_table(shown.assign(Consistent=np.where(sides["consistent"], "yes", "**no**")))
-    details(ABOUT_SWAP, lambda: labelled(sides), crowd.code(f"fl.swap_yes_and_no(crowd, p={crowd.p}, q={crowd.q})"))
+    show(Scene(whether_sides_add_up(sides), swap_chart(sides)))
+    words_here()
+    caption(crowd.note)
+    shown, off = sides[["yes", "no", "total"]].map(_exactly).rename(columns=str.capitalize), ~sides["consistent"]
+    shown.loc[off, "Total"] = [percent(total, 1) for total in sides["total"][off]]
+    show_table(shown.assign(Consistent=np.where(off, "**no**", "yes")))
+    code = crowd.code(f"print(fl.swap_yes_and_no(crowd, p={crowd.p}, q={crowd.q}).total.to_dict())")
+    details(ABOUT_SWAP, lambda: labelled(sides), code)
 
 
 def _exactly(value: float) -> str:
     return f"{value:.1%}"
-
-
-def _named(method: str) -> str:
-    return LABELS[method] if method == "neyman" else f"the {LABELS[method].lower()}"

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from forecastlab import wording
 from forecastlab.calibration import calibration_curve, decompose
 from forecastlab.charts.calibration import small_calibration_chart
+from forecastlab.findings.curves import calibrated_yet_unequal
 from forecastlab.rain import BASE_RATE, rain_forecasts
-from forecastlab.scores import RULES
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, more_settings, stage
+from forecastlab.ui.frame import caption, draw, say, set_up, things_to_try
+from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Number
-from forecastlab.ui.text import finding, note
 
 INSIGHT = Number(
     "insight",
@@ -27,9 +26,9 @@ INSIGHT = Number(
 DAYS = 7200
 HABITS = (
     f"Says {BASE_RATE:.0%} every day.",
-    "Knows how wet each month is.",
+    "Knows the wet months.",
     "Also looks at the sky.",
-    "Says 0% or 100%, and is right.",
+    "Is sure, and right.",
 )
 METHOD = f"""
 {DAYS:,} simulated days, with a chance of rain that follows the month. The informed forecaster also sees a noisy signal
@@ -51,29 +50,28 @@ def rain(insight: float, rule: str, seed: int) -> Rain:
     return Rain(curves, pd.DataFrame([decompose(p, rained, rule) for p in forecasts.values()], list(forecasts)))
 
 
-def draw_forecasters(curves: dict[str, pd.DataFrame], scores: pd.Series, label: str) -> None:
-    with st.grid(2, min_column_width=250):
-        for (name, curve), habit in zip(curves.items(), HABITS, strict=True):
-            with st.card(f"{name}: {scores[name]:.3f}", caption=habit):
-                chart(small_calibration_chart(curve), f"{name}: on the diagonal, {label} score {scores[name]:.3f}")
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
         insight, rule = INSIGHT(), RULE()
+        things_to_try(
+            {"What if the sky tells nothing?": {INSIGHT: 0.0}, "What if it tells nearly all?": {INSIGHT: 4.0}}
+        )
         with more_settings():
             seed = SEED()
     curves, parts = rain(insight, rule, seed)
-    label, scores = RULES[rule].label, parts["score"]
+    scores = parts["score"]
     with main:
-        finding(
-            f"Four calibrated rain forecasters, with {label} scores from {scores.max():.3f} to {scores.min():.3f}.",
-            f"No one loses over {wording.score(parts['miscalibration'].max())} to miscalibration. "
-            "Being calibrated means that your numbers can be taken at face value, not that you know much.",
+        set_up(
+            f"Four made-up forecasters give the chance of rain on {DAYS:,} days. All four are calibrated: their dots "
+            "sit on the dotted line. Are they equally good?"
         )
-        draw_forecasters(curves, scores, label)
-        note("Simulated. The closer to the corners a forecaster can go while staying on the line, the better.")
+        say(calibrated_yet_unequal(parts, rule))
+        with st.grid(4, min_column_width=165):
+            for (name, curve), habit in zip(curves.items(), HABITS, strict=True):
+                with st.card(f"{name}: {scores[name]:.3f}", caption=habit):
+                    draw(small_calibration_chart(curve), f"{name}: on the diagonal, with a score of {scores[name]:.3f}")
+        caption("Simulated. The closer to the corners a forecaster can go while staying on the line, the better.")
         code = f"forecasts, rained = fl.rain_forecasts({insight}, {DAYS}, {seed})\nfor name, p in forecasts.items():\n"
-        code += f"    print(name, fl.decompose(p, rained, {rule!r}))"
+        code += f"    print(name, fl.decompose(p, rained, {rule!r}).score)"
         details(METHOD, lambda: parts.reset_index(names="forecaster"), code)

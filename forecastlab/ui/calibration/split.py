@@ -1,21 +1,23 @@
 """A score split into miscalibration, discrimination and uncertainty, for one forecaster and for all."""
 
-import math
-
+import pandas as pd
 import streamlit as st
 
-from forecastlab import wording
-from forecastlab.analysis.track_records import TrackRecord, score_parts
-from forecastlab.calibration import decompose
-from forecastlab.calibration.decomposition import Decomposition
-from forecastlab.calibration.verdict import ENOUGH_FORECASTS
+from forecastlab.analysis.assessment import Split
+from forecastlab.analysis.track_records import score_parts
 from forecastlab.charts.calibration import parts_chart, split_chart
+from forecastlab.findings import curves
 from forecastlab.findings.terms import what_is_drawn
-from forecastlab.findings.track_record import certain_misses
 from forecastlab.scores import RULES
-from forecastlab.ui.sections import chart, details
-from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import MOST_PLOTTED, Chosen, one_forecaster_view, plotted_forecasters
+from forecastlab.ui.forecaster_settings import CONFIDENCE
+from forecastlab.ui.frame import Scene, caption, draw, set_up, show
+from forecastlab.ui.sections import details
+from forecastlab.ui.whose_forecasts import (
+    MOST_PLOTTED,
+    Chosen,
+    one_forecaster_view,
+    plotted_forecasters,
+)
 
 METHOD = """
 The forecasts are recalibrated by isotonic regression: each is replaced by how often things happened at that level.
@@ -31,38 +33,23 @@ uncertainty, so compare their points with care.
 
 
 def view() -> None:
-    one_forecaster_view(_show)
+    one_forecaster_view(_show, {"What if they are wildly overconfident?": {CONFIDENCE: 2.5}})
 
 
 def _show(chosen: Chosen, rule: str) -> None:
-    label = RULES[rule].label
-    parts, misses, forecasts = chosen.compute(_split, rule)
-    finding(*_sentences(chosen.name, parts, label, misses, forecasts))
-    chart(split_chart(parts, label), f"{chosen.name}'s {label} score of {wording.score(parts.score)}, in its parts")
-    st.subheader("Everyone in the data set", anchor=False)
-    everyone = plotted_forecasters(chosen.dataset, chosen.dataset.compute(score_parts, rule, MOST_PLOTTED, chosen.seed))
-    chart(parts_chart(everyone, chosen.name), f"Miscalibration against discrimination for {len(everyone)} people")
-    drawn = what_is_drawn(chosen.dataset.table)
-    note(f"Above the dashed line, a forecaster beats always giving the base rate: the share that came true. {drawn}")
-    details(METHOD, lambda: everyone, f"{chosen.code}\nprint(fl.decompose(p, y, {rule!r}))")
-
-
-def _split(record: TrackRecord, rule: str) -> tuple[Decomposition, str, int]:
-    return decompose(record.p, record.y, rule), certain_misses(record.wrong_certainties), len(record.rows)
-
-
-def _sentences(name: str, parts: Decomposition, label: str, misses: str, forecasts: int) -> tuple[str, str]:
-    score, miscalibration, discrimination, uncertainty = map(wording.score, parts)
-    terms = (
-        f"Knowing only how often the answer is yes would score {uncertainty}: the questions' uncertainty. "
-        f"Telling yeses from noes (discrimination) takes off {discrimination}."
+    split = chosen.compute(Split.of, rule)
+    set_up(
+        f"{chosen.introduction} A score has three parts: how hard the questions were, what the forecaster knew, and "
+        "what was thrown away by giving the wrong numbers."
     )
-    caveat = f"Some of that is luck, even over {wording.counted(forecasts, 'forecast')}."
-    if forecasts < ENOUGH_FORECASTS:
-        caveat = f"With only {wording.counted(forecasts, 'forecast')}, all of that could be luck."
-    if math.isinf(parts.score):
-        return f"{name} has an infinite {label} score. {misses}", terms
-    return (
-        f"{name} has a {label} score of {score}, of which {miscalibration} is lost to miscalibration.",
-        f"{terms} Probabilities that do not match how often things happened add {miscalibration}. {caveat}",
-    )
+    show(Scene(curves.lost_to_miscalibration(chosen.name, split, rule), split_chart(split.parts, RULES[rule].label)))
+    everyone = pd.DataFrame([split.parts])
+    if dataset := chosen.dataset:
+        st.subheader("Everyone in the data set", anchor=False)
+        everyone, left_out = plotted_forecasters(dataset, dataset.compute(score_parts, rule, MOST_PLOTTED, chosen.seed))
+        draw(parts_chart(everyone, chosen.name), "Each forecaster's miscalibration against their discrimination")
+        caption(
+            f"Above the dashed line, a forecaster beats always giving the base rate. {what_is_drawn(dataset.table)} "
+            f"{left_out}"
+        )
+    details(METHOD, lambda: everyone, f"{chosen.code}\nprint(*fl.decompose(p, y, {rule!r}))")

@@ -112,8 +112,7 @@ def take_away(room: Room, reveal: Reveal) -> None:
         people = counted(len(reveal.board), "participant")
         simulated = f", {reveal.simulated} of them simulated" if reveal.simulated else ""
         offer_dataset(Dataset(f"Room: {room.title}", reveal.table, f"A live room of {people}{simulated}."))
-        st.session_state["view"] = navigation.DATA_VIEWS[page]
-        st.switch_page(st.Page(navigation.script(page)))
+        st.switch_page(st.Page(navigation.script(page)), query_params=navigation.data_query(page))
 
     download_csv("Download as CSV", reveal.export, "forecastlab-room.csv")
     with st.popover("Explore this data", icon=":material/arrow_forward:"):

@@ -1,17 +1,15 @@
 """The gap is not a score to aim at: saying 50% closes it."""
 
-import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
-
-from forecastlab import wording
 from forecastlab.charts.scores import gaming_chart
+from forecastlab.experiments import gaming_path
+from forecastlab.findings import score_meaning
+from forecastlab.findings.score_meaning import habits
 from forecastlab.forecaster import Forecaster, gamed_scores
 from forecastlab.scores import RULES
-from forecastlab.ui.forecaster_settings import CONFIDENCE, NOISE
-from forecastlab.ui.sections import chart, details, more_settings, stage
+from forecastlab.ui.forecaster_settings import CONFIDENCE, NOISE, TIMID
+from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
+from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, Number
-from forecastlab.ui.text import finding, note
 
 SHRUGS = Number(
     "shrugs", "Answers replaced by 50%", 75, "The share of questions given 50% without a look.", 0, 100, 5, "%d%%"
@@ -23,36 +21,26 @@ exact means, not simulations. The Brier and log scores are *proper*: honesty is 
 """
 
 
-def demonstration(forecaster: Forecaster, share: float, rule: str) -> tuple[str, str, go.Figure, pd.DataFrame]:
-    honest, label = forecaster.mean_scores(rule=rule), RULES[rule].label
-    now = gamed_scores(honest, share, rule)
-    path = pd.DataFrame({"share": each, **gamed_scores(honest, each, rule)._asdict()} for each in np.arange(21) / 20)
-    before, after = wording.score(honest.actual), wording.score(now.actual)
-    verb = "worsens" if now.actual > honest.actual else "improves"
-    change = f"stays at {after}" if before == after else f"{verb} from {before} to {after}"
-    was, left = wording.score(honest.gap), wording.score(now.gap)
-    gap = f"leaves the gap at {left}" if was == left else f"takes the gap from {was} to {left}"
-    return (
-        f"Saying 50% on {share:.0%} of the questions {gap}.",
-        f"Meanwhile the real {label} score {change}. Anyone can close the gap by knowing nothing, so use it to "
-        "understand a score and never to rank people.",
-        gaming_chart(path, share, now, label),
-        path,
-    )
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
         share, rule = SHRUGS() / 100, RULE()
+        things_to_try({"What if they never try at all?": {SHRUGS: 100}, **TIMID})
         with more_settings():
             forecaster = Forecaster(CONFIDENCE(), NOISE())
+    honest = forecaster.mean_scores(rule=rule)
+    gamed, path = gamed_scores(honest, share, rule), gaming_path(honest, rule)
     with main:
-        headline, explanation, figure, path = demonstration(forecaster, share, rule)
-        finding(headline, explanation)
-        chart(figure, f"Both scores as more answers become 50%. {headline}")
-        note("A simulated forecaster. The gap is the actual score minus the subjective one; lower scores are better.")
-        code = (
-            f"honest = fl.{forecaster!r}.mean_scores(rule={rule!r})\nprint(fl.gamed_scores(honest, {share}, {rule!r}))"
+        set_up(
+            "A boss pays a bonus for scoring just what you counted on. So a made-up forecaster, who "
+            f"{habits(forecaster)}, starts to answer 50% without looking."
         )
-        details(METHOD, lambda: path, code)
+        show(
+            Scene(
+                score_meaning.gap_gamed(honest, gamed, share, rule), gaming_chart(path, share, gamed, RULES[rule].label)
+            )
+        )
+        caption("Exact. A forecast of 50% scores the same whatever happens, so it never surprises its author.")
+        code = f"honest = fl.{forecaster!r}.mean_scores(rule={rule!r})\n"
+        code += f"gamed = fl.gamed_scores(honest, {share}, {rule!r})\n"
+        details(METHOD, lambda: path, code + "print(honest.gap, gamed.gap, gamed.actual)")

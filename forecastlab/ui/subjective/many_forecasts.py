@@ -1,20 +1,18 @@
 """Both scores over many runs of many questions, for a forecaster set by sliders."""
 
-from dataclasses import asdict
-
-import numpy as np
 import pandas as pd
 
-from forecastlab import wording
-from forecastlab.charts.experiments import Spread, score_histograms
-from forecastlab.checks import Floats
-from forecastlab.forecaster import Forecaster, simulate_forecaster
+from forecastlab.charts.experiments import score_histograms
+from forecastlab.experiments import score_spreads
+from forecastlab.findings import score_meaning
+from forecastlab.findings.score_meaning import habits
+from forecastlab.forecaster import Forecaster, MeanScores
 from forecastlab.scores import RULES
 from forecastlab.ui.cache import cached
-from forecastlab.ui.forecaster_settings import CONFIDENCE, DIFFICULTY, NOISE
-from forecastlab.ui.sections import chart, details, more_settings, stage
+from forecastlab.ui.forecaster_settings import CONFIDENCE, DIFFICULTY, NOISE, SLOPPY, TIMID
+from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
+from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Choice
-from forecastlab.ui.text import finding, note
 
 NOISE_ON = Choice(
     "noise_on",
@@ -36,54 +34,28 @@ numerical integration, not from the runs. The design is that of the Metaculus Jo
 scores, which uses the Brier score only.
 """
 
-
-def spread(scores: Floats, exact: float) -> Spread:
-    # Scores that never vary, as when always saying 50%, still get a bar that can be seen.
-    middle, reach = (scores.max() + scores.min()) / 2, max(np.ptp(scores) / 2, 0.0002)
-    counts, edges = np.histogram(scores, 25, (middle - 1.001 * reach, middle + 1.001 * reach))
-    return Spread(counts.astype(float), edges, exact)
-
-
-@cached
-def spreads(forecaster: Forecaster, difficulty: str, rule: str, seed: int) -> tuple[Spread, Spread]:
-    """The actual and the subjective score."""
-    runs = simulate_forecaster(**asdict(forecaster), difficulty=difficulty, rule=rule, seed=seed)
-    exact = forecaster.mean_scores(difficulty, rule)
-    return spread(runs.actual, exact.actual), spread(runs.subjective, exact.subjective)
+spreads = cached(score_spreads)
 
 
 def view() -> None:
     main, controls = stage()
     with controls:
-        confidence, noise, difficulty, rule = CONFIDENCE(), NOISE(), DIFFICULTY(), RULE()
+        confidence, noise = CONFIDENCE(), NOISE()
+        things_to_try(TIMID | SLOPPY)
         with more_settings():
-            noise_on, seed = NOISE_ON(), SEED()
-    actual, subjective = spreads(Forecaster(confidence, noise, noise_on), difficulty, rule, seed)
-    ideal, label = Forecaster().mean_scores(difficulty, rule).actual, RULES[rule].label
+            difficulty, rule, forecaster, seed = DIFFICULTY(), RULE(), Forecaster(confidence, noise, NOISE_ON()), SEED()
+    actual, subjective = spreads(forecaster, difficulty, rule, seed)
+    ideal = Forecaster().mean_scores(difficulty, rule).actual
     with main:
-        headline = gap_sentence(actual.exact, subjective.exact, label)
-        finding(
-            headline,
-            "What they expect, believing their own forecasts, is their subjective score. On the same questions, an "
-            f"ideal forecaster expects {ideal:.3f} and gets it.",
+        set_up(
+            f"We made up a forecaster who {habits(forecaster)}. They answer 1,000 "
+            f"{'' if difficulty == 'all' else f'{difficulty} '}questions, work out what score to count on if their "
+            "forecasts are right, and then get the real one. We repeat that 1,000 times."
         )
-        chart(score_histograms(actual, subjective, label), f"Histograms of both scores. {headline}")
-        note(f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.")
-        arguments = f"{confidence}, {noise}, {difficulty!r}, {rule!r}, seed={seed}, noise_on={noise_on!r}"
-        code = f"runs = fl.simulate_forecaster({arguments})\nprint(runs.actual.mean(), runs.subjective.mean())"
-        details(METHOD, lambda: histogram_table(actual=actual, subjective=subjective), code)
-
-
-def gap_sentence(actual: float, subjective: float, label: str, name: str = "This forecaster") -> str:
-    scored, expected = wording.score(actual), wording.score(subjective)
-    if scored == expected:
-        return f"{name} expects a {label} score of {expected}, and gets just that."
-    side = "worse" if actual > subjective else "better"
-    return f"{name} expects a {label} score of {expected}, but does {side}: {scored}."
-
-
-def histogram_table(**spreads_by_score: Spread) -> pd.DataFrame:
-    return pd.concat(
-        pd.DataFrame({"score": name, "from": each.edges[:-1], "to": each.edges[1:], "runs": each.counts})
-        for name, each in spreads_by_score.items()
-    )
+        finding = score_meaning.counted_on_and_got(MeanScores(actual.exact, subjective.exact), ideal, rule)
+        show(Scene(finding, score_histograms(actual, subjective, RULES[rule].label)))
+        caption(f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.")
+        arguments = f"{confidence}, {noise}, {difficulty!r}, {rule!r}, seed={seed}, noise_on={forecaster.noise_on!r}"
+        code = f"runs = fl.simulate_forecaster({arguments})  # the histograms\n"
+        code += f"print(*fl.{forecaster!r}.mean_scores({difficulty!r}, {rule!r}))"
+        details(METHOD, lambda: pd.concat([actual.table("actual"), subjective.table("subjective")]), code)

@@ -2,20 +2,22 @@
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
-from forecastlab import wording
-from forecastlab.charts.sweep import Sweep, sweep_chart
+from forecastlab.charts.sweep import FORECASTS, sweep_chart
+from forecastlab.findings import score_meaning
+from forecastlab.findings.terms import score_name
 from forecastlab.scores import RULES
-from forecastlab.ui.assets import asset
-from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import RULE, Number
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.frame import Scene, caption, set_up, things_to_try
+from forecastlab.ui.player import play
+from forecastlab.ui.sections import details, stage
+from forecastlab.ui.settings import RULE, Number, Values
 
-FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give the event.", 1, 99, 1, "%d%%")
-TRUTH = Number("truth", "The true probability", 80, "The chance that the event really has.", 5, 95, 5, "%d%%")
-KEYBOARD = asset("subjective/keyboard.html")
+FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give to rain.", 1, 99, 1, "%d%%")
+TRUTH = Number("truth", "The true chance of rain", 80, None, 1, 99, 1, "%d%%")
+TO_TRY: dict[str, Values] = {
+    "What if you say exactly the truth?": {FORECAST: 80, TRUTH: 80},
+    "What if you play safe with 60%?": {FORECAST: 60, TRUTH: 80},
+}
 METHOD = """
 With forecast $p$ and true probability $t$:
 
@@ -30,49 +32,27 @@ truth, so the gap is a diagnostic and never a target.
 """
 
 
-@cached
-def sweep(rule: str) -> Sweep:
-    forecasts, scoring = np.arange(1, 100) / 100, RULES[rule]
-    truths = np.arange(TRUTH.low, TRUTH.high + 1, TRUTH.step) / 100
-    expected = {float(truth): scoring.expected(forecasts, truth) for truth in truths}
-    return Sweep(forecasts, scoring.subjective(forecasts), expected)
+def scene(forecast: int, rule: str, truth: int) -> Scene:
+    finding = score_meaning.one_forecast(forecast / 100, truth / 100, rule)
+    return Scene(finding, sweep_chart(RULES[rule], truth / 100, forecast / 100))
 
 
 def view() -> None:
     main, controls = stage()
     with controls:
-        forecast = FORECAST() / 100
-        truth = TRUTH.step * round(TRUTH() / TRUTH.step) / 100
-        rule = RULE()
-        note(
-            "The expected score is what you would average if the event were run many times. The subjective score is "
-            "what you think you would average, believing your own forecast. The gap is the first minus the second."
-        )
-    scoring, curves = RULES[rule], sweep(rule)
+        forecast, rule = FORECAST(), RULE()
+        things_to_try(TO_TRY)
+    scoring, p, truth = RULES[rule], forecast / 100, TRUTH.value / 100
     with main:
-        headline, explanation = _sentences(forecast, truth, rule)
-        finding(headline, explanation)
-        chart(sweep_chart(curves, truth, forecast, scoring.label), f"Both scores against the forecast. {headline}")
-        note("Press Play to watch the regions move with the truth. The upright grey line is your forecast.")
-        st.html(KEYBOARD, unsafe_allow_javascript=True)
-        columns = {"forecast": curves.forecasts, "expected": curves.expected[truth], "subjective": curves.subjective}
-        code = f"print(fl.expected_{rule}({forecast}, {truth}), fl.subjective_{rule}({forecast}))"
-        details(METHOD, lambda: pd.DataFrame(columns).assign(gap=curves.expected[truth] - curves.subjective), code)
-
-
-def _sentences(forecast: float, truth: float, rule: str) -> tuple[str, str]:
-    scoring, p = RULES[rule], np.array(forecast)
-    expected, subjective = float(scoring.expected(p, np.array(truth))), float(scoring.subjective(p))
-    if forecast == truth:
-        region = "is exactly right, so there is no gap"
-    elif forecast == 0.5:
-        region = "is not right, yet it leaves no gap: 50% never does"
-    elif (forecast - 0.5) * (truth - 0.5) < 0:
-        region = "is on the wrong side of 50%"
-    else:
-        region = "is overconfident" if expected > subjective else "is underconfident"
-    return (
-        f"Saying {forecast:.0%} when the truth is {truth:.0%} {region}.",
-        f"You count on a {scoring.label} score of {subjective:.3f} and would really average {expected:.3f}, a gap of "
-        f"{wording.score(expected - subjective)}. A score is a penalty for missing what happened, so lower is better.",
-    )
+        wet, dry = scoring.actual(np.array(p), np.array([1.0, 0.0]))
+        set_up(
+            f"You forecast rain at {forecast}%. Afterwards you pay a penalty, the {score_name(rule)}: {wet:.2f} if it "
+            f"rains, and {dry:.2f} if it stays dry. Suppose that we know the true chance. How will you do over many "
+            "such days?"
+        )
+        play(TRUTH, range(2, 99, 2), scene, forecast, rule)
+        caption("The solid line is your expected score, and the dashed one your subjective score.")
+        expected, subjective = scoring.expected(FORECASTS, np.array(truth)), scoring.subjective(FORECASTS)
+        curves = {"forecast": FORECASTS, "expected": expected, "subjective": subjective, "gap": expected - subjective}
+        code = f"print(fl.subjective_{rule}({p}), fl.expected_{rule}({p}, {truth}), fl.subjective_{rule}({truth}))"
+        details(METHOD, lambda: pd.DataFrame(curves), code)

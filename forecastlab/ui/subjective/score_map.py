@@ -1,18 +1,22 @@
-"""Actual against subjective score, for the simulated forecaster and everyone in the data set."""
-
-import math
+"""Actual against subjective score, for the simulated forecaster or everyone in the data set."""
 
 import pandas as pd
 
+from forecastlab.analysis.assessment import Luck
 from forecastlab.analysis.track_records import mean_scores
 from forecastlab.charts.scores import score_map
-from forecastlab.intervals import SIGNIFICANCE
+from forecastlab.findings import score_meaning
+from forecastlab.findings.terms import what_counts
 from forecastlab.scores import RULES
-from forecastlab.ui.sections import chart, details
-from forecastlab.ui.subjective.luck import Luck, luck
-from forecastlab.ui.subjective.many_forecasts import gap_sentence
-from forecastlab.ui.text import finding, note
-from forecastlab.ui.whose_forecasts import Chosen, one_forecaster_view, plotted_forecasters
+from forecastlab.ui.data.choice import DATA, example
+from forecastlab.ui.forecaster_settings import TIMID
+from forecastlab.ui.frame import Scene, caption, set_up, show
+from forecastlab.ui.sections import details
+from forecastlab.ui.whose_forecasts import (
+    Chosen,
+    one_forecaster_view,
+    plotted_forecasters,
+)
 
 METHOD = """
 Each point is one forecaster's mean actual score against their mean subjective score. Calibrated forecasters lie along
@@ -23,32 +27,29 @@ forecaster's own probabilities rarely gives one as large.
 
 
 def view() -> None:
-    one_forecaster_view(_show)
+    one_forecaster_view(_show, TIMID)
 
 
 def _show(chosen: Chosen, rule: str) -> None:
-    scoring, result = RULES[rule], chosen.compute(luck, rule, chosen.seed)
-    headline = gap_sentence(result.actual, result.subjective, scoring.label, chosen.name)
-    finding(headline, _reading(result, scoring.coin_flip))
-    others = plotted_forecasters(chosen.dataset, chosen.dataset.compute(mean_scores, rule))
-    own = pd.DataFrame([[chosen.name, result.actual, result.subjective]], columns=others.columns)
-    scores = pd.concat([own, others[others["forecaster"] != chosen.name]], ignore_index=True)
-    chart(score_map(scores, chosen.name, scoring.coin_flip, scoring.label), f"A map of both scores. {headline}")
-    note("Each dot is a forecaster in the data set. The subjective score is what their forecasts led them to expect.")
-    code = f"{chosen.code}\nprint(fl.{rule}_score(p, y).mean(), fl.subjective_{rule}(p).mean())"
+    scoring, luck = RULES[rule], chosen.compute(Luck.of, rule, chosen.seed)
+    company = chosen.dataset or example(DATA.default)
+    everyone = company.compute(mean_scores, rule)
+    code = f"{chosen.code}\nprint(fl.subjective_{rule}(p).mean(), fl.{rule}_score(p, y).mean())"
+    if chosen.source:
+        # Their dot is worked out as everyone's is: through time, and over whole questions.
+        own = everyone[everyone["forecaster"] == chosen.name].iloc[0]
+        luck = luck._replace(actual=own["score"], subjective=own["subjective"])
+        at = f".described(at={company.table.at!r})" if company.at_argument else ""
+        code = f"{company.code()}\nscores = fl.mean_scores(table{at}, {rule!r}).set_index('forecaster')\n"
+        code += f"print(*scores.loc[{chosen.name!r}])"
+    others, left_out = plotted_forecasters(company, everyone)
+    dot = pd.DataFrame([[chosen.name, luck.actual, luck.subjective]], columns=others.columns)
+    scores = pd.concat([dot, others[others["forecaster"] != chosen.name]], ignore_index=True)
+    set_up(
+        f"{chosen.introduction} The map sets the score that forecasts count on against the one they get. "
+        f"The other dots are {'the rest of the data set' if chosen.dataset else 'a made-up club'}."
+    )
+    finding = score_meaning.score_against_hope(chosen.name, luck, rule)
+    show(Scene(finding, score_map(scores, chosen.name, scoring.coin_flip, scoring.label)))
+    caption(f"Above the dotted line is worse than counted on. {what_counts(company.table)} {left_out}")
     details(METHOD, lambda: scores, code)
-
-
-def _reading(result: Luck, coin_flip: float) -> str:
-    if math.isinf(result.actual):
-        return result.misses
-    if result.p_value < SIGNIFICANCE:
-        fault = "overconfidence" if result.actual > result.subjective else "underconfidence"
-        return f"That gap is more than luck. It points to {fault} or a steady lean; Calibration Plots tells which."
-    if result.subjective < 0.5 * coin_flip:
-        reading = "low, so the questions were easy, and skill is hard to judge"
-    elif result.subjective < 0.8 * coin_flip:
-        reading = "middling, as on a mix of easy and hard questions"
-    else:
-        reading = "high: hard questions, a poor forecaster, or one who hugs 50%"
-    return f"A gap of this size could be luck. The scores are {reading}."

@@ -4,14 +4,25 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.charts.tournament.paradox import head_to_head_chart
+from forecastlab.findings import paradox
 from forecastlab.tournament.contests import HeadToHead, head_to_head
 from forecastlab.tournament.field import Field
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.frame import Scene, caption, set_up, show
+from forecastlab.ui.sections import details, stage
+from forecastlab.ui.settings import Values
 from forecastlab.ui.tournament.limits import progress_bar
-from forecastlab.ui.tournament.settings import BEST_ERROR, CONTESTANTS, ERROR_RANGE, MODEL, code_for, field_controls
-from forecastlab.wording import percent
+from forecastlab.ui.tournament.settings import (
+    BEST_ERROR,
+    CONTESTANTS,
+    ERROR_RANGE,
+    MODEL,
+    MORE_QUESTIONS,
+    QUESTIONS,
+    code_for,
+    field_controls,
+)
+from forecastlab.wording import counted
 
 METHOD = f"""{MODEL}
 This is the paper's figure 2. A tie counts as half a win. Where half the contestants are too high and half too low,
@@ -39,21 +50,20 @@ def table(duels: HeadToHead) -> pd.DataFrame:
 def view() -> None:
     main, controls = stage()
     with controls:
-        field, seed = field_controls(BEST_ERROR, ERROR_RANGE, CONTESTANTS)
+        fewer: dict[str, Values] = {"What if there were only 10 questions?": {QUESTIONS: 10}}
+        field, seed = field_controls(fewer | MORE_QUESTIONS, BEST_ERROR, ERROR_RANGE, CONTESTANTS)
     with main:
         duels = simulated_duels(field, seed)
-        beats = duels.beats.share
-        headline = f"One on one, an error of 10 points beats an error of 15 in {percent(beats[2, 3])} of tournaments."
-        finding(
-            headline,
-            f"It beats an error of 20 in {percent(beats[2, 4])}, and 20 beats 25 in {percent(beats[4, 5])}. "
-            "The paradox needs a crowd: it takes only one of many rivals to get lucky.",
+        set_up(
+            f"Just you and one rival, on {counted(field.questions, 'question')}. An error of 10 points means that you "
+            "call a true 65% about 55% or 75%. Each square is how often you get the better score."
         )
-        chart(head_to_head_chart(duels), alt=f"How often each level of error beats each larger one. {headline}")
-        note(
-            f"Simulated: how often you score better than your rival, in {tournaments(field):,} tournaments of "
-            f"{field.questions:,} questions. Error is the typical distance from the true probability, in percentage "
-            f"points. Each share is good to ±{(duels.beats.high - beats).max():.1%}, at 95% confidence."
+        show(Scene(paradox.one_on_one(duels), head_to_head_chart(duels)))
+        reach = (duels.beats.high - duels.beats.share).max()
+        caption(f"Simulated: {tournaments(field):,} tournaments. Each share's 95% interval is within ±{reach:.1%}.")
+        code = code_for(
+            field,
+            f"duels = fl.tournament.head_to_head(field, tournaments={tournaments(field)}, seed={seed})",
+            "print(duels.beats.share[[2, 2, 4], [3, 4, 5]])  # 10 against 15, 10 against 20, 20 against 25",
         )
-        code = code_for(field, f"head_to_head(field, tournaments={tournaments(field)}, seed={seed})")
         details(METHOD, lambda: table(duels), code)

@@ -3,14 +3,14 @@
 import pandas as pd
 
 from forecastlab.charts.tournament.ways_out import exaggeration_charts
+from forecastlab.findings import paradox
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.ways_out import exaggeration
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.frame import Scene, caption, draw, set_up, show
+from forecastlab.ui.sections import details, stage
 from forecastlab.ui.tournament.limits import load, progress_bar
-from forecastlab.ui.tournament.settings import MODEL, code_for, field_controls
-from forecastlab.wording import percent
+from forecastlab.ui.tournament.settings import CONTESTANTS, MODEL, MORE_QUESTIONS, code_for, contest, field_controls
 
 MOST_FORECASTS = 500_000
 METHOD = f"""{MODEL}
@@ -27,38 +27,24 @@ def simulated_exaggeration(field: Field, seed: int) -> pd.DataFrame:
         return exaggeration(field, seed=seed, progress=progress)
 
 
-def sentences(results: pd.DataFrame) -> tuple[str, str]:
-    honest, *bolder = results.to_dict("records")
-    best = max(bolder, key=lambda row: row["win_share"])
-    before, after = (percent(row["win_share"], 1) for row in (honest, best))
-    verdict = (
-        "pays"
-        if best["low"] > honest["high"]
-        else "hurts"
-        if best["high"] < honest["low"]
-        else "makes no clear difference"
-    )
-    return (
-        f"Exaggerating {verdict}: the most accurate contestant wins {before} of tournaments when honest, and {after} "
-        f"at {best['factor']:g}×.",
-        f"Their expected total Brier score goes from {honest['expected_score']:,.2f} to {best['expected_score']:,.2f}, "
-        "where lower is better.",
-    )
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
-        field, seed = field_controls()
+        field, seed = field_controls({"What if there were only 10 contestants?": {CONTESTANTS: 10}, **MORE_QUESTIONS})
     with main:
         results = simulated_exaggeration(field, seed)
-        headline, meaning = sentences(results)
         gain, cost = exaggeration_charts(results)
-        finding(headline, meaning)
-        chart(gain, alt=f"The most accurate contestant's share of wins against exaggeration. {headline}")
-        chart(cost, alt=f"Their expected score against exaggeration. {meaning}")
-        note(
-            "Simulated, with 95% intervals. Exaggerating pushes forecasts toward 0% and 100%: at 2×, a belief of 75% "
-            "is reported as 90%. Everyone else stays honest."
+        set_up(
+            f"{contest(field)}. {'One of them' if field.is_level else 'The most accurate'} wants first place, and "
+            "tries pushing every forecast toward 0% or 100%: at 2×, a belief of 75% is reported as 90%."
         )
-        details(METHOD, lambda: results, code_for(field, f"exaggeration(field, seed={seed})"))
+        show(Scene(paradox.whether_exaggerating_pays(results), gain))
+        draw(cost, "Their average total score against exaggeration")
+        caption("Simulated, with 95% intervals. Everyone else stays honest. The second chart is the price.")
+        code = code_for(
+            field,
+            f"results = fl.tournament.exaggeration(field, seed={seed})",
+            "best = results[1:].win_share.idxmax()",
+            "print(results.win_share[0], results.win_share[best], results.factor[best])",
+        )
+        details(METHOD, lambda: results, code)

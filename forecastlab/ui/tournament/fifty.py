@@ -1,17 +1,20 @@
 """The paper's back-of-an-envelope argument, worked exactly."""
 
 import pandas as pd
-import streamlit as st
 
 from forecastlab.charts.tournament.paradox import all_fifty_chart
+from forecastlab.findings import paradox
 from forecastlab.tournament.exact import all_fifty, all_fifty_winning_score
 from forecastlab.tournament.field import PAPER, Field
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import Number, presets
-from forecastlab.ui.text import finding, note
-from forecastlab.ui.tournament.settings import QUESTIONS
-from forecastlab.wording import percent
+from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
+from forecastlab.ui.sections import details, stage
+from forecastlab.ui.settings import Number
+from forecastlab.ui.tournament.settings import (
+    MORE_QUESTIONS,
+    QUESTIONS,
+)
+from forecastlab.wording import counted
 
 GUESS = Number(
     "guess",
@@ -23,7 +26,6 @@ GUESS = Number(
     1,
     "%d points",
 )
-PRESETS = {"40% or 60%": {GUESS: 10, QUESTIONS: 100}, "30% or 70%": {GUESS: 20, QUESTIONS: 100}}
 METHOD = """
 From David Aldous, *A Prediction Tournament Paradox*. With every true probability at ½, a perfect forecaster scores
 exactly $m/4$ on $m$ questions. Someone who says $½ \\pm \\sigma$ at random leans the wrong way on a binomial number $W$
@@ -43,26 +45,19 @@ def winning_score(questions: int) -> float:
 def view() -> None:
     main, controls = stage()
     with controls:
-        top = st.container()
         guess, questions = GUESS(), QUESTIONS()
-        with top:
-            presets("The paper's examples", PRESETS, key="fifty_preset")
+        things_to_try({"What if they say 30% or 70%?": {GUESS: 20}, **MORE_QUESTIONS})
     with main:
         guesser = guesser_with(guess / 100, questions)
-        headline = (
-            f"On {questions:,} coin flips, saying {50 - guess}% or {50 + guess}% at random beats a perfect forecaster "
-            f"{percent(guesser.beats_perfect, 1)} of the time."
+        set_up(
+            f"The simplest case: {counted(questions, 'flip')} of a fair coin. The right forecast is 50% every time. "
+            "A guesser, who knows nothing, leans one way or the other at random."
         )
-        ties = f"They tie {percent(guesser.ties_perfect, 1)} of the time. " if guesser.ties_perfect else ""
-        finding(
-            headline,
-            f"{ties}The perfect forecaster says 50% and always scores {guesser.perfect_score:,g}. The guesser averages "
-            f"{guesser.totals.mean:,.1f}, give or take {guesser.totals.sd:,.1f}.",
-        )
-        chart(all_fifty_chart(guesser), alt=f"How often the guesser gets each total score. {headline}")
-        note(
+        show(Scene(paradox.guesser_against_perfect(guesser, guess), all_fifty_chart(guesser)))
+        caption(
             f"Exact. Now let {PAPER.contestants} guessers enter, from 0 to {100 * PAPER.max_error:.0f} points off 50%: "
             f"the winning score averages {winning_score(questions):,.1f}."
         )
-        code = f"fl.tournament.all_fifty({guess / 100}, {questions})"
+        code = f"guesser = fl.tournament.all_fifty({guess / 100}, {questions})\n"
+        code += "print(guesser.beats_perfect, guesser.totals.mean, guesser.totals.sd)"
         details(METHOD, lambda: pd.DataFrame(vars(guesser.totals.histogram(500))), code)

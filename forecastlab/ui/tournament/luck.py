@@ -3,11 +3,13 @@
 import pandas as pd
 
 from forecastlab.charts.tournament.paradox import luck_chart
+from forecastlab.findings import paradox
 from forecastlab.tournament.exact import perfect_luck
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.text import finding, note
-from forecastlab.ui.tournament.settings import MODEL, QUESTIONS
+from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
+from forecastlab.ui.sections import details, stage
+from forecastlab.ui.tournament.settings import MODEL, MORE_QUESTIONS, QUESTIONS
+from forecastlab.wording import counted
 
 METHOD = f"""{MODEL}
 This is the paper's figure 1, calculated exactly rather than simulated. The mean is $\\sum t(1-t)$ and the variance
@@ -22,20 +24,16 @@ def view() -> None:
     main, controls = stage()
     with controls:
         questions = QUESTIONS()
+        things_to_try({"What if there were only 10?": {QUESTIONS: 10}, **MORE_QUESTIONS})
     with main:
         totals = luck_over(questions)
-        headline = (
-            f"Even a perfect forecaster totals anywhere from {totals.quantile(0.025):,.1f} to "
-            f"{totals.quantile(0.975):,.1f}, by luck alone."
+        set_up(
+            f"Someone who knows every true chance enters many tournaments of {counted(questions, 'question')}. "
+            "Their skill never changes, but some years more long shots come in. We add up their Brier scores."
         )
-        finding(
-            headline,
-            f"That range holds 95% of tournaments of {questions:,} questions, with the Brier scores added up. The mean "
-            f"is {totals.mean:,.2f} and the standard deviation, the typical distance from it, is {totals.sd:.2f}.",
-        )
-        chart(luck_chart(totals), alt=f"How often a perfect forecaster gets each total score. {headline}")
-        note(
-            "Exact. A perfect forecaster always says the true probability, but cannot know which way each event will "
-            "go. The Brier score adds up the squared distance from each forecast to what happened."
-        )
-        details(METHOD, lambda: pd.DataFrame(vars(totals.histogram(500))), f"fl.tournament.perfect_luck({questions})")
+        low, high = map(totals.quantile, paradox.USUAL)
+        show(Scene(paradox.perfect_forecasters_luck(totals), luck_chart(totals, low, high)))
+        caption("Exact. Everyone in a tournament meets the same outcomes, so they share most of this luck.")
+        code = f"luck = fl.tournament.perfect_luck({questions})\n"
+        code += "print(luck.quantile(0.025), luck.quantile(0.975), luck.mean, luck.sd)"
+        details(METHOD, lambda: pd.DataFrame(vars(totals.histogram(500))), code)

@@ -1,15 +1,18 @@
 """For organisers: how many questions a tournament needs."""
 
+import streamlit as st
+
 from forecastlab.charts.tournament.ways_out import plan_chart
+from forecastlab.findings import Finding, paradox
 from forecastlab.tournament.field import Field
 from forecastlab.tournament.planner import Plan, plan_questions
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
+from forecastlab.ui.frame import Scene, caption, say, set_up, show
+from forecastlab.ui.sections import details, open_view, stage
 from forecastlab.ui.settings import Number
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.tournament import winners
 from forecastlab.ui.tournament.limits import MOST_FORECASTS, allowed, progress_bar
-from forecastlab.ui.tournament.settings import MODEL, QUESTIONS, ability_note, code_for, field_controls
-from forecastlab.wording import percent
+from forecastlab.ui.tournament.settings import CONTESTANTS, MODEL, QUESTIONS, abilities, code_for, field_controls
 
 GOAL = Number(
     "goal",
@@ -29,7 +32,7 @@ simulation's noise only: a real field's errors are unknown, so try several.
 
 
 def most_questions(field: Field) -> int:
-    return min(max(QUESTIONS.options), allowed(field, MOST_FORECASTS) // field.contestants)
+    return min(QUESTIONS.high, allowed(field, MOST_FORECASTS) // field.contestants)
 
 
 @cached
@@ -38,42 +41,25 @@ def planned(field: Field, goal: float, seed: int) -> Plan:
         return plan_questions(field, goal, most_questions(field), seed=seed, progress=progress)
 
 
-def sentences(plan: Plan, field: Field) -> tuple[str, str]:
-    aim = f"the winner to be among the best {field.best_tenth} of {field.contestants:,}, {plan.goal:.0%} of the time"
-    if field.best_tenth == 1:
-        aim = f"the most accurate of {field.contestants} to win, {plan.goal:.0%} of the time"
-    limit = f"{most_questions(field):,}"
-    if plan.questions is None:
-        reached = percent(plan.trials["chance"].iloc[-1])
-        return (
-            f"Even {limit} questions are too few for {aim}.",
-            f"That is this page's limit for such a field, and the chance there is {reached}. "
-            "Lower the goal, or try a field whose abilities differ more.",
-        )
-    if plan.high == plan.trials["questions"][0]:
-        return f"As few as {plan.questions} questions are enough for {aim}.", "That is the shortest tournament tried."
-    most = f"more than {limit}" if plan.high is None else f"{plan.high:,}"
-    return (
-        f"It takes about {plan.questions:,} questions for {aim}.",
-        f"Allowing for the simulation's own noise, the number is from {plan.low:,} to {most}.",
-    )
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
         goal = GOAL() / 100
-        field, seed = field_controls(QUESTIONS)
+        field, seed = field_controls({"What about a club of 40?": {CONTESTANTS: 40}}, QUESTIONS)
     with main:
-        if field.min_error == field.max_error:
-            finding("Everyone is equally able, so no number of questions finds the best.", "Widen the gap in ability.")
+        set_up(
+            f"You are organising a contest for {field.contestants:,} people, in which {abilities(field)}. You want "
+            "the prize to go to one of the best tenth. How many questions must you ask?"
+        )
+        if field.is_level:
+            say(Finding("Everyone is equally able, so no number of questions finds the best."))
             return
         plan = planned(field, goal, seed)
-        headline, meaning = sentences(plan, field)
-        finding(headline, meaning)
-        chart(plan_chart(plan), alt=f"The chance of a winner from the best 10%, against questions. {headline}")
-        note(f"Simulated, with 95% intervals. {ability_note(field)} Describe your own field under More settings.")
-        code = code_for(
-            field, f"plan_questions(field, goal={goal}, max_questions={most_questions(field)}, seed={seed})"
-        )
-        details(METHOD, lambda: plan.trials, code)
+        show(Scene(paradox.questions_needed(plan, field), plan_chart(plan)))
+        if plan.questions:
+            answer = {QUESTIONS: plan.questions, winners.PLAYED: winners.TOURNAMENTS, winners.COUNTED: "wins"}
+            label = f"See who wins with {plan.questions:,} questions"
+            st.button(label, type="primary", key="onward_plan", on_click=open_view, args=[winners.TITLE, answer])
+        caption("Simulated, with 95% intervals. Describe your own field under More settings.")
+        call = f"plan_questions(field, goal={goal}, max_questions={most_questions(field)}, seed={seed})"
+        details(METHOD, lambda: plan.trials, code_for(field, f"print(fl.tournament.{call}.questions)"))

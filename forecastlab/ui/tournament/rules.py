@@ -5,13 +5,22 @@ from dataclasses import replace
 import pandas as pd
 
 from forecastlab.charts.tournament.ways_out import rules_chart
+from forecastlab.findings import paradox
 from forecastlab.tournament.field import Field
-from forecastlab.tournament.ways_out import WINNING_RULES, compare_rules
+from forecastlab.tournament.ways_out import compare_rules
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.frame import Scene, caption, set_up, show
+from forecastlab.ui.sections import details, stage
 from forecastlab.ui.tournament.limits import load, progress_bar
-from forecastlab.ui.tournament.settings import MODEL, SHARED_ERROR, ability_note, code_for, field_controls
+from forecastlab.ui.tournament.settings import (
+    MODEL,
+    NOBODY_PERFECT,
+    SHARED_ERROR,
+    abilities,
+    code_for,
+    contest,
+    field_controls,
+)
 
 MOST_FORECASTS = 150_000
 METHOD = f"""{MODEL}
@@ -36,29 +45,21 @@ def simulated_rules(field: Field, seed: int) -> pd.DataFrame:
         return compare_rules(field, tournaments=tournaments(field), seed=seed, progress=progress)
 
 
-def best_rule(medians: pd.DataFrame, shared_error: float) -> str:
-    best, second = medians[medians["shared_error"] == shared_error].nsmallest(2, "median_rank").to_dict("records")
-    name, rival = (f"“{WINNING_RULES[row['rule']].label}”" for row in (best, second))
-    verdict = f"{name} does best" if best["high"] < second["low"] else f"{name} and {rival} are too close to call"
-    return f"{verdict}: the typical winner ranks {best['median_rank']}"
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
-        field, seed = field_controls(SHARED_ERROR)
+        field, seed = field_controls(NOBODY_PERFECT, SHARED_ERROR)
     with main:
         medians = simulated_rules(field, seed)
-        most_shared = medians["shared_error"].max()
-        headline = f"When contestants err independently, {best_rule(medians, 0)} of {field.contestants:,} in ability."
-        meaning = f"When {most_shared:.0%} of error is shared, {best_rule(medians, most_shared)}."
-        finding(headline, meaning)
-        chart(rules_chart(medians, field.contestants), alt=f"The winner's rank under four rules. {headline} {meaning}")
-        note(
-            "Simulated, with 95% intervals; lower is better. Shared error is how far contestants err together. The log "
-            "score punishes confident misses harder than the Brier score. Closest to the crowd ignores what happened "
-            "and rewards staying near the average forecast. Event lotteries raffle a point for each question, with "
-            f"more tickets for better forecasts. {ability_note(field)}"
+        set_up(
+            f"{contest(field)}, and the organiser tries four ways to pick the winner. One ignores what happened, and "
+            "rewards whoever stayed closest to the crowd's average. Which finds a really good forecaster?"
         )
-        code = code_for(field, f"compare_rules(field, tournaments={tournaments(field)}, seed={seed})")
+        show(Scene(paradox.best_rules(medians, field), rules_chart(medians, field.contestants)))
+        caption(f"Simulated, with 95% intervals. Rank 1 is the most accurate: {abilities(field)}.")
+        code = code_for(
+            field,
+            f"rules = fl.tournament.compare_rules(field, tournaments={tournaments(field)}, seed={seed})",
+            'print(rules.groupby("shared_error").median_rank.min().to_numpy()[[0, -1]])',
+        )
         details(METHOD, lambda: medians, code)

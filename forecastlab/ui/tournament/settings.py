@@ -1,11 +1,15 @@
 """The controls that describe a field, and the words that every view uses for it."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import streamlit as st
+
 from forecastlab.tournament.field import ERROR_MODELS, PAPER, Field
+from forecastlab.ui.frame import things_to_try
 from forecastlab.ui.sections import more_settings
-from forecastlab.ui.settings import SEED, Choice, Number
+from forecastlab.ui.settings import SEED, Choice, Number, Setting, Values
 from forecastlab.wording import counted
 
 BEST_ERROR = Number(
@@ -21,7 +25,7 @@ BEST_ERROR = Number(
 )
 ERROR_RANGE = Number(
     "error_range",
-    "Gap from best to worst",
+    "Spread from best to worst",
     round(100 * (PAPER.max_error - PAPER.min_error)),
     "How much larger the worst contestant's error is. Everyone else is spread evenly in between.",
     0,
@@ -39,21 +43,25 @@ SHARED_ERROR = Number(
     10,
     "%d%%",
 )
-QUESTIONS = Choice(
+QUESTIONS = Number(
     "questions",
     "Questions",
     PAPER.questions,
     "Everyone answers them all. The more there are, the more luck cancels out.",
-    {size: str(size) for size in (10, 20, 30, 50, 100, 200, 300, 500, 1000, 3000, 10_000)},
-    "steps",
+    1,
+    10_000,
+    10,
+    typed=True,
 )
-CONTESTANTS = Choice(
+CONTESTANTS = Number(
     "contestants",
     "Contestants",
     PAPER.contestants,
     "The more there are, the likelier that someone gets very lucky.",
-    {size: str(size) for size in (10, 20, 30, 50, 100, 200, 300, 500, 1000)},
-    "steps",
+    2,
+    1000,
+    10,
+    typed=True,
 )
 ERROR_MODEL = Choice(
     "error_model",
@@ -63,32 +71,36 @@ ERROR_MODEL = Choice(
     {name: model.label for name, model in ERROR_MODELS.items()},
     "menu",
 )
-Control = Number[Any] | Choice[Any]
-IN_VIEW: tuple[Control, ...] = (BEST_ERROR, QUESTIONS, SHARED_ERROR)
-FOLDED: tuple[Control, ...] = (CONTESTANTS, ERROR_RANGE, ERROR_MODEL, SEED)
+SIZES = (CONTESTANTS, QUESTIONS)
+FOLDED = (ERROR_RANGE, SHARED_ERROR, ERROR_MODEL, SEED)
+MORE_QUESTIONS: dict[str, Values] = {"What if there were 1,000 questions?": {QUESTIONS: 1000}}
+NOBODY_PERFECT: dict[str, Values] = {"What if nobody is perfect?": {BEST_ERROR: 10}}
 
 MODEL = """
 **The model** is from David Aldous, *A Prediction Tournament Paradox*. True probabilities are 5%, 15%, …, 95% in equal
-numbers. Contestant $j$ of $n$, from 0, has root-mean-square error $\\sigma_j = \\text{best} + \\text{gap} \\times j/n$,
+numbers. Contestant $j$ of $n$, from 0, has RMS error $\\sigma_j = \\text{best} + \\text{spread} \\times j/n$,
 and forecasts are cut off at 0 and 1. The lowest total Brier score, $\\sum (\\text{forecast} - \\text{outcome})^2$,
 wins. Tied winners share the win.
 """
 
 
-def field_controls(*unused: Control) -> tuple[Field, int]:
+def field_controls(
+    to_try: Mapping[str, Values], *unused: Setting[Any], folded: Sequence[Callable[[], object]] = ()
+) -> tuple[Field, int]:
     """Draw the controls, but for those that play no part in this view. Gives the field and the seed."""
-    values = {setting: setting.default if setting in unused else setting() for setting in IN_VIEW}
+
+    def value(setting: Any) -> Any:
+        return setting.default if setting in unused else setting()
+
+    with st.container(horizontal=True, wrap=False):
+        contestants, questions = map(value, SIZES)
+    best = value(BEST_ERROR)
+    things_to_try(to_try)
     with more_settings():
-        values |= {setting: setting.default if setting in unused else setting() for setting in FOLDED}
-    field = Field(
-        contestants=values[CONTESTANTS],
-        questions=values[QUESTIONS],
-        min_error=values[BEST_ERROR] / 100,
-        max_error=(values[BEST_ERROR] + values[ERROR_RANGE]) / 100,
-        error_model=values[ERROR_MODEL],
-        shared_error=values[SHARED_ERROR] / 100,
-    )
-    return field, values[SEED]
+        spread, shared, model, seed = map(value, FOLDED)
+        for control in folded:
+            control()
+    return Field(contestants, questions, best / 100, (best + spread) / 100, model, shared / 100), seed
 
 
 def arguments(field: Field) -> str:
@@ -96,14 +108,20 @@ def arguments(field: Field) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in asdict(field).items())
 
 
-def code_for(field: Field, call: str) -> str:
-    return f"field = fl.tournament.Field({arguments(field)})\nfl.tournament.{call}"
+def code_for(field: Field, *lines: str) -> str:
+    return "\n".join([f"field = fl.tournament.Field({arguments(field)})", *lines])
 
 
-def ability_note(field: Field) -> str:
+def contest(field: Field) -> str:
+    """Who enters, and what they are asked."""
+    return f"{field.contestants:,} people forecast the same {counted(field.questions, 'yes-or-no question')}"
+
+
+def abilities(field: Field) -> str:
     best, worst = round(100 * field.min_error), round(100 * field.max_error)
     how = "" if field.error_model == PAPER.error_model else f" ({ERROR_MODELS[field.error_model].label.lower()})"
-    points = counted(best, "point")
-    if best == worst:
-        return f"Everyone misses the true probabilities by {points}{how}, so ability ranks mean nothing here."
-    return f"Ability is closeness to the true probabilities: the best is {points} off, the worst {worst}{how}."
+    if field.is_level:
+        return f"all miss the true chances by {counted(best, 'point')}{how}"
+    if best == 0:
+        return f"the best knows every true chance, and the worst is {counted(worst, 'point')} off{how}"
+    return f"the best misses the true chances by {counted(best, 'point')}, and the worst by {worst}{how}"

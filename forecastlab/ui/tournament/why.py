@@ -3,12 +3,22 @@
 import pandas as pd
 
 from forecastlab.charts.tournament.paradox import prospects_chart
-from forecastlab.tournament.exact import Prospects, prospects
+from forecastlab.findings import paradox
+from forecastlab.tournament.exact import prospects
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
+from forecastlab.ui.frame import Scene, caption, set_up, show
+from forecastlab.ui.sections import details, stage
 from forecastlab.ui.settings import SEED
-from forecastlab.ui.text import finding, note
-from forecastlab.ui.tournament.settings import MODEL, SHARED_ERROR, ability_note, code_for, field_controls
+from forecastlab.ui.tournament.settings import (
+    MODEL,
+    MORE_QUESTIONS,
+    NOBODY_PERFECT,
+    SHARED_ERROR,
+    abilities,
+    code_for,
+    contest,
+    field_controls,
+)
 
 METHOD = f"""{MODEL}
 **Why.** Over $m$ questions an error of $\\sigma$ costs $m\\sigma^2$ on average, but moves the score by about
@@ -21,32 +31,18 @@ Shared error leaves each contestant's own range unchanged. It changes how many s
 prospects_of = cached(prospects)
 
 
-def sentences(outlook: Prospects) -> tuple[str, str]:
-    best = outlook.luckiest
-    if best == 0:
-        return (
-            "Here nobody's lucky day beats the most accurate contestant's.",
-            "Any further error costs more than the extra luck it brings.",
-        )
-    return (
-        f"On a lucky day, the best score belongs to ability rank {best + 1}, not rank 1.",
-        f"Their errors add {outlook.behind[best]:,.2f} to their total Brier score on average, but on a lucky day they "
-        f"point toward what happens and earn back {2 * outlook.spread[best]:,.2f}. The most accurate can earn back "
-        f"{2 * outlook.spread[0]:,.2f}. In a large field, somebody has that lucky day.",
-    )
-
-
 def view() -> None:
     main, controls = stage()
     with controls:
-        field, _ = field_controls(SHARED_ERROR, SEED)
+        field, _ = field_controls(MORE_QUESTIONS | NOBODY_PERFECT, SHARED_ERROR, SEED)
     with main:
         outlook = prospects_of(field)
-        headline, meaning = sentences(outlook)
-        finding(headline, meaning)
-        chart(prospects_chart(outlook), alt=f"Expected score and its spread against ability rank. {headline} {meaning}")
-        note(
-            f"Lower is better, and below zero beats a perfect forecaster. {ability_note(field)} The band is two "
-            "standard deviations each way, so a lucky day comes about one tournament in 40."
+        set_up(
+            f"{contest(field)}: {abilities(field)}. An error is also a gamble. Say 75% when the true chance is 65%, "
+            "and whenever the event happens you beat the person who was right."
         )
-        details(METHOD, lambda: pd.DataFrame(vars(outlook)), code_for(field, "prospects(field)"))
+        show(Scene(paradox.lucky_days(outlook, field), prospects_chart(outlook)))
+        caption("Exact. The lead is in total Brier score. A lucky day comes about one tournament in 40.")
+        code = code_for(field, "outlook = fl.tournament.prospects(field)", "print(outlook.threats)")
+        lucky = "\nprint(outlook.luckiest + 1, outlook.behind[outlook.luckiest])" if outlook.luckiest else ""
+        details(METHOD, lambda: pd.DataFrame(vars(outlook)), code + lucky)

@@ -2,33 +2,37 @@
 
 from typing import NamedTuple
 
-import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from forecastlab.charts.tournament.paradox import rank_chart
-from forecastlab.tournament.field import PAPER, Field
-from forecastlab.tournament.tally import Tally
-from forecastlab.tournament.winners import simulate_field
+from forecastlab.checks import Ints
+from forecastlab.findings import paradox
+from forecastlab.tournament.field import Field
+from forecastlab.tournament.winners import TOURNAMENTS_SHOWN as TOURNAMENTS
+from forecastlab.tournament.winners import RankSummary, simulate_field
 from forecastlab.ui.cache import cached
-from forecastlab.ui.sections import chart, details, stage
-from forecastlab.ui.settings import SEED, Choice, Values, presets
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.frame import Scene, caption, set_up, show
+from forecastlab.ui.player import play
+from forecastlab.ui.sections import details, stage
+from forecastlab.ui.settings import SEED, Choice, Number, Values, presets
 from forecastlab.ui.tournament.limits import load, progress_bar
 from forecastlab.ui.tournament.settings import (
     BEST_ERROR,
     ERROR_MODEL,
     FOLDED,
-    IN_VIEW,
     MODEL,
-    ability_note,
+    MORE_QUESTIONS,
+    NOBODY_PERFECT,
+    SIZES,
+    abilities,
     arguments,
+    contest,
     field_controls,
 )
-from forecastlab.wording import percent
 
-TOURNAMENTS = 10_000
-MOST_BARS = 30
+TITLE = "Who wins?"
+PLAYED = Number("played", "Tournaments played", TOURNAMENTS, None, 1, TOURNAMENTS, 1)
+STOPS = (*range(1, 21), *range(25, 51, 5), *range(60, 101, 10), 150, 200, 300, 500, 700, 1000, 2000, 5000, TOURNAMENTS)
 COUNTED = Choice(
     "count",
     "Count",
@@ -36,111 +40,92 @@ COUNTED = Choice(
     "Only first place, or everyone who finishes with one of the ten best scores.",
     {"wins": "Winners", "top_ten": "Top ten"},
 )
-AS_IN_THE_PAPER: Values = {setting: setting.default for setting in (*IN_VIEW, *FOLDED, COUNTED) if setting is not SEED}
-FIGURES: dict[str, Values] = {
-    "Errors 0–30": {},
-    "5–35": {BEST_ERROR: 5},
-    "10–40": {BEST_ERROR: 10},
-    "15–45": {BEST_ERROR: 15},
-    "Uniform": {ERROR_MODEL: "uniform"},
-    "Uniform, 15–45": {ERROR_MODEL: "uniform", BEST_ERROR: 15},
-    "Top ten": {COUNTED: "top_ten"},
-    "One-sided": {ERROR_MODEL: "one_sided"},
-    "Split": {ERROR_MODEL: "split"},
-    "Split, 15–45": {ERROR_MODEL: "split", BEST_ERROR: 15},
+AS_IN_THE_PAPER: Values = {
+    setting: setting.default for setting in (*SIZES, BEST_ERROR, *FOLDED, COUNTED, PLAYED) if setting is not SEED
 }
-PRESETS = {name: {**AS_IN_THE_PAPER, **changes} for name, changes in FIGURES.items()}
-ABOUT_PRESETS = (
-    "The numbers are the errors of the best and the worst contestant, in percentage points. Uniform: errors of any "
-    "size. One-sided: everyone is too high. Split: half are too high and half too low."
+FIGURES: dict[str, tuple[str, Values]] = {
+    "The best is perfect": ("figure 3, errors of 0 to 30 points", {}),
+    "The best is close": ("figure 3, 5 to 35", {BEST_ERROR: 5}),
+    "Nobody is close": ("figure 4, 10 to 40", {BEST_ERROR: 10}),
+    "Everyone is poor": ("figure 4, 15 to 45", {BEST_ERROR: 15}),
+    "Errors of any size": ("figure 5, uniform errors", {ERROR_MODEL: "uniform"}),
+    "Poor, errors of any size": ("figure 5, 15 to 45", {ERROR_MODEL: "uniform", BEST_ERROR: 15}),
+    "Who makes the top ten": ("figure 6", {COUNTED: "top_ten"}),
+    "All too high": ("the one-sided case", {ERROR_MODEL: "one_sided"}),
+    "Half high, half low": ("figure 7", {ERROR_MODEL: "split"}),
+    "Poor, half high, half low": ("figure 7, 15 to 45", {ERROR_MODEL: "split", BEST_ERROR: 15}),
+}
+PRESETS = {name: {**AS_IN_THE_PAPER, **changes} for name, (_, changes) in FIGURES.items()}
+ABOUT_PRESETS = "From *A Prediction Tournament Paradox*.\n" + "".join(
+    f"\n- {name}: {figure}" for name, (figure, _) in FIGURES.items()
 )
 METHOD = f"""{MODEL}
-**The presets** are the paper's figures 3 and 4 (four ranges of error), 5 (uniform errors), 6 (the top ten) and 7
-(half too high and half too low), and its one-sided case. **Shared error** is our addition: it is the correlation
-between the normal draws behind two contestants' errors on a question.
+**Typical** means the median. **Shared error** is our addition: it is the correlation between the normal draws behind
+two contestants' errors on a question. **Play** deals out the same {TOURNAMENTS:,} tournaments in a random order.
 
 **Intervals.** One drawn set of forecasts is scored against many drawn outcomes, so 95% intervals come from how 40
 independent batches differ. They show the simulation's own noise, not doubt about the model.
 """
 
 
-class Ranks(NamedTuple):
+class Tournaments(NamedTuple):
     """What the view shows of a simulation, small enough to cache."""
 
-    by_rank: pd.DataFrame
-    median: int
-    low: int
-    high: int
-    best: float
-    """The most accurate contestant's share."""
-    best_tenth: float
+    wins: RankSummary
+    top_ten: RankSummary
+    winners: Ints
 
-    @classmethod
-    def of(cls, tally: Tally, field: Field) -> "Ranks":
-        size = field.contestants
-        group = next(group for group in range(-(-size // MOST_BARS), size + 1) if size % group == 0)
-        shares = tally.mean
-        return cls(tally.by_rank(group), *tally.median_rank(), shares[0], shares[: field.best_tenth].sum().round(12))
+    def first(self, played: int, field: Field) -> RankSummary:
+        return self.wins if played == TOURNAMENTS else RankSummary.of_winners(self.winners[:played], field)
 
 
 @cached
-def simulated_ranks(field: Field, seed: int, counted: str) -> Ranks:
+def simulated(field: Field, seed: int) -> Tournaments:
     with progress_bar("Playing the tournaments…", needed=load(field) > 0.1) as progress:
         result = simulate_field(field, TOURNAMENTS, seed, progress)
-    return Ranks.of(result.wins if counted == "wins" else result.top_ten, field)
+    return Tournaments(RankSummary.of(result.wins, field), RankSummary.of(result.top_ten, field), result.winners(seed))
 
 
-def default_ranks() -> Ranks:
-    """The paper's first tournament, as the page opens on it."""
-    return simulated_ranks(PAPER, SEED.default, COUNTED.default)
-
-
-def ranks_figure(ranks: Ranks, counted: str = COUNTED.default) -> go.Figure:
-    return rank_chart(ranks.by_rank, ranks.median, _prize(counted))
-
-
-def sentences(ranks: Ranks, field: Field = PAPER, counted: str = COUNTED.default) -> tuple[str, str]:
-    """The finding, and what it means."""
-    who = "winner" if counted == "wins" else "top-ten finisher"
-    taken = f"{percent(ranks.best) if ranks.best else 'none'} of the {_prize(counted)}"
-    tenth = (
-        f", and the best {field.best_tenth} together take {percent(ranks.best_tenth)}" if field.best_tenth > 1 else ""
-    )
-    headline = f"The typical {who} ranks {ranks.median} of {field.contestants:,} in ability."
-    if field.min_error == field.max_error:
-        return "Everyone is equally able, so ability decides nothing.", "The bars differ only by chance."
-    return (
-        headline,
-        f"In {TOURNAMENTS:,} simulated tournaments of {field.questions:,} questions, the most accurate contestant "
-        f"takes {taken}{tenth}.",
-    )
-
-
-def _prize(counted: str) -> str:
-    return "wins" if counted == "wins" else "top-ten places"
+def scene(field: Field, seed: int, played: int) -> Scene:
+    tournaments = simulated(field, seed)
+    ranks, latest = tournaments.first(played, field), tournaments.winners[played - 1] if played <= 100 else None
+    figure = rank_chart(ranks, played, latest=latest, ranked=not field.is_level)
+    return Scene(paradox.who_wins(ranks, field, played), figure)
 
 
 def view() -> None:
     main, controls = stage()
     with controls:
-        top = st.container()
-        counted = COUNTED()
-        field, seed = field_controls()
-        with top:
-            presets("Figures from “A Prediction Tournament Paradox”", PRESETS, help=ABOUT_PRESETS)
+        field, seed = field_controls(MORE_QUESTIONS | NOBODY_PERFECT, folded=[COUNTED])
+        with st.expander("The paper's figures", icon=":material/article:", type="compact"):
+            presets("Set up as in the paper", PRESETS, help=ABOUT_PRESETS)
     with main:
-        ranks = simulated_ranks(field, seed, counted)
-        headline, meaning = sentences(ranks, field, counted)
-        finding(headline, meaning)
-        chart(ranks_figure(ranks, counted), alt=f"Share of {_prize(counted)} by ability rank. {headline} {meaning}")
-        doubt = f"; the median's runs from {ranks.low} to {ranks.high}" if ranks.low < ranks.high else ""
-        note(
-            f"Simulated. {ability_note(field)} The lowest Brier score, the total squared distance from what happened, "
-            f"wins. Whiskers are 95% intervals{doubt}."
-        )
-        code = f"result = fl.simulate_tournament({arguments(field)}, tournaments={TOURNAMENTS}, seed={seed})"
-        details(
-            METHOD,
-            lambda: ranks.by_rank.rename(columns={"first": "from rank", "last": "to rank"}),
-            f"{code}\nresult.{counted}.by_rank({ranks.by_rank['last'][0]})",
-        )
+        hope = "" if field.is_level else " The best score takes the prize. Does the best forecaster?"
+        set_up(f"{contest(field)}. We made them up, so we know who is really best: {abilities(field)}.{hope}")
+        tournaments = simulated(field, seed)
+        if COUNTED.value == "wins":
+            play(PLAYED, STOPS, scene, field, seed)
+            ranks = tournaments.first(PLAYED.value, field)
+        else:
+            ranks, places = tournaments.top_ten, TOURNAMENTS * min(10, field.contestants)
+            figure = rank_chart(ranks, places, "Top-ten places", ranked=not field.is_level)
+            show(Scene(paradox.who_wins(ranks, field, TOURNAMENTS, top_ten=True), figure))
+        caption("Simulated. The lowest total Brier score wins. Whiskers on the finished bars are 95% intervals.")
+        rows = ranks.by_rank.rename(columns={"first": "from rank", "last": "to rank"})
+        details(METHOD, lambda: rows, _code(field, seed))
+
+
+def _code(field: Field, seed: int) -> str:
+    lines = [f"result = fl.simulate_tournament({arguments(field)}, tournaments={TOURNAMENTS}, seed={seed})"]
+    if COUNTED.value == "wins" and PLAYED.value < TOURNAMENTS:
+        lines += [
+            f"ranks = sorted(result.winners({seed})[:{PLAYED.value}])",
+            "print(ranks[(len(ranks) - 1) // 2])  # the typical winner",
+            f"print(sum(rank <= {field.best_tenth} for rank in ranks) / len(ranks))  # the best tenth's share",
+        ]
+    else:
+        lines += [
+            f"print(result.{COUNTED.value}.median_rank()[0])",
+            f"print(result.{COUNTED.value}.among_best({field.best_tenth}).share)",
+        ]
+    return "\n".join(lines)

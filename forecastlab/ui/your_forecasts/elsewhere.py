@@ -1,6 +1,6 @@
 """Ways to the same data on the other pages."""
 
-from forecastlab.ui.navigation import DATA_VIEWS, link
+from forecastlab.ui.navigation import data_query, link
 from forecastlab.ui.text import finding
 
 LABELS = {
@@ -21,4 +21,4 @@ def nothing_resolved() -> None:
 
 
 def _link(page: str) -> None:
-    link(page, LABELS[page], {"view": DATA_VIEWS[page]})
+    link(page, LABELS[page], data_query(page))

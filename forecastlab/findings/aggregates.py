@@ -1,0 +1,187 @@
+"""What the ways of combining forecasts do with one crowd, and how they score on many."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.aggregation.methods import AGGREGATORS, TIE, neyman_factor
+from forecastlab.aggregation.scoring import FOLDS, MethodScores
+from forecastlab.findings import Finding
+from forecastlab.findings.terms import score_name
+from forecastlab.wording import counted, listed, percent, score
+
+LABELS = {name: method.label for name, method in AGGREGATORS.items()}
+MOST_NAMED = 4
+PLACES = 4
+
+
+def chance(value: float) -> str:
+    """A percentage to one decimal, without a needless .0."""
+    return percent(value, 1).replace(".0%", "%")
+
+
+def how_methods_differ(aggregates: Mapping[str, float], method: str, working: pd.DataFrame) -> Finding:
+    """With the `working` of one method in words."""
+    low, high = chance(min(aggregates.values())), chance(max(aggregates.values()))
+    headline = f"The same crowd says anything from {low} to {high}, depending on how you combine it."
+    return Finding(f"Every method says {low}." if low == high else headline, _working(aggregates, method, working))
+
+
+def _working(aggregates: Mapping[str, float], method: str, working: pd.DataFrame) -> str:
+    forecasts, used, kept = (working[column].to_numpy() for column in ("forecast", "used", "kept"))
+    steps = [f"{LABELS[method]}: {chance(aggregates[method])}."]
+    if not kept.all():
+        dropped, run = forecasts[~kept], forecasts[kept]
+        named = f" ({listed([chance(each) for each in dropped])})" if len(dropped) <= MOST_NAMED else ""
+        span = f"{len(run):,} from {chance(run[0])} to {chance(run[-1])}" if len(run) > 1 else chance(run[0])
+        steps.append(f"It drops {counted(len(dropped), 'forecast')}{named} and keeps {span}.")
+    elif AGGREGATORS[method].setting == "p":
+        steps.append("Here it drops nothing.")
+    else:
+        steps.append(AGGREGATORS[method].summary)
+    for certainty in (0, 1):
+        stand_ins = used[(forecasts == certainty) & (used != forecasts)]
+        if stand_ins.size:
+            steps.append(
+                f"It counts {counted(stand_ins.size, 'forecast')} of {certainty:.0%} as {chance(stand_ins[0])}."
+            )
+    if method == "neyman":
+        steps.append(
+            f"With {counted(len(forecasts), 'member')} it multiplies the log odds by "
+            f"{neyman_factor(len(forecasts)):.2f}, starting from {chance(aggregates['geo_mean_of_odds'])}."
+        )
+    return " ".join(steps)
+
+
+def what_certainty_does(rules: pd.DataFrame) -> Finding:
+    """From `compare_certainty_rules`."""
+    ours, theirs = (chance(value) for value in rules.T["geo_mean_of_odds"])
+    return Finding(
+        f"Someone is certain, and there are two rules for that. The geometric mean of odds is {ours} by "
+        + ("both." if ours == theirs else f"ours, but {theirs} by aggutils'."),
+        "Methods that multiply cannot use 0% or 100%. We take the member at their word, as 0.1% or 99.9%, so one "
+        "certain voice can outweigh several doubters. The R package aggutils borrows a value from the rest of the "
+        "crowd instead, so a certain majority can be overruled by one dissenter. With no uncertain member to borrow "
+        "from, our rule applies.",
+    )
+
+
+def points_moved(sweep: pd.DataFrame) -> pd.Series:
+    """How far one member can move each method, in percentage points, the furthest first."""
+    return (100 * (sweep.max() - sweep.min())).round(1).sort_values(ascending=False, kind="stable")
+
+
+def one_members_pull(sweep: pd.DataFrame, says: float, aggregates: Mapping[str, float]) -> Finding:
+    moves = points_moved(sweep)
+    most, least = moves.index[0], moves.index[-1]
+    if moves[most] == moves[least]:
+        return Finding(
+            f"When they say {chance(says)}, {_named(most)} is {chance(aggregates[most])}.",
+            f"One member can move every method by {moves[most]:g} percentage points.",
+        )
+    return Finding(
+        f"When they say {chance(says)}, {_named(most)} is {chance(aggregates[most])} and {_named(least)} "
+        f"{chance(aggregates[least])}.",
+        f"One member can move {_named(most)} by {moves[most]:g} percentage points, but {_named(least)} by "
+        f"{moves[least]:g}.",
+    )
+
+
+def whether_sides_add_up(sides: pd.DataFrame) -> Finding:
+    off = sides.loc[~sides["consistent"], "total"]
+    if not len(off):
+        return Finding("For this crowd, every method's yes and no add up to 100%.", "So every pair of bars meets.")
+    totals = listed([f"{chance(total)} for {_named(str(name))}" for name, total in off.items()])
+    return Finding(
+        f"Yes and no should add up to 100%, but come to {totals}.",
+        "With such a method, the crowd's view depends on which way round the question was asked.",
+    )
+
+
+def whether_extremizing_helps(shared: float, verdict: str) -> str:
+    effect = {"better": "beats", "worse": "loses to", "unclear": "cannot be told from"}[verdict]
+    return f"With {shared:.0%} of their evidence shared, extremizing (Neyman) {effect} the plain mean."
+
+
+def where_extremizing_helps(neyman: pd.DataFrame) -> str:
+    """From `extremizing_by_sharing`."""
+    parts = []
+    for verdict, verb in (("better", "beats"), ("worse", "loses to")):
+        shares = neyman.index[neyman["verdict"] == verdict]
+        if len(shares):
+            span = f"from {shares[0]:.0%} to {shares[-1]:.0%}" if len(shares) > 1 else f"at {shares[0]:.0%}"
+            parts.append(f"{verb} the plain mean {span} shared")
+    return f"With these members, Neyman {', and '.join(parts) or 'cannot be told from the plain mean at any share'}."
+
+
+def best_method(methods: pd.DataFrame) -> tuple[str, str]:
+    """Which of the untuned methods scores best in a `score_table`, and whether its lead could be luck."""
+    best, plain = methods.iloc[methods["score"][list(AGGREGATORS)].argmin()], score(methods["score"]["mean"], PLACES)
+    if score(best["score"], PLACES) == plain:
+        return f"No standard method improves on the plain mean's score, which is {plain}.", ""
+    headline = (
+        f"{best['label']} is the best standard method here: it scores {score(best['score'], PLACES)}, "
+        f"against {plain} for the plain mean."
+    )
+    if math.isnan(best["difference_low"]):
+        return headline, "With one question, or an infinite score, there is no telling how much of that is luck."
+    if best["verdict"] == "better":
+        return headline, "Its lead over the mean is more than luck would explain."
+    if best["difference_high"] < 0:
+        return headline, "That looks like a lead, but with this many methods and this few questions it could be luck."
+    return headline, "A lead of that size could well be luck."
+
+
+def how_the_methods_did(comparison: MethodScores, rule: str) -> Finding:
+    headline, luck = best_method(comparison.methods)
+    return Finding(
+        headline,
+        f"{luck} A random member's {score_name(rule)} is {score(comparison.individual_score, PLACES)}, and the plain "
+        f"mean beats {percent(comparison.methods['beats']['mean'])} of the individuals on their own questions.",
+    )
+
+
+def scores_in_words(methods: pd.DataFrame) -> pd.DataFrame:
+    """The best method first."""
+    methods = methods.sort_values("score", kind="stable")
+    columns = {
+        "Score": methods["score"].combine(methods["high"], _give_or_take),
+        "Minus the mean's": methods["difference"].combine(methods["difference_high"], _give_or_take),
+        "People beaten": methods["beats"].map(percent),
+    }
+    shown = pd.DataFrame(columns)
+    shown.loc["mean", "Minus the mean's"] = ""
+    return shown
+
+
+def remarks_on_scores(comparison: MethodScores) -> list[str]:
+    methods = comparison.methods
+    infinite = "A score is infinite when the method was once certain and wrong. It then has no interval to draw."
+    same = "A method that drops nobody from a crowd of this size is the same as the mean."
+    return [
+        *([infinite] if np.isinf(methods["score"]).any() else []),
+        *([same] if (methods["difference"].drop("mean").abs() < TIE).any() else []),
+        _tuning_in_words(comparison),
+    ]
+
+
+def _give_or_take(value: float, high: float) -> str:
+    if math.isfinite(high):
+        return f"{score(value, PLACES)} ±\u00a0{score(high - value, PLACES)}"
+    return "undefined" if math.isnan(value) else "infinitely better" if value == -math.inf else score(value, PLACES)
+
+
+def _tuning_in_words(comparison: MethodScores) -> str:
+    if not comparison.tuned:
+        return f"With {FOLDS} or more resolved questions, a tuned trim and a tuned extremizing factor are scored too."
+    return (
+        "The two tuned methods learn their setting from other questions than the one they are scored on. For new "
+        f"questions they would trim {comparison.tuned['tuned_trim']:.0%} from each end, or multiply the mean log odds "
+        f"by {comparison.tuned['tuned_extremizing']:g} (above 1 pushes away from 50%; below 1 pulls towards it)."
+    )
+
+
+def _named(method: str) -> str:
+    return LABELS[method] if method == "neyman" else f"the {LABELS[method].lower()}"

@@ -1,0 +1,59 @@
+// Everything in the browser that leans on Streamlit's or Plotly's private parts. Our components call it.
+// No less-than signs here: Streamlit's sanitiser takes them for tags.
+window.forecastlab ??= (() => {
+  const PLACE = ["view", "lesson", "step", "room"];
+  const place = (url) => JSON.stringify(PLACE.map((key) => url.searchParams.get(key)));
+
+  // Streamlit adds a history entry for every rewrite of the address. Keep one for each move to another place.
+  let acted = false;
+  for (const type of ["click", "keydown"]) addEventListener(type, () => (acted = true), true);
+  addEventListener("popstate", () => (acted = false));
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, address) => {
+    const [from, to] = [new URL(location), new URL(address, location)];
+    if (from.pathname === to.pathname && !(acted && place(from) !== place(to))) return showAddress(to);
+    acted = false;
+    push(state, title, address);
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  };
+
+  function showAddress(url) {
+    try {
+      history.replaceState({}, "", url);
+    } catch {
+      // Safari refuses very frequent changes. The next one catches up.
+    }
+  }
+
+  // A button that leads on is replaced by the next one, which would take the second half of a double click.
+  addEventListener(
+    "click",
+    (event) => event.detail > 1 && event.target.closest("[class*=st-key-onward]") && event.stopPropagation(),
+    true,
+  );
+
+  const chartIn = (element) => {
+    const chart = element?.querySelector(".js-plotly-plot");
+    return chart?._fullLayout ? chart : null;
+  };
+
+  return {
+    showAddress,
+
+    // Lay changes to the traces and the layout over the chart inside this element.
+    redraw(element, { traces, layout, alt }) {
+      const chart = chartIn(element);
+      if (!chart) return;
+      const data = chart.data.map((trace, index) => ({ ...trace, ...traces[index] }));
+      window.Plotly.react(chart, data, { ...chart.layout, ...structuredClone(layout) });
+      chart.closest("[role=figure]").setAttribute("aria-label", alt);
+    },
+
+    // Where on the screen the chart inside this element draws a point.
+    locate(element, x, y) {
+      const chart = chartIn(element);
+      const [box, { xaxis, yaxis }] = [chart.getBoundingClientRect(), chart._fullLayout];
+      return [box.left + xaxis._offset + xaxis.c2p(x), box.top + yaxis._offset + yaxis.c2p(y)];
+    },
+  };
+})();

@@ -1,0 +1,68 @@
+"""A page that explains: a few tabs of related views in the order of its story, each pointing to the next."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from forecastlab.ui.frame import words_explained
+from forecastlab.ui.navigation import PAGES, link
+from forecastlab.ui.page import page
+from forecastlab.ui.sections import open_tab, open_view
+from forecastlab.ui.tour import step_number, tour, tour_button
+
+_SIBLINGS = "views_of_tab"
+
+
+class View(NamedTuple):
+    title: str
+    """Its name in links, which never changes."""
+    question: str
+    """What it answers, by which it is offered."""
+    draw: Callable[[], None]
+
+
+def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
+    """The whole of the page with this name: its views, or its tour."""
+    if step_number(name):
+        tour(name)
+        return
+    in_order = {view.title: view for group in tabs.values() for view in group}
+    titles = {label: [view.title for view in group] for label, group in tabs.items()}
+    with page(name, offer=partial(tour_button, name)), open_tab(titles) as title:
+        view = in_order[title]
+        _offer_siblings(view, next(group for group in tabs.values() if view in group))
+        with words_explained():
+            view.draw()
+        _point_onward(name, _after(view, list(in_order.values())))
+
+
+def _offer_siblings(view: View, group: Sequence[View]) -> None:
+    if len(group) > 1:
+        questions, key = {each.title: each.question for each in group}, f"{_SIBLINGS}_{group[0].title}"
+        st.session_state[key] = view.title
+        st.pills(
+            "Views in this tab",
+            list(questions),
+            format_func=questions.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            wrap=True,
+            key=key,
+            on_change=lambda: open_view(st.session_state[key]),
+        )
+
+
+def _point_onward(name: str, view: View | None) -> None:
+    if view:
+        arrow = ":material/arrow_forward:"
+        label = f"Next: {view.question}"
+        st.button(label, icon=arrow, icon_position="right", key="onward", on_click=open_view, args=[view.title])
+    elif not st.context.is_embedded:
+        following = list(PAGES)[list(PAGES).index(name) + 1]
+        link(following, f"Next: {PAGES[following].question}")
+
+
+def _after(view: View, views: list[View]) -> View | None:
+    return next(iter(views[views.index(view) + 1 :]), None)

@@ -1,0 +1,74 @@
+"""Back, onward links, and a control that is held down."""
+
+from playwright.sync_api import expect
+
+
+def go(tab, direction):
+    with tab.rerun() as page:
+        page.evaluate(f"history.{direction}()")
+
+
+def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
+    tab = visit(f"{server.url}/aggregators")
+    with tab.rerun() as page:
+        page.locator("textarea").fill("10, 20, 90")
+        page.get_by_role("button", name="Apply").click()
+    tab.click("Swap yes and no", "tab")
+    left = tab.findings(), tab.parameters()
+    assert left[1] == {"crowd": "10, 20, 90", "view": "Swap yes and no"}
+
+    tab.click("Tournament Paradox", "link")
+    assert tab.parameters() == {}
+    tab.click("What if there were 1,000 questions?")
+    tab.click("What if nobody is perfect?")
+    ahead = tab.findings()
+    go(tab, "back")
+    assert (tab.findings(), tab.parameters()) == left
+    expect(tab.page.locator("textarea")).to_have_value("10, 20, 90")
+    go(tab, "forward")
+    assert tab.findings() == ahead
+    expect(tab.page.get_by_role("spinbutton", name="Questions")).to_have_value("1000")
+
+
+def test_the_planner_hands_its_answer_to_who_wins_and_back_returns(server, visit):
+    tab = visit(f"{server.url}/tournament?view=Planner&contestants=40&goal=50")
+    plan = tab.findings()
+    tab.click("See who wins with")
+    questions = int(tab.parameters()["questions"])
+    assert f"about {questions:,} questions" in plan[0]
+    assert f"40 people forecast the same {questions:,} yes-or-no" in tab.text()
+    expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Who wins?")
+    go(tab, "back")
+    assert tab.findings() == plan
+    expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Planner")
+
+
+def test_onward_links_open_their_view_on_the_same_data(server, visit):
+    tab = visit(f"{server.url}/your_forecasts?view=Luck+or+skill")
+    for label, view in {
+        "Try every way to combine them": "On a data set",
+        "See who scored as they": "Score map",
+    }.items():
+        tab.click(label, "link")
+        assert tab.parameters()["view"] == view
+        expect(tab.page.get_by_role("combobox", name="Data set")).to_be_visible()
+        go(tab, "back")
+        expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Luck or skill")
+
+
+def test_a_double_click_on_next_moves_one_view(server, visit):
+    tab = visit(f"{server.url}/tournament?view=Head+to+head")
+    with tab.rerun() as page:
+        page.get_by_role("button", name="Next:").dblclick(delay=200)
+    assert tab.parameters() == {"view": "Coin flips"}
+
+
+def test_a_held_key_after_a_change_of_tab_leaves_slider_link_and_numbers_agreeing(server, visit):
+    tab = visit(f"{server.url}/subjective_scores?view=Many+forecasts")
+    tab.click("Easy or hard?", "tab")
+    tab.click("Many forecasts", "tab")
+    for _ in range(6):
+        tab.page.get_by_role("slider", name="Confidence").press("ArrowLeft", delay=70)
+    expect(tab.page.locator(".set-up")).to_contain_text("calls a true 80% chance 82%")  # odds of 4 to the power 1.1
+    expect(tab.page.get_by_test_id("stSliderThumbValue").first).to_have_text("1.10")
+    assert tab.parameters()["confidence"] == "1.1"
