@@ -5,6 +5,7 @@ from collections.abc import Collection
 from numbers import Integral, Real
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
@@ -53,9 +54,23 @@ def matching(first: Floats, second: Floats, names: str) -> None:
         raise InputError(f"{names} must have the same shape; got {first.shape} and {second.shape}.")
 
 
+def in_step(*columns: object) -> None:
+    """Values pair up by position, so two Series with the same labels in different orders would pair up wrongly."""
+    first, *others = [column.index for column in columns if isinstance(column, pd.Series)] or [pd.Index([])]
+    for other in others:
+        if len(first) == len(other) and not first.equals(other) and first.isin(other).all():
+            raise InputError(
+                "These Series have the same labels in different orders. Align them first, as reindex does."
+            )
+
+
 def track_record(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """A non-empty list of forecasts and the outcome of each."""
+    in_step(p, y)
     forecasts, happened = np.atleast_1d(probabilities(p)), np.atleast_1d(outcomes(y))
+    if getattr(p, "dtype", None) == np.float32:  # whose 0.7 is a little less, and would fall in the bin below
+        written = forecasts.round(6)
+        forecasts = np.where(written.astype(np.float32) == forecasts, written, forecasts)
     matching(forecasts, happened, "Forecasts and outcomes")
     if forecasts.ndim > 1 or not forecasts.size:
         raise InputError(f"Forecasts must be a flat list of at least one; got shape {forecasts.shape}.")

@@ -1,7 +1,7 @@
 """What a user can tell the reader about a file. The page, `read_forecasts` and the command line all take these."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from forecastlab import checks
@@ -147,6 +147,17 @@ ABOUT = {setting.name: setting.metadata for setting in fields(Corrections)}
 
 def given(corrections: Corrections) -> dict[str, Any]:
     return {name: value for name, value in vars(corrections).items() if value is not None}
+
+
+def revised(corrections: Corrections, **answers: Any) -> Corrections:
+    """With these answers, and without earlier ones that held only for another layout or another sheet."""
+    if "sheet" in answers:
+        corrections = Corrections(encoding=corrections.encoding)
+    if "layout" in answers:
+        corrections = replace(
+            corrections, probability=None, forecast_columns=None, option_columns=None, answer_row=None
+        )
+    return replace(corrections, **answers)
 
 
 def pairs(values: Sequence[str] | None, name: str, *, last: bool = False) -> dict[str, str]:

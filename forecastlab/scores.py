@@ -153,12 +153,14 @@ def held_from_certainty(p: Floats) -> Floats:
 
 
 def _with_outcomes(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    checks.in_step(p, y)
     pair = checks.probabilities(p), checks.outcomes(y)
     checks.matching(*pair, "Forecasts and outcomes")
     return pair
 
 
 def _with_truth(p: ArrayLike, true_p: ArrayLike) -> tuple[Floats, Floats]:
+    checks.in_step(p, true_p)
     pair = checks.probabilities(p), checks.probabilities(true_p, "True probabilities")
     checks.matching(*pair, "Forecasts and true probabilities")
     return pair

@@ -56,6 +56,7 @@ class ForecastTable:
             "outcome": checks.numbers(outcome, "Outcomes"),
         }
         columns = {"forecaster": forecaster, "question": question, **numbers, **extras}
+        checks.in_step(forecaster, question, probability, outcome, *extras.values())
         try:
             frame = pd.DataFrame({name: getattr(column, "array", column) for name, column in columns.items()})
         except ValueError as error:

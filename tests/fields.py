@@ -1,6 +1,7 @@
 """Forecast tables for the tests and benchmarks of ranking."""
 
 import numpy as np
+import pandas as pd
 
 import forecastlab as fl
 
@@ -34,3 +35,37 @@ def simulated(forecasters, questions, each=None, most_noise=1.0, seed=0, names=N
 
 def awkward():
     return simulated(len(AWKWARD_NAMES), 300, most_noise=2.5, names=AWKWARD_NAMES)
+
+
+def with_updates(forecasters, questions, updates=3, days=30, noise=0.7, seed=0):
+    """Equals, who each forecast every question on a few days of its life. A frame, as a user would bring it."""
+    rng = np.random.default_rng(seed)
+    who, which, turn = np.indices((forecasters, questions, updates)).reshape(3, -1)
+    day = turn * (days // updates) + rng.integers(days // updates, size=who.size)
+    truth = rng.logistic(size=questions)
+    log_odds = truth[which] * (0.5 + 0.5 * day / days) + noise * rng.standard_normal(who.size)
+    columns = {
+        "forecaster": "P" + pd.Series(who).astype("str"),
+        "question": "Q" + pd.Series(which).astype("str"),
+        "probability": (1 / (1 + np.exp(-log_odds))).round(2),
+        "outcome": (truth > rng.logistic(size=questions)).astype(int)[which],
+        "time": pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D"),
+        "closes": pd.Timestamp("2024-01-01") + pd.Timedelta(days=days - 1),
+    }
+    return pd.DataFrame(columns)
+
+
+def with_options(forecasters, questions, noise=0.7, seed=0):
+    """Equals, who each give a chance to the three options of every question."""
+    rng = np.random.default_rng(seed)
+    who, which, option = np.indices((forecasters, questions, 3)).reshape(3, -1)
+    truth = rng.normal(size=(questions, 3))
+    weights = np.exp(truth + noise * rng.standard_normal((forecasters, questions, 3)))
+    columns = {
+        "forecaster": "P" + pd.Series(who).astype("str"),
+        "question": "Q" + pd.Series(which).astype("str"),
+        "option": np.array(["a", "b", "c"])[option],
+        "probability": (weights / weights.sum(axis=2, keepdims=True)).ravel(),
+        "outcome": ((truth + rng.gumbel(size=truth.shape)).argmax(axis=1)[which] == option).astype(int),
+    }
+    return pd.DataFrame(columns)

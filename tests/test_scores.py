@@ -73,3 +73,9 @@ def test_bad_input_gives_the_rule_and_the_value(p, y, message):
 def test_importing_the_library_loads_no_dashboard():
     code = "import sys, forecastlab; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("function", [fl.brier_score, fl.expected_log, fl.calibration_curve])
+def test_series_with_their_labels_out_of_order_are_refused(function):
+    with pytest.raises(fl.InputError, match="same labels in different orders"):
+        function(pd.Series({"a": 0.9, "b": 0.1}), pd.Series({"b": 0, "a": 1}))

@@ -38,7 +38,8 @@ def show_working(x: ArrayLike, method: str, p: float = TRIM, q: float | None = N
 
 def sweep_member(x: ArrayLike, member: int, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
     """Every aggregate as one member (counted from 0) says 0, 0.01, …, 1 and the others stay put."""
-    crowd = _one_crowd(x)
+    _one_crowd(x)
+    crowd = checks.numbers(x, "Forecasts").ravel()  # with its skips, which count among the members
     crowds = np.tile(crowd, (len(SWEEP), 1))
     crowds[:, checks.count(member, "member", 0, len(crowd) - 1)] = SWEEP
     return pd.DataFrame(aggregate(crowds, p, q), index=pd.Index(SWEEP, name="forecast"))

@@ -11,7 +11,7 @@ from forecastlab.analysis.contest import Contest, Terms
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import board_of
 from forecastlab.checks import Floats, Mask
-from forecastlab.ranking.factors import FLOOR, question_factors
+from forecastlab.ranking.factors import question_factors
 from forecastlab.ranking.scorecard import blocks
 from forecastlab.ranking.standings import TIE, rank_scores
 from forecastlab.scores import brier_score
@@ -123,15 +123,15 @@ def _win_shares(contest: Contest, truth: Floats, contending: Mask, rng: np.rando
     in_play = (standings.compared.crowd_size > 0) & (standings.question_group == 0)
     answered = standings.compared.take(in_play[standings.compared.question]).matrix(1.0)
     parts = parts.take(in_play[parts.question // 2])
-    scores = parts.matrix(parts.score + FLOOR)
+    scores = parts.matrix(parts.score)
     wins = np.zeros(contending.sum())
     for draws in blocks(REPLAYS, 10 * (parts.forecasters + parts.questions)):
         yes = rng.random((truth.size, draws)) < truth[:, None]
         happened = np.stack([yes, ~yes], axis=1).reshape(-1, draws)
         totals = scores @ happened.astype(float)
-        by_question = (parts.question_totals(parts.score + FLOOR)[:, None] * happened).reshape(-1, 2, draws).sum(axis=1)
-        faced = answered @ question_factors(answered, totals, by_question, tolerance=1e-7)
-        replayed = totals[contending] / faced[contending]
+        by_question = (parts.question_totals(parts.score)[:, None] * happened).reshape(-1, 2, draws).sum(axis=1)
+        factors, floor = question_factors(answered, totals, by_question, tolerance=1e-7)
+        replayed = (totals + floor * answered.sum(axis=1)[:, None])[contending] / (answered @ factors)[contending]
         first = replayed <= replayed.min(axis=0) * (1 + 1e-6)
         wins += (first / first.sum(axis=0)).sum(axis=1)
     return wins / REPLAYS

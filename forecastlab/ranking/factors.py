@@ -7,20 +7,37 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from forecastlab.checks import Floats, InputError
 
-FLOOR = 1e-9
-"""Added to every score for the fit. Perfect scores would otherwise send some factors to 0 and others to infinity."""
-_MOST_STEPS = 200
-_BUDGET = 10**9
-"""The most passes over a score that the fit may make. Only a very long, thin chain of forecasters needs more."""
+FLOORS = (1e-9, 1e-2, 10.0)
+"""One is added to every score for the fit, or perfect scores would send some factors to 0 and others to infinity.
+Thin chains of forecasters can still compound them past all reach. A higher floor tames that: under the last, the fit is
+close to a sum of two effects."""
+_MOST_STEPS = 60
+_BUDGET = 4 * 10**8
+"""The most passes over a score that a fit may make. Only a very long, thin chain of forecasters needs more."""
 
 
-def question_factors(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float = 1e-12) -> Floats:
-    """The Poisson two-way fit, whose totals for each forecaster and each question are the real ones.
+def question_factors(
+    answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float = 1e-12
+) -> tuple[Floats, float]:
+    """The Poisson two-way fit, whose totals for each forecaster and each question are the real ones; and its floor.
 
-    `answered` is a matrix of 0 and 1 with a row a forecaster. The totals of the scores, `FLOOR` included, have a
-    column for each set of scores to fit. Factors are fixed only up to a constant in each linked group.
+    `answered` is a matrix of 0 and 1 with a row a forecaster. The totals of the scores have a column for each set of
+    scores to fit. Factors are fixed only up to a constant in each linked group.
     """
-    tiny, passes = np.finfo(float).tiny ** 0.25, _BUDGET // (answered.size + 10_000)
+    own, crowd = (answered.sum(axis=axis)[:, None] for axis in (1, 0))
+    for floor in FLOORS:
+        with np.errstate(all="ignore"):
+            factors = _fit(answered, by_forecaster + floor * own, by_question + floor * crowd, tolerance)
+        if factors is not None:
+            return factors, floor
+    raise InputError(
+        "To be ranked together, forecasters must overlap in their questions; these are linked only through long "
+        "chains of others. Rank a part of the file at a time, or count a skip as the average."
+    )
+
+
+def _fit(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float) -> Floats | None:
+    tiny, passes = np.finfo(float).tiny ** 0.25, _BUDGET // (answered.size + 10_000) + 100
 
     def balanced(person: Floats) -> tuple[Floats, Floats]:
         load = np.maximum(answered.T @ person, tiny)
@@ -46,10 +63,7 @@ def question_factors(answered: Any, by_forecaster: Floats, by_question: Floats, 
         step = cg(curvature, (misfit / size).ravel(), rtol=1e-3, maxiter=passes, callback=count_pass)[0]
         step = step.reshape(size.shape) / size
         person = person * np.exp(step / np.maximum(np.abs(step).max(axis=0) / 3, 1))
-    raise InputError(
-        "To be ranked together, forecasters must overlap in their questions; these are linked only through long "
-        "chains of others. Rank a part of the file at a time, or count a skip as the average."
-    )
+    return None
 
 
 def _curvature(answered: Any, person: Floats, question: Floats) -> LinearOperator:

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from forecastlab.checks import Floats, Ints, Mask
 from forecastlab.codes import ratio, sums
-from forecastlab.ranking.factors import FLOOR, question_factors
+from forecastlab.ranking.factors import question_factors
 from forecastlab.ranking.scorecard import Scorecard, blocks
 
 TIE = 1e-9
@@ -38,6 +38,8 @@ class Standings:
     """How many questions a forecaster's mean is taken over: those answered, or all where a skip counts too."""
     difficulty: Floats
     """Each question's factor where skips are adjusted for, and otherwise its mean score."""
+    floor: float
+    """What the fit added to every score."""
     skips: str
 
     @property
@@ -67,20 +69,21 @@ def rank_scores(
     def group_mean(of_question: Floats) -> Floats:
         return ratio(sums(question_group[shared], of_question[shared], groups), on_offer)
 
+    floor = 0.0
     if skips == "average":
         difficulty, out_of = people.question_means(people.score), on_offer[group] * (compared.answered > 0)
         gain = compared.forecaster_totals(compared.score - difficulty[compared.question])
         adjusted = group_mean(difficulty)[group] + ratio(gain, out_of)
     else:
-        totals = (total(people.score + FLOOR)[:, None] for total in (people.forecaster_totals, people.question_totals))
-        factors = question_factors(people.matrix(1.0), *totals)[:, 0]
-        difficulty, out_of = ratio(factors, group_mean(factors)[question_group]), compared.answered
+        totals = (total(people.score)[:, None] for total in (people.forecaster_totals, people.question_totals))
+        factors, floor = question_factors(people.matrix(1.0), *totals)
+        difficulty, out_of = ratio(factors[:, 0], group_mean(factors[:, 0])[question_group]), compared.answered
         faced = compared.forecaster_totals(difficulty[compared.question])
-        adjusted = ratio(compared.forecaster_totals(compared.score + FLOOR), faced) - FLOOR
+        adjusted = ratio(compared.forecaster_totals(compared.score + floor), faced) - floor
 
     needed = _half_the_usual(people.answered, group) if min_questions is None else np.full(group.size, min_questions)
     ranked = ~benchmark & (compared.answered >= needed)
-    return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, skips)
+    return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, floor, skips)
 
 
 def redrawn_ranks(standings: Standings, resamples: int, rng: np.random.Generator) -> Floats:
@@ -103,7 +106,9 @@ def redrawn_ranks(standings: Standings, resamples: int, rng: np.random.Generator
             return gains @ times_drawn
     else:
         # Surprises against the adjusted score: someone with no question in a redraw then simply keeps that score.
-        surprise = scores.score + FLOOR - difficulty * (standings.adjusted[scores.forecaster] + FLOOR)
+        surprise = (
+            scores.score + standings.floor - difficulty * (standings.adjusted[scores.forecaster] + standings.floor)
+        )
         surprises, faced = (scores.matrix(values)[ranked][:, used] for values in (surprise, difficulty))
 
         def rescored(times_drawn: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
@@ -18,10 +19,11 @@ from forecastlab.reading.sheet import Grid
 from forecastlab.wording import quoted
 
 SEPARATORS = "\t;,|"
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949"]
-ENCODINGS += [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1255, 1256)]
-"""What spreadsheets save. Rarer encodings would win on a file with one accent."""
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030", "cp949"]
+ENCODINGS += [f"cp{page}" for page in (1252, 1251, 1253, 1255, 1256)]
+"""What spreadsheets save. Others, such as cp1250, would win on a Western file with one accent."""
 _END = "end of the file"
+_TELLING_LINES = 1000
 _BLOCK = 2 * 2**20
 
 
@@ -50,9 +52,10 @@ def read_delimited(text: bytes) -> Grid:
 
 
 def as_utf8(data: bytes, encoding: str | None) -> bytes:
-    # Plain ASCII can only be that or UTF-16, which its start shows. Otherwise a late accent must not be missed.
-    looked_at = 4096 if data.isascii() else len(data)
-    encoding = encoding or chardet.detect(data, max_bytes=looked_at, include_encodings=ENCODINGS)["encoding"]
+    # Only lines that go beyond ASCII tell encodings apart, and among all the others one accent would be drowned.
+    beyond = () if data.isascii() else islice(re.finditer(rb"[\x80-\xff].*\n?", data), _TELLING_LINES)
+    telling = b"".join(data[data.rfind(b"\n", 0, line.start()) + 1 : line.end()] for line in beyond) or data[:4096]
+    encoding = encoding or chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("The file is neither text nor a workbook. Save it as CSV (UTF-8) or as xlsx.")
     try:

@@ -257,7 +257,7 @@ def _strangers(roles: Roles, names: list[str]) -> dict[str, str]:
     said = {*roles.of("forecast_columns"), *roles.averages}
     kinds = {name: _kind(roles, name) for name in names}
     graded = [name for name in names if kinds[name] in ("percent", "fraction") and _doubt_in_name(roles, name) < 3]
-    chances = np.array([profile.chances(name) for name in graded]).reshape(len(graded), -1)
+    chances = np.array([profile.chances(name) for name in graded]).reshape(len(graded), profile.positions.size)
     for name in (name for name in names if name not in said):
         against = hints_at("not a forecast", name) and not hints_at("probability", name)
         full = profile.filled[profile.index[name]].mean() > 0.9 and profile.positions.size >= derived.FEWEST_TO_SUSPECT

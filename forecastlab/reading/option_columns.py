@@ -96,7 +96,7 @@ def _runs(roles: Roles, names: list[str]) -> list[list[str]]:
             for stop in _likely_stops(mean, start)
         ]
         share, closeness, stop = max(fits, default=(0, 0, 0))
-        if share > 0.6:
+        if share > 0.6 and (values[start : abs(stop)] != values[start]).any():
             runs.append(((-share, -round(closeness, 3), start - abs(stop)), names[start : abs(stop)]))
     return [run for _, run in sorted(runs, key=lambda pair: pair[0])]
 

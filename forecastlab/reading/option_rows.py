@@ -6,7 +6,15 @@ from itertools import combinations
 import numpy as np
 
 from forecastlab.codes import sums
-from forecastlab.reading.groupings import date_columns, groups, is_key, label_columns, sampled_groups, splits
+from forecastlab.reading.groupings import (
+    count_groups,
+    date_columns,
+    groups,
+    is_key,
+    label_columns,
+    sampled_groups,
+    splits,
+)
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.vocabulary import YES
 from forecastlab.wording import all_quoted, quoted
@@ -38,9 +46,32 @@ def find(roles: Roles, probability: str | None) -> None:
                 "the options of one question, which column names them"
             )
             raise roles.which("option", [*options, ""], question)
-        roles.assign("question", *key)
+        roles.assign("question", *(key if key == questions else _one_outcome_each(roles, key, options[0], labels)))
         roles.assign("option", options[0])
         return
+
+
+def _one_outcome_each(roles: Roles, key: list[str], option: str, labels: list[str]) -> list[str]:
+    """The key with any column that it takes to give an option one outcome, and without any that only says whose
+    forecast it is: one under whose values the same options come again with the same outcomes."""
+    if not (outcome := roles.of("outcome")):
+        return key
+
+    def is_enough(names: list[str]) -> bool:
+        return not splits(roles, [*names, option], outcome)
+
+    if not is_enough(key):
+        further = [name for name in (*labels, *date_columns(roles)) if name != option and is_enough([*key, name])]
+        key = [*key, *sorted(further, key=lambda name: count_groups(roles, [name]))[:1]]
+    for name in key:
+        rest = [other for other in key if other != name]
+        if (
+            rest
+            and is_enough(rest)
+            and count_groups(roles, [*rest, option]) < 0.7 * count_groups(roles, [*key, option])
+        ):
+            return rest
+    return key
 
 
 def lists_options(roles: Roles, name: str, probability: str) -> bool:
@@ -70,6 +101,7 @@ def _naming_the_options(roles: Roles, question: Sequence[str], candidates: list[
     """Those that tell a forecast's rows apart, where just one of those rows happened."""
     profile, outcome, key = roles.profile, roles.one("outcome"), _forecast_key(roles, question)
     candidates = [name for name in candidates if is_key(roles, [*key, name])]
+    candidates.sort(key=lambda name: -count_groups(roles, [*key, name]))
     if outcome and profile.is_verdict(outcome):
         yeses = sums(groups(roles, key), roles.sheet[outcome].among(YES)[roles.rows.counted])
         return candidates if (yeses > 1).mean() < 0.1 and (yeses == 1).mean() > 0.4 else []

@@ -33,6 +33,10 @@ def test_the_mean_follows_a_member_and_the_median_stops():
     np.testing.assert_allclose(sweep["median"], np.clip(sweep.index, 0.65, 0.7))
 
 
+def test_a_skip_keeps_its_place_among_the_members():
+    assert sweep_member([None, 0.2, 0.8], member=1)["mean"].iloc[[0, -1]].tolist() == [0.4, 0.9]
+
+
 def test_a_tied_narrowest_run_is_inconsistent():
     sides = swap_yes_and_no([0.1, 0.2, 0.3], p=0.34)
     assert sides.index[~sides["consistent"]].tolist() == ["hd_trimmed_mean", "geo_mean"]

@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.special import expit, logit
 
 import forecastlab as fl
-from forecastlab.aggregation.scoring import FOLDS, aggregate_by_question, compare_aggregators, score_table
+from forecastlab.aggregation.scoring import FOLDS, score_table
 from forecastlab.aggregation.simulation import CrowdModel
 from forecastlab.scores import RULES
 from tests.benchmarks.timing import peak_megabytes
@@ -14,7 +14,8 @@ from tests.benchmarks.timing import peak_megabytes
 
 def compare_matrix(matrix, y, **settings):
     question, member = np.nonzero(~np.isnan(matrix))
-    return compare_aggregators(matrix[question, member], y[question], question, member, **settings)
+    table = fl.ForecastTable.from_columns(member, question, matrix[question, member], y[question])
+    return fl.score_aggregators(table, **settings)
 
 
 def test_long_data_equals_the_matrix_in_any_order():
@@ -22,7 +23,8 @@ def test_long_data_equals_the_matrix_in_any_order():
     matrix = generator.random((40, 25)).round(1)
     matrix[:, 1:][generator.random((40, 24)) < 0.4] = np.nan
     question, member = generator.permutation(np.argwhere(~np.isnan(matrix))).T
-    long = aggregate_by_question(question, matrix[question, member], p=0.2, q=0.05)
+    table = fl.ForecastTable.from_columns(member, question + 10, matrix[question, member], question % 2)
+    long = fl.crowd_forecasts(table, p=0.2, q=0.05)
     assert long["forecasts"].tolist() == (~np.isnan(matrix)).sum(axis=1).tolist()
     for name, values in fl.aggregate(matrix, p=0.2, q=0.05).items():
         np.testing.assert_allclose(long[name], values)
@@ -32,7 +34,8 @@ def test_one_question_that_everyone_answers_costs_no_dense_matrix():
     people = np.arange(20_000)
     question, member = np.concatenate([people, np.full(20_000, -1)]), np.tile(people, 2)
     forecasts = np.random.default_rng(0).random(40_000)
-    assert peak_megabytes(lambda: compare_aggregators(forecasts, question % 2, question, member)) < 30
+    table = fl.ForecastTable.from_columns(member, question, forecasts, question % 2)
+    assert peak_megabytes(lambda: fl.score_aggregators(table)) < 30
 
 
 def test_intervals_are_t_intervals_over_questions():
@@ -102,16 +105,3 @@ def test_an_infinite_score_and_a_single_question_have_no_interval():
     assert math.isnan(methods.loc["median", "high"])
     assert math.isfinite(methods.loc["neyman", "high"])
     assert compare_matrix(matrix[:1], y).methods["high"].isna().all()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (([0.2, 0.4], [0, 1], ["rain", "rain"], [0, 1]), "0 and 1 for 'rain'"),
-        (([0.2, 0.4], [0, 1], [0], [0, 1]), "one question for each forecast"),
-        (([0.2, 0.4], [0, 1], [0, 1], ["a", None]), "needs a forecaster; got none at position 1"),
-    ],
-)
-def test_bad_input_is_refused(arguments, message):
-    with pytest.raises(fl.InputError, match=message):
-        compare_aggregators(*arguments)

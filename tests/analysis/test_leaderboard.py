@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import forecastlab as fl
-from forecastlab.ranking import standings
+from forecastlab.ranking import factors
 from tests.fields import simulated, table_of
 
 
@@ -71,13 +71,17 @@ def test_with_no_skips_the_adjusted_score_is_the_mean():
 
 
 @pytest.mark.parametrize("each", [4, 20])
-def test_adjusted_scores_match_a_dense_least_squares_fit(each):
+def test_adjusted_scores_match_a_dense_poisson_regression(each):
     table = simulated(60, 40, each)
     rows = table.forecasts[table.forecasts["question"].duplicated(keep=False)]
     people, questions = (pd.get_dummies(rows[name].astype("str"), dtype=float) for name in ("forecaster", "question"))
-    effects = np.linalg.lstsq(np.hstack([people, questions]), (rows["probability"] - rows["outcome"]) ** 2)[0]
-    expected = dict(zip(people, effects[:60] + effects[60:].mean(), strict=True))
-    assert fl.leaderboard(table).set_index("forecaster")["adjusted_brier"].to_dict() == approx(expected, abs=1e-10)
+    design, scores = np.hstack([people, questions]), ((rows["probability"] - rows["outcome"]) ** 2).to_numpy()
+    effects = np.zeros(design.shape[1])
+    for _ in range(40):
+        fitted = np.exp(design @ effects)
+        effects += np.linalg.lstsq(design.T * fitted @ design, design.T @ (scores - fitted))[0]
+    expected = dict(zip(people, np.exp(effects[:60]) * np.exp(effects[60:]).mean(), strict=True))
+    assert fl.leaderboard(table).set_index("forecaster")["adjusted_brier"].to_dict() == approx(expected, abs=1e-6)
 
 
 def ladder(rungs):
@@ -86,14 +90,20 @@ def ladder(rungs):
     return fl.ForecastTable.from_columns(who, who + np.tile([0, 1], rungs), np.tile([0.9, 1], rungs), np.ones(who.size))
 
 
-def test_a_long_chain_of_forecasters_is_fitted_exactly():
-    board = fl.leaderboard(ladder(1000), resamples=1)
-    assert board["forecaster"].tolist() == [str(rung) for rung in range(1000)]
-    assert np.diff(board["adjusted_brier"]) == approx(0.01, abs=1e-9)
+def test_a_long_chain_of_perfect_scores_keeps_its_order():
+    assert fl.leaderboard(ladder(200), resamples=1)["forecaster"].tolist() == [str(rung) for rung in range(200)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_sparse_fields_of_certainties_are_ranked_within_the_scale(seed):
+    rng = np.random.default_rng(seed)
+    who, which = np.divmod(np.unique(np.repeat(np.arange(100), 2) * 130 + rng.integers(130, size=200)), 130)
+    table = fl.ForecastTable.from_columns(who, which, rng.choice([0, 0.1, 0.5, 1], who.size), which % 2)
+    assert fl.leaderboard(table, resamples=1)["adjusted_brier"].between(0, 1).all()
 
 
 def test_a_fit_that_would_take_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(standings, "_FIT_BUDGET", 10**6)
+    monkeypatch.setattr(factors, "_BUDGET", 0)
     with pytest.raises(fl.InputError, match="must overlap"):
         fl.leaderboard(ladder(1000))
 

@@ -112,14 +112,17 @@ def test_a_comparison_is_the_paired_t_test_on_shared_questions():
 def test_the_questions_needed_give_the_promised_chance():
     rng = np.random.default_rng(0)
 
+    def gap(first, second, y):
+        return paired.gap(fl.brier_score(first, y) - fl.brier_score(second, y), 0, pairs=10)
+
     def play(questions):
         truth = rng.uniform(0.3, 0.7, questions)
         return truth, truth + rng.choice([-0.2, 0.2], questions), (rng.random(questions) < truth) * 1.0
 
     # A short run whose gap and variance are the true ones: each forecast with outcomes in exact proportion.
-    short = paired.gap(np.full(20, 0.5), np.repeat([0.3, 0.7], 10), np.tile([0.0, 1.0], 10), pairs=10)
+    short = gap(np.full(20, 0.5), np.repeat([0.3, 0.7], 10), np.tile([0.0, 1.0], 10))
     assert short.difference == approx(-0.04)
-    separated = [paired.gap(*play(20 + short.more_questions), pairs=10).separated for _ in range(500)]
+    separated = [gap(*play(20 + short.more_questions)).separated for _ in range(500)]
     assert np.mean(separated) == approx(0.8, abs=0.08)
 
 

@@ -111,7 +111,6 @@ def test_a_chart_of_a_million_forecasts_is_no_bigger_than_one_of_ten_thousand(cu
         ({"strategy": "wide"}, "uniform, quantile"),
         ({"question": ["a"]}, "one question for each"),
         ({"question": ["a", None]}, "needs a question"),
-        ({"question": ["a", "a"]}, "both 0 and 1 for 'a'"),
     ],
 )
 def test_bad_arguments(arguments, message):
@@ -122,3 +121,7 @@ def test_bad_arguments(arguments, message):
 def test_no_forecasts():
     with pytest.raises(fl.InputError, match="at least one"):
         fl.calibration_curve([], [])
+
+
+def test_single_precision_falls_in_the_same_bins():
+    assert fl.calibration_curve(np.float32([0.6, 0.7, 0.8, 0.9]), [1] * 4)["forecast"].tolist() == [0.6, 0.7, 0.8, 0.9]

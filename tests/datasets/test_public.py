@@ -84,16 +84,11 @@ def test_no_network_is_said_plainly():
 @pytest.mark.parametrize(
     ("files", "corrections", "forecasts", "set_aside"),
     [
-        (["nfl_games.csv"], {"probability": "prob1", "outcome": "prob1_outcome"}, 1882, {"void": 7}),
-        (["nba_games.csv"], {"probability": "prob1", "outcome": "prob1_outcome"}, 8886, {}),
+        (["nfl_games.csv"], {}, 1882, {"void": 7}),
+        (["nba_games.csv"], {}, 8886, {}),
         (["SF.FC.C1.csv"], {"outcome": "rlz.C1", "missing": -0.01}, 7420, {}),
-        (
-            ["forecast_results_2018.csv"],
-            {"forecaster": "version", "question": "race"}
-            | {"probability": "Democrat_WinProbability", "outcome": "Democrat_Won"},
-            1518,
-            {},
-        ),
+        (["forecast_results_2018.csv"], {}, 1518, {}),
+        (["world_cup_matches_men.csv"], {}, 3 * 176, {}),
         (
             ["All Survey Data.csv", "All Study Data.csv"],
             {"probability": "response", "question": ["project", "finding_id"], "missing": "NA"},
@@ -102,9 +97,30 @@ def test_no_network_is_said_plainly():
         ),
     ],
 )
-def test_the_publishers_files_load_with_corrections(real_data, files, corrections, forecasts, set_aside):
+def test_the_publishers_files_load(real_data, files, corrections, forecasts, set_aside):
     paths = [real_data / "public" / name for name in files]
-    with pytest.raises(fl.AmbiguityError):
-        fl.read_forecasts(*paths)
     table = fl.read_forecasts(*paths, **corrections)
     assert (len(table.forecasts), table.set_aside_counts) == (forecasts, set_aside)
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("brier", 0.268766), ("log", 0.899169), ("ranked", 0.204014)])
+def test_world_cup_scores(real_data, monkeypatch, rule, expected):
+    monkeypatch.setenv("FORECASTLAB_DATA", str(real_data / "public"))
+    scores = fl.question_scores(fl.public_record("world_cup"), rule=rule)["score"]
+    assert (len(scores), scores.mean()) == (176, pytest.approx(expected, abs=1e-6))
+
+
+@pytest.mark.parametrize(
+    ("at", "expected"),
+    [
+        (None, [0.05305, 0.05184, 0.05721]),
+        ("latest", [0.04962, 0.05157, 0.05599]),
+        ("first", [0.04851, 0.04813, 0.05474]),
+    ],
+)
+def test_governors_scores(real_data, monkeypatch, at, expected):
+    monkeypatch.setenv("FORECASTLAB_DATA", str(real_data / "public"))
+    table = fl.public_record("governors")
+    assert (len(table.history), len(table.questions)) == (8316, 72)
+    scores = fl.leaderboard(table, at=at).set_index("forecaster")["brier"]
+    assert scores[["classic", "deluxe", "lite"]].tolist() == pytest.approx(expected, abs=6e-6)

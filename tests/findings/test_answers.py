@@ -5,6 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import forecastlab as fl
+from forecastlab.analysis.contest import Terms
 from forecastlab.analysis.review import Review
 from forecastlab.datasets.simulated import SIMULATED
 from forecastlab.findings import ranking as captions
@@ -41,7 +42,7 @@ def test_a_leader_who_lost_to_the_runner_up_is_pointed_out():
     forecasts = {"A": [0.7, 0.9, None], "B": [0.8, None, 0.5], "C": [None, 0.2, 0.5]}
     best, *_ = said(table_of(forecasts, [1] * 3))
     assert best.startswith("A did best")
-    assert "on the 1 question they share, B beat A, 0.040 to 0.090" in best
+    assert "on the 1 question they share, B beat A by 0.050" in best
 
 
 def test_each_group_has_its_own_winner():
@@ -51,15 +52,18 @@ def test_each_group_has_its_own_winner():
 
 def test_no_winner_is_named_without_a_contest():
     assert "No two forecasters answered the same" in said(table_of({"A": [0.7, None], "B": [None, 0.9]}, [1, 1]))[0]
-    assert "the 5 answers it takes" in said(table_of({"A": [0.7], "B": [0.9]}, [1]), min_questions=5)[0]
+    assert "the 5 shared answers it takes" in said(table_of({"A": [0.7], "B": [0.9]}, [1]), min_questions=5)[0]
 
 
-def test_one_forecaster_is_set_against_a_coin_flip_and_the_benchmarks():
+def test_one_forecaster_is_set_against_the_base_rate_and_the_benchmarks():
     table = table_of({"Me": [0.8] * 50, "Site": [0.7] * 50}, [1] * 40 + [0] * 10, {"Site"})
     best, luck, calibration, combine = said(table)
     assert "Brier score of 0.160 on 50 questions" in best
     assert "the benchmark Site scored 0.170, against 0.160" in best
-    assert luck.startswith("No. The score is clearly better than always saying 50%.")
+    assert "not clearly different from that of always giving the base rate" in luck
+    assert "Giving it every time scores 0.160" in luck
+    sharp = table_of({"Me": [0.9] * 40 + [0.3] * 10}, [1] * 40 + [0] * 10)
+    assert said(sharp)[1].startswith("No. The score is clearly better")
     assert calibration.startswith("Nobody is clearly miscalibrated.")
     assert combine.startswith("There is nothing to combine.")
     assert "clearly worse" in said(table_of({"Me": [0.2] * 50}, [1] * 40 + [0] * 10))[1]
@@ -101,15 +105,20 @@ def test_the_question_behind_an_infinite_score_is_named():
     st.lists(st.sampled_from([0, 1]), min_size=4, max_size=4),
     st.sets(st.sampled_from("ABC")),
     st.sampled_from([None, None, 1, 3]),
+    st.sampled_from(["brier", "log"]),
+    st.sampled_from(["adjust", "average"]),
 )
-def test_any_small_table_gets_whole_sentences(forecasts, outcomes, benchmarks, min_questions):
+def test_any_small_table_gets_whole_sentences(forecasts, outcomes, benchmarks, min_questions, rule, skips):
     assume(any(p is not None for own in forecasts for p in own))
-    review = Review.of(table_of(dict(zip("ABCDEF", forecasts, strict=False)), outcomes, benchmarks), min_questions)
+    table = table_of(dict(zip("ABCDEF", forecasts, strict=False)), outcomes)
+    review = Review.of(
+        table.with_benchmarks(benchmarks & set(table.forecasters)), Terms(rule, None, skips, min_questions)
+    )
     shown = exhibits.luck_or_skill(review)
-    for group in review.contests["group"].unique():
-        assert np.isclose(review.contest(group)["first_share"].sum(), 1)
+    for group in review.contenders["group"].unique():
+        assert np.isclose(review.group(group)["first_share"].sum(), 1)
         shown += [
-            exhibits.redraws(review.contest(group)),
+            exhibits.redraws(review.group(group)),
             *map(exhibits.head_to_head, filter(None, [review.top_two(group)])),
         ]
     text = " ".join([terminal.as_text(review), *(" ".join([*exhibit.finding, exhibit.alt]) for exhibit in shown)])

@@ -31,7 +31,7 @@ def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
 
 def test_the_threshold_is_shown_and_adjustable():
     page = open_with(table_of({"A": [0.8] * 6, "B": [0.7] * 6, "Once": [0.99] + [None] * 5}, [1] * 6))
-    assert "It takes 3 answers to be ranked. That leaves 1 forecaster scored but unranked." in words(page)
+    assert "It takes 3 shared answers to be ranked. That leaves 1 forecaster scored but unranked." in words(page)
     assert "A did best" in words(page)
     assert "Once did best" in words(checked(page.number_input(key="min_questions").set_value(1).run()))
 
@@ -43,7 +43,7 @@ def test_any_two_can_be_compared():
     pair = fl.compare_forecasters(CLUB, first.value, "Erratic")
     text = words(checked(page.run()))
     assert "Careful beat Erratic, by more than luck explains." in text
-    assert f"on {pair.questions} shared questions are {pair.first_brier:.3f} and {pair.second_brier:.3f}" in text
+    assert f"on {pair.questions} shared questions are {pair.first_score:.3f} and {pair.second_score:.3f}" in text
     assert figures(page)[0]["data"][0]["x"] == [pair.low, pair.high]
 
 

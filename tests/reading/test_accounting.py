@@ -20,8 +20,8 @@ def updates(earlier, later):
 def test_the_latest_forecast_before_resolution_counts_in_any_row_order(rows):
     table = read("p,time,name,question,y,resolved at\n" + "".join(f"{row},A,q,1,2024-03-10\n" for row in rows))
     assert scored(table) == {("A", "q"): (0.6, 1)}
-    assert table.set_aside_counts == {"superseded by an update": 1, "made after resolution": 1}
-    assert any("the latest before resolution" in note for note in table.notes)
+    assert table.history["probability"].tolist() == [0.2, 0.6]
+    assert table.set_aside_counts == {"made after resolution": 1}
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ ROW = st.tuples(*map(st.sampled_from, (["A", "B", ""], ["yes", "no", "void", "op
 @given(st.lists(ROW, min_size=1, max_size=12))
 def test_every_row_is_scored_or_set_aside(rows):
     lines = [f"{name},{fate},{p},{fate},2024-01-{day + 1:02}" for day, (name, fate, p) in enumerate(rows)]
-    table = read("\n".join(["name,question,p,y,time", *lines]), forecaster="name", question="question")
+    table = read("\n".join(["name,question,p,y,time", *lines]), forecaster="name", question="question", probability="p")
     latest = {
         (name, fate): float(p) for name, fate, p in rows if name and fate in ("yes", "no") and p not in ("", "NA")
     }

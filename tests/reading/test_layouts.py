@@ -101,7 +101,7 @@ def test_totals_and_counters_are_not_forecasts_and_an_average_is_a_benchmark():
 
 
 def test_a_column_of_mostly_words_is_left_out_with_a_warning():
-    table = read("question,A,B,C,y\nq,0.1,0.2,low,1\nr,0.1,0.2,high,1\ns,0.1,0.2,0.3,1")
+    table = read("question,A,B,C,y\nq,0.7,0.8,low,1\nr,0.6,0.9,high,1\ns,0.1,0.2,0.3,0")
     assert table.warnings == ('Left out, because few of their cells are probabilities: "C".',)
 
 
@@ -115,9 +115,12 @@ def test_a_bad_cell_in_a_wide_layout_is_named_by_row_and_column():
     [
         ("name,question,p,forecast,y\nA,q,0.5,0.6,1", "probability", ("p", "forecast")),
         ("name,model,question,p,y\nA,B,q,0.5,1", "forecaster", ("name", "model")),
-        ("name,race,p,y\nA,q,0.5,1\nB,q,0.6,1", "question", ("race", "")),
-        ("analyst,question,p,y,date\nA,q,0.5,1,2024-01-01\nB,q,0.6,1,2024-01-02", "forecaster", ("analyst", "")),
-        ("name,question,p,won\nA,q,0.5,1", "outcome", ("won", "")),
+        (
+            "desk,question,p,y,date\nA,q,0.5,1,2024-01-01\nB,q,0.6,1,2024-01-02\nA,r,0.2,0,2024-01-02\nB,r,0.1,0,2024-01-03",
+            "forecaster",
+            ("desk", ""),
+        ),
+        ("name,question,p,home,rain\nA,q,0.5,1,0\nA,r,0.5,0,1", "outcome", ("home", "rain", "")),
         ("x,a,b\nr,0.5,0.6\ns,0.1,0.2", "layout", ("long", "forecaster-columns", "question-columns")),
     ],
 )
@@ -127,7 +130,7 @@ def test_two_readings_are_a_question_that_any_option_answers(text, correction, o
 
 
 def test_cells_without_a_header_lose_no_row():
-    assert asked("0.7\t1\n0.2\t0")[0] == "layout"
+    assert asked("0.7\t1\n0.2\t0")[0] == "outcome"
     assert len(read("0.7\t1\n0.2\t0", probability="column a", outcome="Column B").forecasts) == 2
 
 
@@ -186,10 +189,9 @@ def test_a_question_may_end_in_the_word_score():
     assert read("Name,Rain,Will they score?\nBo,80,30\nAnswers,yes,no").questions == ["Rain", "Will they score?"]
 
 
-def test_numbers_under_a_name_such_as_model_may_be_forecasts():
+def test_numbers_under_a_name_such_as_model_are_forecasts():
     text = "Question,Model,Market,Outcome\nRain,0.8,0.6,1\nSnow,0.3,0.5,0"
-    assert asked(text) == ("layout", ("forecaster-columns", "long"))
-    assert scored(read(text, layout="forecaster-columns"))["Model", "Snow"] == (0.3, 0)
+    assert scored(read(text))["Model", "Snow"] == (0.3, 0)
     assert read("Question,User,Guess,Outcome\nRain,7,0.6,1\nRain,8,0.5,1").forecasters == ["7", "8"]
 
 

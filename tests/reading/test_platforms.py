@@ -50,14 +50,14 @@ def test_fatebook(tournament):
     if tournament:
         export = export.assign(**{"Tournament name": "Cup"})[["Tournament name", *FATEBOOK[:10], "Question notes"]]
     table = read(export.to_csv(index=False))
-    assert scored(table) == {
+    choice = table.forecasts[table.forecasts["question"] == "Who?"]
+    assert choice[["option", "probability", "outcome"]].to_numpy().tolist() == [["Blue", 0.7, 1], ["Red", 0.3, 0]]
+    assert {pair: said for pair, said in scored(table).items() if pair[1] != "Who?"} == {
         ("Ann", "Run? · 2024-03-09 09:00:0"): (0.7, 1),
         ("Bo", "Run? · 2024-03-09 09:00:0"): (0.4, 1),
         ("Ann", "Run? · 2024-03-12 09:00:0"): (0.6, 0),
-        ("Ann", "Who? · Red"): (0.3, 0),
-        ("Ann", "Who? · Blue"): (0.7, 1),
     }
-    assert table.set_aside_counts == {"superseded by an update": 1, "void": 1, "unresolved": 1}
+    assert table.set_aside_counts == {"void": 1, "unresolved": 1}
     assert any("Brier score is twice" in note for note in table.notes)
 
 
@@ -119,8 +119,7 @@ def test_metaculus(anonymised):
         assert scored(table) == {("ann", "Rain?"): (0.2, 0), ("recency_weighted", "Rain?"): (0.3, 0)}
         assert table.benchmarks == {"recency_weighted"}
         assert table.set_aside["reason"].tolist() == [
-            "superseded by an update",
-            "not a yes/no question",
+            "not a yes/no or multiple-choice question",
             "unresolved",
             "void",
             "not yet due",

@@ -106,8 +106,7 @@ def test_an_outcome_written_once_holds_for_the_question():
 
 def test_confidence_in_a_picked_side():
     text = "event,prediction,confidence,outcome\nRain,no,80%,no\nSnow,yes,60%,no"
-    assert asked(text) == ("side", ("prediction", ""))
-    assert read(text, side="prediction").forecasts["probability"].tolist() == [0.2, 0.6]
+    assert read(text).forecasts["probability"].tolist() == [0.2, 0.6]
     assert read(text, side="").forecasts["probability"].tolist() == [0.8, 0.6]
 
 

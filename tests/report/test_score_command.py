@@ -34,9 +34,11 @@ def test_json_holds_the_numbers_that_python_gives(score):
 
 
 def test_json_has_null_for_infinite_and_missing_values_and_counts_the_rows_set_aside(score):
-    text = HEADER + "A,q,0,yes\nA,r,0.5,no\nB,q,0.5,yes\nA,s,0.5,annulled\n"
-    result = json.loads(score(text, "--json", "--min-questions", "2").stdout)
-    assert [(row["rank"], row["log"]) for row in result["forecasters"]] == [(1, None), (None, pytest.approx(0.693147))]
+    text = HEADER + "A,q,0,yes\nA,r,0.5,no\nB,q,0.5,yes\nC,t,0.5,no\nA,s,0.5,annulled\n"
+    coin = pytest.approx(0.693147)
+    result = json.loads(score(text, "--json", "--min-questions", "1").stdout)
+    assert [(row["rank"], row["log"]) for row in result["forecasters"]] == [(1, coin), (2, None), (1, coin)]
+    assert result["forecasters"][2]["peer"] is None
     assert list(result["set_aside"].values()) == [1]
 
 
@@ -50,7 +52,7 @@ def test_text_gives_the_four_answers_and_the_leaderboard(score):
 
 
 def test_a_name_cannot_control_the_terminal(score):
-    output = score(HEADER + "A\x1b]0;x\x07,q,0.9,yes\nB,q,0.5,yes\n").output
+    output = score(HEADER + "A\x1b]0;x\x07,q,0.9,yes\nB,q,0.5,yes\n".replace("q", "Will it rain? " * 20)).output
     assert r"A\x1b]0;x\x07 did best" in output
     assert "\x1b" not in output
 
@@ -107,12 +109,12 @@ def test_scoring_loads_neither_streamlit_nor_plotly(tmp_path):
 
 
 def test_json_sends_warnings_to_standard_error(score):
-    result = score("p,y\n80,1\n0.3,0\n", "--json")
+    result = score("p,y\n80,1\n0.3,0\n", "--json", "--scale", "percent")
     assert json.loads(result.stdout)["forecasters"][0]["brier"] == pytest.approx(0.0200045)
     assert '"0.3" and any others below 1 are read as less than 1%' in result.stderr
 
 
 def test_a_file_with_nothing_to_score_says_why(score):
-    text = "question,p,outcome,date,deadline\nq,0.2,yes,2024-06-01,2024-12-31\n"
-    assert "set aside: not yet due (1). Questions due after 2024-06-01" in score(text).stderr
+    text = "question,p,outcome,date,deadline\nq,0.2,yes,2024-06-01,2024-12-31\nr,0.2,,2024-06-01,2024-12-31\n"
+    assert "set aside: not yet due (2). Questions due after 2024-06-01" in score(text).stderr
     assert score(text, "--as-of", "2024-12-31").exit_code == 0

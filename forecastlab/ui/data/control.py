@@ -12,15 +12,15 @@ from forecastlab.reading.limits import MAX_FORECASTS, MAX_MEGABYTES
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms
 from forecastlab.ui.data.choice import DATA, UPLOAD
-from forecastlab.ui.data.upload import REFUSAL, Upload, file_input, keep
+from forecastlab.ui.data.upload import REFUSAL, File, Upload, file_input, keep
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
 from forecastlab.ui.text import note, problem
 
 STYLE = f"<style>{asset('data/style.css')}</style>"
 MOST_PASTED_CHARACTERS = 2_000_000
 FILES = (
-    "CSV, TSV, xlsx, or a Fatebook or Metaculus export. One row a forecast, a column per forecaster and a column per "
-    f"question all work, up to {MAX_MEGABYTES} MB and {MAX_FORECASTS:,} forecasts."
+    "CSV, a workbook (xlsx, xls, ods), JSON, Parquet, or a Fatebook or Metaculus export. One row a forecast, or a "
+    f"column per forecaster, question or option all work, up to {MAX_MEGABYTES} MB and {MAX_FORECASTS:,} forecasts."
 )
 PRIVACY = "Your file stays in the server's memory for this visit only: it is never saved, shared or put in a link."
 
@@ -79,11 +79,11 @@ def _inputs(key: str, prominent: bool) -> None:
         on_change=lambda: choice.choose(st.session_state[DATA.key]),
         width=270,
     )
-    label = "Or drop in your own CSV or xlsx (it is never saved)" if prominent else "Or your own file"
+    label = "Or drop in your own CSV or workbook (it is never saved)" if prominent else "Or your own file"
     file_input(
         label,
         "forecasts_file",
-        lambda name, data: keep(Upload(name[:80], data)),
+        lambda file: keep(Upload(file)),
         help=f"{FILES} {PRIVACY}",
         width="stretch" if prominent else 140,
     )
@@ -100,7 +100,10 @@ def _inputs(key: str, prominent: bool) -> None:
 
 def _paste_form() -> None:
     def take() -> None:
-        keep(Upload("pasted cells", st.session_state["pasted"].encode(errors="replace")))
+        if cells := st.session_state["pasted"].strip("\n "):
+            keep(Upload(File("pasted cells", cells.encode(errors="replace"))))
+        else:
+            st.session_state[REFUSAL] = "The box was empty, so nothing has changed."
         st.session_state["paste"] = False
 
     with st.form("paste_form", clear_on_submit=True, border=False):
@@ -129,7 +132,7 @@ def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
 
 
 def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None) -> Dataset | None:
-    result = upload.read()
+    result = upload.read().result
     if isinstance(result, InputError):
         with stage or nullcontext():
             review.obstacle(upload, result)

@@ -2,78 +2,83 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forecastlab.checks import InputError
-from forecastlab.corrections import Corrections
-from forecastlab.reading.reader import _open_sheet, read_forecasts
+from forecastlab.corrections import Corrections, revised
+from forecastlab.reading.preview import Preview
+from forecastlab.reading.reader import Reading
+from forecastlab.reading.recipe import as_python
 from forecastlab.ui.cache import slow
 from forecastlab.ui.data.choice import UPLOAD, choose
 from forecastlab.ui.data.memory import reserve
 from forecastlab.ui.dataset import Dataset
-
-Result = TypeVar("Result")
+from forecastlab.ui.internals import release_upload
 
 REFUSAL = "upload_refusal"
-PREVIEW_ROWS = 5
-# Results that the pages remember with a data set take about as much again as its table.
-_MEMORY_PER_TABLE_BYTE = 2
+# What is worked out from a table, and remembered with it, takes about twice as much again.
+_MEMORY_PER_TABLE_BYTE = 3
 
 
-def _once(method: Callable[["Upload"], Result]) -> Callable[["Upload"], Result]:
-    """Slow work that is remembered. `cached_property` would make all visitors queue on one lock."""
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
 
-    def remembered(upload: "Upload") -> Result:
-        if method not in upload.results:
-            with slow("Reading your file…"):
-                upload.results[method] = method(upload)
-        return upload.results[method]
 
-    return remembered
+class Attempt(NamedTuple):
+    result: Dataset | InputError
+    preview: Preview | None
+
+
+def _token() -> str:
+    return secrets.token_hex(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    title: str
-    data: bytes = field(repr=False)
-    outcomes: bytes | dict[str, str] = field(default_factory=dict, repr=False)
-    """A second file, or typed outcomes by question."""
+    forecasts: File
+    outcomes: File | None = None
     corrections: Corrections = field(default_factory=Corrections)
-    key: str = field(default_factory=lambda: secrets.token_hex(4), init=False)
-    """Sets the controls of this reading apart from those of the last."""
-    results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    file_key: str = field(default_factory=_token)
+    """Sets the controls of this file apart from those of the last."""
+    key: str = field(default_factory=_token, init=False)
+    """The same for each reading of it."""
+    attempts: list[Attempt] = field(default_factory=list, init=False, repr=False)
+    """Holds the one made. `cached_property` would make all visitors queue on one lock."""
+
+    @property
+    def title(self) -> str:
+        return self.forecasts.name
+
+    @property
+    def file_names(self) -> list[str]:
+        return [file.name for file in (self.forecasts, self.outcomes) if file]
 
     @property
     def size(self) -> int:
-        return len(self.data) + len(self.outcomes)
+        return sum(len(file.data) for file in (self.forecasts, self.outcomes) if file)
 
-    @_once
-    def read(self) -> Dataset | InputError:
+    def read(self) -> Attempt:
+        if not self.attempts:
+            with slow("Reading your file…"):
+                self.attempts.append(self._attempt())
+        return self.attempts[0]
+
+    def _attempt(self) -> Attempt:
+        reading = Reading(self.forecasts.data, self.outcomes and self.outcomes.data, self.corrections)
         try:
-            table = read_forecasts(self.data, self.outcomes, **asdict(self.corrections))
-            frames = (table.forecasts, table.open_forecasts, table.set_aside)
-            reserve(
-                self, self.size + _MEMORY_PER_TABLE_BYTE * sum(int(f.memory_usage(deep=True).sum()) for f in frames)
-            )
+            table = reading.table()
+            held = sum(int(frame.memory_usage(deep=True).sum()) for frame in (table.history, table.set_aside))
+            reserve(self, self.size + _MEMORY_PER_TABLE_BYTE * held)
         except InputError as error:
             error.__context__ = None  # its frames would keep the half-read file alive
-            return error.with_traceback(None)
-        return Dataset(self.title, table)
-
-    @_once
-    def preview(self) -> pd.DataFrame:
-        """The first rows under the columns as they were found. Empty if no table was."""
-        try:
-            sheet = _open_sheet(self.data, self.corrections)[0]
-        except InputError:
-            return pd.DataFrame()
-        rows = [sheet.row(position) for position in range(min(PREVIEW_ROWS, len(sheet.rows)))]
-        return pd.DataFrame([{name: cell[:200] for name, cell in row.items()} for row in rows], dtype=object)
+            return Attempt(error.with_traceback(None), Preview.of(reading, getattr(error, "cell", None)))
+        source = as_python(self.file_names, self.corrections)
+        return Attempt(Dataset(self.title, table, source=source), Preview.of(reading))
 
 
 def keep(upload: Upload) -> None:
@@ -93,21 +98,26 @@ def amend(**changes: Any) -> None:
         keep(replace(upload, **changes))
 
 
+def answer(**answers: Any) -> None:
+    if upload := st.session_state.get(UPLOAD):
+        amend(corrections=revised(upload.corrections, **answers))
+
+
 def forget() -> None:
     st.session_state.pop(UPLOAD, None)
 
 
-def file_input(label: str, name: str, receive: Callable[[str, bytes], None], **options: Any) -> None:
-    """An input that hands `receive` each file's name and bytes, and is then empty again."""
+def file_input(label: str, name: str, receive: Callable[[File], None], **options: Any) -> None:
+    """An input that hands `receive` each file, and is then empty again."""
+    if st.context.is_embedded:  # another site's page cannot send one
+        return
     turn = st.session_state.get(f"{name}_turn", 0)
 
     def take() -> None:
         if (file := st.session_state.get(f"{name}_{turn}")) is None:
             return
         st.session_state[f"{name}_turn"] = turn + 1
-        # Streamlit would keep every file that a visitor ever sent until they leave.
-        context: Any = get_script_run_ctx()
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        receive(file.name, file.getvalue())
+        release_upload(file.file_id)
+        receive(File(file.name[-80:], file.getvalue()))
 
     st.file_uploader(label, key=f"{name}_{turn}", on_change=take, **options)
