@@ -1,5 +1,6 @@
 """Whole-number codes for names, and the sorting and grouping that work on them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,17 +39,37 @@ def sorting_order(*keys: np.ndarray) -> Ints:
     size = len(keys[0])
     places, shift = np.arange(size), size.bit_length()
     order = None
-    for key in reversed(keys if size else ()):
-        key = np.subtract(key, key.min(), dtype=np.int64)
-        for digit in range(0, int(key.max()).bit_length(), 63 - shift):
-            packed = (key if order is None else key[order]) >> digit
-            packed &= (1 << 63 - shift) - 1
-            packed <<= shift
-            packed |= places
-            packed.sort()
-            packed &= (1 << shift) - 1
-            order = packed if order is None else order[packed]
+    for digit in _digits(keys, 63 - shift) if size else ():
+        packed = digit if order is None else digit[order]
+        packed <<= shift
+        packed |= places
+        packed.sort()
+        packed &= (1 << shift) - 1
+        order = packed if order is None else order[packed]
     return places if order is None else order
+
+
+def _digits(keys: Sequence[np.ndarray], bits: int) -> list[Ints]:
+    """The keys as few numbers of at most this many bits, the least significant first."""
+    digits: list[Ints] = []
+    filled = bits
+    for key in reversed(keys):
+        key = np.subtract(key, key.min(), dtype=np.int64)
+        # Times in whole seconds or days need far fewer bits than their milliseconds do.
+        if (unit := np.gcd.reduce(key[:: key.size // 50 + 1])) > 1 and ((coarse := key // unit) * unit == key).all():
+            key = coarse
+        needed = int(key.max()).bit_length()
+        if needed > bits:
+            digits += [key >> start & (1 << bits) - 1 for start in range(0, needed, bits)]
+            filled = bits
+        elif needed and filled + needed <= bits:
+            key <<= filled
+            digits[-1] |= key
+            filled += needed
+        elif needed:
+            digits.append(key)
+            filled = needed
+    return digits
 
 
 def changes(*keys: np.ndarray) -> Mask:

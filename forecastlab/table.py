@@ -110,14 +110,27 @@ class ForecastTable:
         return bool((self.asked["options"] > 1).any())
 
     @cached_property
+    def is_timed(self) -> bool:
+        """Whether the record says when any forecast was made."""
+        return bool(_has_times(self.history, "time"))
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether the forecasts that stand on any question change through time."""
+        if not self.is_timed:
+            return False
+        time, question = self.history["time"].to_numpy().view(np.int64), self.history["question"].cat.codes.to_numpy()
+        return bool((changes(time) & ~changes(question)).any() or _has_times(self.history, "until"))
+
+    @cached_property
     def has_ends(self) -> bool:
         """Whether the record says when its forecasts were made, and when any of its questions ended."""
-        return self.updates.timed and bool(self.asked[["closes", "resolved"]].notna().any(axis=None))
+        return self.is_timed and bool(self.asked[["closes", "resolved"]].notna().any(axis=None))
 
     @cached_property
     def changes_through_time(self) -> bool:
         """Whether the moment at which it is scored can make a difference."""
-        return not self.updates.last.all() or (self.has_ends and self.updates.vary)
+        return not self.updates.last.all() or (self.has_ends and self.varies)
 
     @property
     def set_aside_counts(self) -> dict[str, int]:
@@ -174,6 +187,10 @@ def without_unused(frame: pd.DataFrame) -> pd.DataFrame:
             if not used.all():
                 frame[name] = pd.Categorical.from_codes(codes, column.array.categories[used], validate=False)
     return frame
+
+
+def _has_times(history: pd.DataFrame, name: str) -> bool:
+    return name in history and history[name].dtype == "M8[ms]" and history[name].notna().any()
 
 
 def _is_label(name: str, column: pd.Series) -> bool:

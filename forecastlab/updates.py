@@ -39,7 +39,7 @@ class Updates:
         question, forecaster = codes_of(history["question"]), codes_of(history["forecaster"])
         resolved = history["outcome"].notna().to_numpy()
         made, until = (_times(history, name, unknown) for name, unknown in (("time", -NEVER), ("until", NEVER)))
-        row, options, event = np.arange(len(history)), np.ones(len(history), np.intp), question
+        row, options, event = np.arange(len(history)), np.broadcast_to(np.intp(1), len(history)), question
         if (asked["options"] > 1).any():
             exclusive = asked["exclusive"].to_numpy()[question]
             options = np.where(exclusive, asked["options"].to_numpy()[question], 1)
@@ -50,18 +50,10 @@ class Updates:
             )
         first = changes(event, forecaster)
         last = np.roll(first, -1)
-        ended = np.minimum(until, np.where(last, NEVER, np.roll(made, -1)))
+        ended = np.roll(made, -1)
+        np.putmask(ended, last, NEVER)
+        np.minimum(ended, until, out=ended)
         return cls(row, options, forecaster, question, event, resolved, made, ended, first, last)
-
-    @property
-    def timed(self) -> bool:
-        return bool((self.made > -NEVER).any())
-
-    @property
-    def vary(self) -> bool:
-        """Whether the forecasts that stand on any question change through time."""
-        later = changes(self.made) & ~changes(self.question)
-        return bool(later.any() or (self.ended < NEVER).any())
 
     def take(self, which: Mask | Ints) -> Self:
         if which.dtype == bool:
@@ -80,7 +72,8 @@ def rows_from(first: Ints, sizes: Ints) -> Ints:
 
 
 def milliseconds(times: np.ndarray, unknown: int) -> Ints:
-    return np.where(np.isnat(times), unknown, times.astype("M8[ms]", copy=False).view(np.int64))
+    counts, missing = times.astype("M8[ms]", copy=False).view(np.int64), np.isnat(times)
+    return np.where(missing, unknown, counts) if missing.any() else counts
 
 
 def _times(history: pd.DataFrame, name: str, unknown: int) -> Ints:

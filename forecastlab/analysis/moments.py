@@ -52,7 +52,7 @@ def checked_moment(table: ForecastTable, at: str | None) -> str:
         lead_time(at)
     if at not in ("latest", "first") and not table.has_ends:
         what = "Averaging over time" if at == "average" else "A lead time"
-        missing = "when its questions closed or resolved" if table.updates.timed else "when its forecasts were made"
+        missing = "when its questions closed or resolved" if table.is_timed else "when its forecasts were made"
         raise InputError(f'{what} needs dates, and this record does not say {missing}. Use "latest" or "first".')
     return at
 

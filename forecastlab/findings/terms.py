@@ -53,7 +53,7 @@ def adjustments(table: ForecastTable, terms: Terms, at: str, *, skipped: bool) -
     """Why an adjusted score is not the plain one."""
     reasons = {
         SKIPS[terms.skips]: skipped,
-        "Time without a forecast counts as the average of those standing.": at == "average" and table.updates.vary,
+        "Time without a forecast counts as the average of those standing.": at == "average" and table.varies,
         f"For ranking, forecasts are held within {percent(NEAR_CERTAIN)} and {percent(1 - NEAR_CERTAIN, 1)}.": (
             terms.rule == "log"
         ),

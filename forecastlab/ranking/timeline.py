@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from forecastlab.checks import Floats, Ints
-from forecastlab.codes import sorting_order, sums
+from forecastlab.codes import changes, sorting_order, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +46,18 @@ class Timeline(Instant):
         loose = np.flatnonzero(np.append((event[1:] != event[:-1]) | (start[1:] != stop[:-1]), True))
         events, times = np.concatenate([event, event[loose]]), np.concatenate([start, stop[loose]])
         order = sorting_order(events, times)
-        place = np.empty_like(order)
-        place[order] = np.arange(order.size)
+        events, times = events[order], times[order]
+        is_new, place = changes(events, times), np.empty_like(order)
+        place[order] = np.cumsum(is_new) - 1
         first = place[: event.size]
         after = np.roll(first, -1)
         after[loose] = place[event.size :]
-        events, times = events[order], times[order]
+        events, times = events[is_new], times[is_new]
         lengths = np.append(np.diff(times) * (events[1:] == events[:-1]), 0)
         return cls(first, after, events, lengths / scheduled[events])
 
     def standing(self, values: Floats) -> Floats:
-        steps = -sums(self.after, values, self.width.size)
-        steps[self.first] += values
+        steps = sums(self.first, values, self.width.size) - sums(self.after, values, self.width.size)
         return np.cumsum(steps, out=steps)
 
     def over_time(self, rate: Floats) -> Floats:

@@ -76,14 +76,14 @@ class _Accounts:
             if source := entries.lookup(role):
                 self.asked[column] = self._of_each_question(source, ending=role != "opens")
         made = self._made()
-        time = milliseconds(made, 0) if made is not None else np.zeros(len(entries), np.int64)
+        time = milliseconds(made, 0) if made is not None else np.zeros(len(entries), np.int8)
         kept = self._without_ties(time, made)
         rows = Rows(kept, self.values.probability[kept], self.values.outcome[kept])
         if entries.option is not None:
             rows, facts = gather(entries, rows, time, ledger, mixed=mixed_options)
             self.asked[facts.columns] = facts.set_axis(self.asked.index)
 
-        now = self._now(rows, made)
+        now = self._now(made)
         is_void, waits = rows.outcome == VOID, self._not_yet_due(rows, now)
         self._set_aside(rows, waits & ~is_void, NOT_DUE)
         self._set_aside(rows, is_void, "void")
@@ -91,10 +91,11 @@ class _Accounts:
         rows = rows._replace(outcome=np.where(waits, np.nan, rows.outcome)) if waits.any() else rows
         rows = rows.take(~is_void) if is_void.any() else rows
 
-        used = compact(self.question[rows.entry], len(self.asked))[1]
-        table = ForecastTable(self._history(rows, made), self.asked[used], now=now)
+        history = self._history(rows, made)
+        used = compact(history["question"].cat.codes.to_numpy(), len(self.asked))[1]
+        table = ForecastTable(without_unused(history), self.asked[used], now=now)
         corrects = self.understood.layout == "question-columns"  # in a form, a second entry corrects the first
-        averages = table.has_ends and table.updates.vary and not corrects
+        averages = table.has_ends and table.varies and not corrects
         if not averages:
             self._mark_superseded(table, rows)
         return table.described(
@@ -154,14 +155,15 @@ class _Accounts:
         """The counted entries in order, with one for each person, question, option and time."""
         repeats, p = self.understood.repeats, self.values.probability
         counted, key = self.ledger.counted, self._keys
-        among = np.flatnonzero(counted)[:: -1 if repeats == "first" else 1]
         if made is not None and (undated := np.isnat(made) & counted).any():
             # A forecast with no time cannot be placed among the others, so they all tie.
             time = np.where(np.isin(key, key[undated]), 0, time)
-        if among.size < key.size or repeats == "first":
-            key, time = key[among], time[among]
-        order = sorting_order(key, time) if made is not None else sorting_order(key)
-        among, wins = among[order], np.roll(changes(key[order], time[order]), -1)
+        if counted.all() and repeats != "first":
+            among = sorting_order(key, time)
+        else:
+            among = np.flatnonzero(counted)[:: -1 if repeats == "first" else 1]
+            among = among[sorting_order(key[among], time[among])]
+        wins = np.roll(changes(key[among], time[among]), -1)
         if wins.all():
             return among
         winner = among[wins][np.cumsum(wins) - wins]
@@ -192,13 +194,15 @@ class _Accounts:
             )
         return AmbiguityError(f"{question}?", "repeats", ["last", "first"])
 
-    def _now(self, rows: Rows, made: Times | None) -> np.datetime64:
+    def _now(self, made: Times | None) -> np.datetime64:
         """The export's own date, or the latest that the record shows to have passed."""
         if saved := self.entries.roles.sheet.saved:
             return parse_moment(saved.strip(" ."), "The export's date")
-        is_no = np.zeros(len(self.asked), bool)
-        is_no[self.question[rows.entry[rows.outcome == 0]]] = True
-        is_no &= self.asked["options"].to_numpy() == 1
+        outcome = np.full(len(self.asked) + 1, np.nan)
+        outcome[self.question if self.ledger.counted.all() else np.where(self.ledger.counted, self.question, -1)] = (
+            self.values.outcome
+        )
+        is_no = (outcome[:-1] == 0) & (self.asked["options"].to_numpy() == 1)
         passed = [[NO_TIME], self.asked["resolved"].to_numpy(), self.asked["closes"].to_numpy()[is_no]]
         latest = [] if made is None or not made.size else [[made.view(np.int64).max().view("M8[ms]")]]
         return np.fmax.reduce(np.concatenate([*passed, *latest]))
@@ -228,7 +232,9 @@ class _Accounts:
 
     def _set_aside(self, rows: Rows, which: Mask, reason: str) -> None:
         """A row of a set of options stands for all the entries of its person and question."""
-        if which.any() and rows.option is not None:
+        if not which.any():
+            return
+        if rows.option is not None:
             in_a_set = which & self.asked["exclusive"].to_numpy()[self.question[rows.entry]]
             self.ledger.set_aside(np.isin(self.pair, self.pair[rows.entry[in_a_set]]), reason)
         self.ledger.set_aside(rows.entry[which], reason)
@@ -237,12 +243,12 @@ class _Accounts:
         """They stay in the history, but do not count unless the first forecasts are asked for."""
         if table.updates.last.all():
             return
-        earlier = np.unique(rows.entry[table.updates.rows(~table.updates.last)])
+        earlier = rows.entry[table.updates.rows(~table.updates.last)]
         if rows.option is not None and (time := self.entries.lookup("time")):
             moment = self.pair * len(time.coded.values) + time.coded.codes
             earlier = np.flatnonzero(np.isin(moment, moment[earlier]))
         self.ledger.set_aside(earlier, SUPERSEDED)
-        names = self.entries.forecaster[earlier].unique().tolist()
+        names = self.entries.forecaster.categories[pd.unique(self.entries.forecaster.codes[earlier])].tolist()
         advice = (
             " If a name is two people's, keep repeats apart." if self.understood.layout == "question-columns" else ""
         )
@@ -266,7 +272,7 @@ class _Accounts:
                 columns[name] = pd.Categorical.from_codes(
                     source.spread(labels.codes, -1)[entry], labels.categories, validate=False
                 )
-        position = np.arange(len(roles.sheet.rows))[entries.position][entry]
+        position = entry if isinstance(entries.position, slice) else entries.position[entry]
         for name in [*roles.free, *roles.left_out][:MOST_OTHER_COLUMNS]:
             column, taken = roles.sheet[name], name in ("option", "time", "until", "group", "question_text", *columns)
             if not roles.profile.is_empty(name):
@@ -278,7 +284,7 @@ class _Accounts:
                 columns[f"{name} (file)" if taken else name] = (column.numbers if is_number else column.labels)[
                     position
                 ]
-        return without_unused(pd.DataFrame(columns, index=entry, copy=False))
+        return pd.DataFrame(columns, index=entry, copy=False)
 
     def _until(self, entry: Ints, made: Times) -> Times | None:
         source, withdraws = self.entries.lookup("until"), self.values.withdraws & ~np.isnat(made)

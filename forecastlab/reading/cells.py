@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from propcache.api import cached_property  # the standard one makes threads queue, before Python 3.12
 
 from forecastlab.checks import Floats, Ints, Mask
 from forecastlab.codes import compact
@@ -66,6 +68,10 @@ class Column:
         return pa.types.is_integer(self.cells.type) or pa.types.is_floating(self.cells.type)
 
     @property
+    def is_text(self) -> bool:
+        return self.cells.type == pa.string()
+
+    @property
     def text(self) -> pd.Series:
         return pd.Series(as_text(self.cells), dtype="str")
 
@@ -96,6 +102,15 @@ class Column:
     @cached_property
     def _loose_numbers(self) -> Floats:
         return numbers(self.coded.values)[self.coded.codes]
+
+    @cached_property
+    def iso_times(self) -> pa.ChunkedArray | None:
+        """None unless every cell is a time in ISO form."""
+        for kind in (pa.timestamp("ms"), pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
+            with suppress(pa.ArrowInvalid):
+                self.cells.slice(0, _TASTE).cast(kind)
+                return self.cells.cast(kind)
+        return None
 
     @cached_property
     def labels(self) -> pd.Categorical:

@@ -71,7 +71,7 @@ def _sample(text: bytes, separator: str) -> list[list[str]]:
 
 def _fit(rows: list[list[str]]) -> tuple[int, int]:
     split = [row for row in rows if len(row) > 1]
-    return max(map(vocabulary.known_names, split[:10]), default=0), len(split)
+    return max((vocabulary.known_names(row[:100]) for row in split[:10]), default=0), len(split)
 
 
 def _parse(text: bytes, separator: str, width: int) -> Grid:

@@ -42,7 +42,7 @@ def leave_out_derived(roles: Roles, in_order: list[str]) -> dict[str, str]:
     """Leave out those that surely follow from a column earlier in the list. Gives the doubtful ones, with why."""
     doubts: dict[str, str] = {}
     kept: list[str] = []
-    for name in in_order if len(in_order) <= MOST_COMPARED else ():
+    for name in in_order:
         how, source, rows = next(_relations(roles, name, kept), ("", "", 0))
         hinted = any(hints_at(kind, name) for kind in ("not a forecast", "probability", "forecast", "picked", "no"))
         if name in roles.of("forecast_columns") or rows < (2 if hinted else FEWEST_TO_SUSPECT):
@@ -76,7 +76,7 @@ def find_summaries(roles: Roles, names: list[str]) -> None:
         at_an_end = name in (names[0], names[-1]) or len(others) > 2
         enough = 2 if name not in plain else FEWEST_TO_BE_SURE - 1 if at_an_end else np.inf
         slack = _last_place(own) / 2 + 1e-6
-        if np.unique(own).size < enough or any(np.allclose(own, other, 0, slack) for other in theirs):
+        if np.unique(own).size < enough or (abs(theirs - own) <= slack).all(axis=1).any():
             continue
         for summary, function in _FROM_THE_OTHERS.items():
             if np.allclose(own, function(theirs, axis=0), 0, slack):

@@ -23,22 +23,14 @@ _FILLER = {"prob", "probability", "p", "outcome", "win", "won", "winner", "team"
 def candidates(roles: Roles) -> list[str]:
     """The free columns whose values could be forecasts, and any said to be."""
     profile, said = roles.profile, set(roles.of("forecast_columns"))
-    titles = set(map(vocabulary.words_in, roles.sheet.names))
+    free, scores = set(roles.free), roles.score_columns
 
     def fits(name: str) -> bool:
         if profile.is_empty(name):  # a sample can miss a forecaster who seldom answers
             return profile.positions.size < len(roles.sheet.rows) and not np.isnan(roles.sheet[name].numbers).all()
-        if (
-            not (profile.could_be_forecasts(name) or _says_probability(roles, name))
-            or name == "#"
-            or roles.plain(name) in vocabulary.NOT_FORECASTS
-        ):
-            return False
-        words = vocabulary.words_in(name)
-        rests = (words.removeprefix(f"{score} ").removesuffix(f" {score}") for score in vocabulary.SCORES)
-        return not any(rest != words and rest in titles for rest in rests)
+        is_named_otherwise = name == "#" or name in scores or roles.plain(name) in vocabulary.NOT_FORECASTS
+        return not is_named_otherwise and (profile.could_be_forecasts(name) or _says_probability(roles, name))
 
-    free = set(roles.free)
     return [name for name in roles.sheet.names if name in said or (name in free and fits(name))]
 
 
@@ -55,7 +47,7 @@ def _says_probability(roles: Roles, name: str) -> bool:
 def likeliest(roles: Roles, but: Sequence[str] = ()) -> str | None:
     """The column of probabilities, as far as can be told before the layout is known."""
     names = [name for name in candidates(roles) if name not in but]
-    return roles.one("probability") or min(names, key=lambda name: _promise(roles, name), default=None)
+    return roles.one("probability") or next(iter(_by_promise(roles, names)), None)
 
 
 def find(roles: Roles) -> None:
@@ -64,7 +56,7 @@ def find(roles: Roles) -> None:
         return roles.settle(layout="long")
     _release(roles, "probability")
     names = require_some(roles, candidates(roles))
-    doubts = derived.leave_out_derived(roles, sorted(names, key=lambda name: _promise(roles, name)))
+    doubts = derived.leave_out_derived(roles, _by_promise(roles, names)) if len(names) <= derived.MOST_COMPARED else {}
     names = [name for name in names if name not in roles.left_out]
     if (layout or _layout(roles, names, doubts)) == "long":
         roles.assign("probability", _the_probability(roles, names, doubts))
@@ -126,6 +118,11 @@ def tracks(values: Floats, target: Floats, strictness: float = 2) -> bool:
     return bool(
         np.corrcoef(values[both], target[both])[0, 1] > min(strictness / np.sqrt(both.sum()), strictness * 0.45)
     )
+
+
+def _by_promise(roles: Roles, names: list[str]) -> list[str]:
+    by_name = sorted(names, key=lambda name: _doubt_in_name(roles, name))[: derived.MOST_COMPARED]
+    return sorted(by_name, key=lambda name: _promise(roles, name))
 
 
 def _promise(roles: Roles, name: str) -> tuple[int, bool, bool, bool, float]:

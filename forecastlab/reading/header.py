@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from forecastlab.reading import vocabulary
 
 _VALUE = re.compile(r"-?\d*[.,]?\d+ ?%?")
-_NEARBY = 15
+_NEARBY, _AT_EACH_END = 15, 100
 
 
 def find_header(top: list[list[str]]) -> int:
@@ -15,8 +15,9 @@ def find_header(top: list[list[str]]) -> int:
     first_full = next(index for index, count in enumerate(filled) if count > max(filled) / 2)
     rows = [index for index in range(len(top)) if filled[index] and not _is_rule(top[index])]
     rows = [index for index in rows if index < first_full + _NEARBY] or [first_full]
-    holds_data = {index: _holds_data(top[index]) for index in rows}
-    known = {index: vocabulary.known_names(top[index]) for index in rows}
+    ends = {index: top[index][:_AT_EACH_END] + top[index][_AT_EACH_END:][-_AT_EACH_END:] for index in rows}
+    holds_data = {index: _holds_data(ends[index]) for index in rows}
+    known = {index: vocabulary.known_names(ends[index]) for index in rows}
     above_data = {index for index, following in pairwise(rows) if holds_data[following]}
     first_data = next((index for index in rows if holds_data[index] and filled[index] > max(filled) / 2), len(top))
 

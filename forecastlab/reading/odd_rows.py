@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecastlab.checks import Ints
@@ -21,7 +20,7 @@ _SHORT = 5000
 
 def mark(sheet: Sheet, rows: Ledger) -> None:
     first, last = sheet.names[0], sheet.names[-1]
-    if sheet[last].cells.type == pa.string() and (again := np.flatnonzero(pc.equal(sheet[last].cells, last))).size:
+    if sheet[last].is_text and (again := np.flatnonzero(pc.equal(sheet[last].cells, last))).size:
         rows.set_aside(again[sheet[first].take(again).text.isin([first, ""])], "repeated header")
     if all(set(cell) <= set(":-") and "-" in cell for cell in sheet.row(0).values()):
         rows.set_aside(np.array([0]), "ruled line")
@@ -48,7 +47,7 @@ def labelled_answer_rows(sheet: Sheet) -> Ints:
     """Positions with a label such as Answers where a name or a time should be, and mostly outcomes beside it."""
     count = len(sheet.rows)
     places = np.arange(count) if count <= _SHORT else np.r_[:_ENDS, count - _ENDS : count]
-    text = [name for name in sheet.names[:_LABEL_COLUMNS] if sheet[name].cells.type == pa.string()]
+    text = [name for name in sheet.names[:_LABEL_COLUMNS] if sheet[name].is_text]
     codes, values = Column.stacked([sheet[name].take(places) for name in text]).coded
     labelled = cells.is_among(values.str.strip(" :*_#()[]"), vocabulary.ANSWER_ROWS)[codes]
     places = places[labelled.reshape(len(text), places.size).any(axis=0)]

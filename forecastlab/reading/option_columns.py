@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecastlab.checks import Floats
+from forecastlab.checks import Floats, Ints, Mask
+from forecastlab.codes import places_within
 from forecastlab.corrections import AmbiguityError
 from forecastlab.options import SUM_TOLERANCE, sums_to_one
 from forecastlab.reading import forecast_columns, vocabulary
@@ -15,7 +16,7 @@ from forecastlab.reading.vocabulary import hints_at
 MOST_MARGIN = 0.5
 """How far past 1 the chances that a bookmaker's odds imply may sum."""
 _USUAL_MARGIN = 0.25
-_MOST_TRIED, _MOST_ROWS = 40, 200
+_MOST_TRIED, _MOST_ROWS, _MOST_RUNS = 40, 200, 2000
 
 
 def find(roles: Roles) -> bool:
@@ -88,29 +89,33 @@ def _runs(roles: Roles, names: list[str]) -> list[list[str]]:
     typical = [
         np.append(0, np.cumsum(each.clip(max=1).sum(axis=1) / np.maximum(filled.sum(axis=1), 1))) for each in readings
     ]
-    runs = []
-    for start in np.flatnonzero(filled[:-1].any(axis=1)):
-        fits = [
-            (*_fit((total[stop] - total[start])[filled[start]], is_odds), -stop if is_odds else stop)
-            for total, mean, is_odds in zip(totals, typical, (False, False, True), strict=True)
-            for stop in _likely_stops(mean, start)
-        ]
-        share, closeness, stop = max(fits, default=(0, 0, 0))
-        if share > 0.6 and (values[start : abs(stop)] != values[start]).any():
-            runs.append(((-share, -round(closeness, 3), start - abs(stop)), names[start : abs(stop)]))
-    return [run for _, run in sorted(runs, key=lambda pair: pair[0])]
+    starts = np.flatnonzero(filled[:-1].any(axis=1))
+    best: dict[int, tuple[float, float, int]] = {}
+    for total, mean, is_odds in zip(totals, typical, (False, False, True), strict=True):
+        start, stop = _likely_runs(mean, starts if total is totals[0] or (values > 1).any() else starts[:0])
+        for first, last, share, closeness in zip(start, stop, *_fit(total, start, stop, filled, is_odds), strict=True):
+            if share > 0.6 and (values[first:last] != values[first]).any():
+                best[first] = max(best.get(first, (0, 0, 0)), (share, closeness, -last if is_odds else last))
+    ranked = sorted(best.items(), key=lambda run: (-run[1][0], -round(run[1][1], 3), run[0] - abs(run[1][2]), run[0]))
+    return [names[first : abs(last)] for first, (*_, last) in ranked]
 
 
-def _likely_stops(typical_total: Floats, start: int) -> range:
-    low, high = np.searchsorted(typical_total, typical_total[start] + np.array([0.75, 1 + _USUAL_MARGIN]))
-    return range(max(low, start + 2), min(high + 1, len(typical_total)))
+def _likely_runs(typical_total: Floats, starts: Ints) -> tuple[Ints, Ints]:
+    """Where runs start and stop whose columns' typical values come to about 1."""
+    low, high = (np.searchsorted(typical_total, typical_total[starts] + reach) for reach in (0.75, 1 + _USUAL_MARGIN))
+    low = np.maximum(low, starts + 2)
+    stops = (np.minimum(high + 1, len(typical_total)) - low).clip(0)
+    start, stop = np.repeat(starts, stops), np.repeat(low, stops) + places_within(stops)
+    nearest = np.argsort(abs(typical_total[stop] - typical_total[start] - 1), kind="stable")[:_MOST_RUNS]
+    return start[nearest], stop[nearest]
 
 
-def _fit(totals: Floats, is_odds: bool) -> tuple[float, float]:
-    """The share of rows that come to a whole chance, and how closely they do: more is better in both."""
-    if is_odds:
-        return round(float(((totals > 1 - SUM_TOLERANCE / 2) & (totals < 1 + _USUAL_MARGIN)).mean()), 1), -0.06
-    return round(float(sums_to_one(totals).mean()), 1), -round(float(abs(totals - 1).clip(max=SUM_TOLERANCE).mean()), 6)
+def _fit(total: Floats, start: Ints, stop: Ints, filled: Mask, is_odds: bool) -> tuple[Floats, Floats]:
+    """For each run, the share of rows that come to a whole chance, and how closely they do: more is better in both."""
+    totals, rows = total[stop] - total[start], filled[start]
+    whole = (totals > 1 - SUM_TOLERANCE / 2) & (totals < 1 + _USUAL_MARGIN) if is_odds else sums_to_one(totals)
+    miss = np.full(totals.shape, 0.06) if is_odds else abs(totals - 1).clip(max=SUM_TOLERANCE)
+    return whole.mean(axis=1, where=rows).round(1), -miss.mean(axis=1, where=rows).round(6)
 
 
 def _names_an_option(roles: Roles, outcome: str, names: list[str]) -> bool:
@@ -141,15 +146,11 @@ def _are_plainly_options(roles: Roles, names: list[str]) -> bool:
     """Whatever the outcome: most of the sheet's forecasts, with sums too close to 1 for chance."""
     totals = np.sum([roles.profile.numbers(name) for name in names], axis=0)
     totals = totals[~np.isnan(totals)]
-    if (
-        len(names) < 3
-        or len(roles.profile.distinct(names[0])) < 3
-        or not totals.size
-        or 2 * len(names) <= len(forecast_columns.candidates(roles))
-    ):
+    if len(names) < 3 or len(roles.profile.distinct(names[0])) < 3 or not totals.size:
         return False
-    return max((abs(totals / unit - 1) < 0.021).mean() for unit in (1, 100)) >= 0.75 or (
-        are_odds(roles, names) and totals.size >= 5
+    exact = max((abs(totals / unit - 1) < 0.021).mean() for unit in (1, 100)) >= 0.75
+    return (exact or (are_odds(roles, names) and totals.size >= 5)) and 2 * len(names) > len(
+        forecast_columns.candidates(roles)
     )
 
 

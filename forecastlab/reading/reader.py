@@ -1,12 +1,14 @@
 """From a file to a forecast table, in one pass forward."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from forecastlab import checks
 from forecastlab.checks import InputError
@@ -20,7 +22,7 @@ from forecastlab.reading.understanding import understand
 from forecastlab.table import ForecastTable
 from forecastlab.wording import quoted, score
 
-_FEWEST_TO_JUDGE = 5
+_FEWEST_TO_JUDGE, _LONG = 5, 50_000
 
 
 def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> ForecastTable:
@@ -61,6 +63,7 @@ class Reading:
             roles.assign("outcome", "")
         understand(roles, others, apart.question_keys(others))
 
+        _convert_side_by_side(roles)
         entries, joins = entries_of(roles), [export.note] if export.note else []
         if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
             entries.option = side.column.labels[
@@ -135,6 +138,17 @@ def _open_outcomes(source: Any, corrections: Corrections) -> list[Grid]:
     if len(tables := _tables(opened)) != 1:
         raise InputError(f"The file must hold one table; got {len(tables)}.")
     return [opened[tables[0]], *grids]
+
+
+def _convert_side_by_side(roles: Roles) -> None:
+    """Arrow lets other threads run, so the long columns that are about to be needed can be worked out together."""
+    named = ("forecaster", "question", "outcome", "option", "deadline", "resolved", "opens")
+    needs = {"time": "iso_times", "probability": "is_plain_numbers"} | dict.fromkeys(named, "coded")
+    jobs = [(roles.sheet[name], need) for role, need in needs.items() for name in roles.of(role)]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        for column, need in jobs:
+            if len(column) > _LONG and column.is_text:
+                pool.submit(getattr, column, need)
 
 
 def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> ForecastTable:

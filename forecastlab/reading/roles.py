@@ -1,6 +1,8 @@
 """The columns of a sheet, handed out to their roles one at a time."""
 
+import re
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from forecastlab.corrections import ABOUT, COLUMN_ROLES, AmbiguityError, Corrections
@@ -67,6 +69,14 @@ class Roles:
     def free(self) -> list[str]:
         taken = {*self._role, *self.left_out, *self.option_outcomes}
         return [name for name in self.sheet.names if name not in taken]
+
+    @cached_property
+    def score_columns(self) -> set[str]:
+        """Those named after another column and a score, such as "Ann Brier" beside "Ann"."""
+        words = {name: vocabulary.words_in(name) for name in self.sheet.names}
+        titles, score = set(words.values()), "|".join(sorted(vocabulary.SCORES, key=len, reverse=True))
+        rests = {name: re.sub(rf"^(?:{score}) | (?:{score})$", "", own) for name, own in words.items()}
+        return {name for name, rest in rests.items() if rest != words[name] and rest in titles}
 
     def plain(self, name: str) -> str:
         return self._plain[name]

@@ -86,7 +86,8 @@ class Sheet:
         if not keep.any():
             raise InputError(f"The file has a header in row {header_row} but no rows under it.")
 
-        rows = np.flatnonzero(keep) + (header_row + 1)
+        whole, rows = keep.all(), np.arange(header_row + 1, header_row + 1 + keep.size)
+        rows = rows if whole else rows[keep]
         notes = []
         if any(map(any, top[: max(header_row - 1 - any(banners), 0)])):
             notes.append(f"The table starts at row {header_row}; the text above it is left out.")
@@ -97,7 +98,6 @@ class Sheet:
                 notes.append(f"Rows shorter than the header, from row {short[0]}, are read as ending in empty cells.")
         names = _column_names(titles)
         used = [index for index, title in enumerate(titles) if title or _has_a_filled_cell([body[index]]).any()]
-        whole = keep.all()
         return cls(
             {names[index]: Column(body[index] if whole else body[index].filter(keep)) for index in used},
             rows,
@@ -167,7 +167,8 @@ def _may_be_padded(text: pa.Array) -> bool:
         return False
     starts = np.frombuffer(offsets, np.int32, len(text) + 1, text.offset * 4)
     signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
-    return min(signed.take(starts, mode="clip").min(), signed.take(starts - 1, mode="clip").min()) <= ord(" ")
+    ends = (signed.take(places, mode="clip") for places in (starts, starts - 1))
+    return signed.min() <= ord(" ") and any(each.min() <= ord(" ") for each in ends)
 
 
 def _column_names(titles: list[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -28,7 +27,7 @@ _MOST_FORMATS, _MOST_ODD_ONES = 12, 20_000
 
 def date_orders(columns: list[Column]) -> list[str]:
     """The orders of day and month that fit every date such as 01/02/2024. Empty if there are no such dates."""
-    texts = [each.coded.values for each in columns if each.cells.type == pa.string() and _may_put_the_year_last(each)]
+    texts = [each.coded.values for each in columns if each.is_text and _may_put_the_year_last(each)]
     text = pd.concat([pd.Series(dtype="str"), *texts])
     dates = text[cells.matches(text, _YEAR_LAST)].str[:10].drop_duplicates()
     if dates.empty:
@@ -47,8 +46,8 @@ def parse_times(column: Column, order: str | None, *, ending: bool = False) -> t
     kind, none = column.cells.type, np.zeros(len(column), bool)
     if pa.types.is_date(kind) or pa.types.is_timestamp(kind):
         return _numpy(column.cells) + LAST_MOMENT * (ending and pa.types.is_date(kind)), none
-    if not ending and not column.is_numeric and (times := _in_iso_form(column.cells)) is not None:
-        return times, none
+    if not ending and not column.is_numeric and column.iso_times is not None:
+        return _numpy(column.iso_times), none
     codes, values = column.coded
     empty = cells.is_empty(values)
     times = _parse(values.mask(empty, ""), order)
@@ -65,19 +64,11 @@ def parse_moment(text: str, name: str) -> np.datetime64:
 
 
 def _may_put_the_year_last(column: Column) -> bool:
-    return _in_iso_form(column.cells.slice(0, 1000)) is None
+    return Column(column.cells.slice(0, 1000)).iso_times is None
 
 
 def _numpy(times: pa.ChunkedArray) -> Times:
     return times.cast(pa.timestamp("ms"), safe=False).to_numpy()
-
-
-def _in_iso_form(text: pa.ChunkedArray) -> Times | None:
-    for kind in (pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
-        with suppress(pa.ArrowInvalid):
-            text.slice(0, 100).cast(kind)  # Arrow is slow to fail
-            return _numpy(pc.cast(text, kind))
-    return None
 
 
 def _parse(values: pd.Series, order: str | None) -> Times:

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 import forecastlab as fl
 from tests.benchmarks.timing import duration, faster, peak_megabytes, report, seconds
-from tests.fields import simulated
+from tests.fields import simulated, with_options, with_updates
 
 DRAWS = 200
 
@@ -45,6 +46,39 @@ def against_peers():
         faster(f"Luck test, {size}, against SciPy's permutation test", ours, partial(scipy_shuffles, table))
     duration("Leaderboard with its default redraws, 3,000 × 50", partial(fl.leaderboard, table))
     duration("All four answers, 3,000 × 50", partial(fl.four_answers, table))
+
+
+def pandas_day_by_day(frame):
+    """Each forecast carried forward to every day of its question, where a day without one counts as that day's mean."""
+    by_question = []
+    for _, rows in frame.assign(brier=(frame["probability"] - frame["outcome"]) ** 2).groupby("question"):
+        latest = rows.sort_values("time").assign(day=lambda rows: rows["time"].dt.floor("D"))
+        daily = latest.pivot_table("brier", "day", "forecaster", "last")
+        daily = daily.reindex(pd.date_range(daily.index[0], rows["closes"].iloc[0])).ffill()
+        by_question.append(daily.sub(daily.mean(axis=1), axis=0).fillna(0).mean())
+    return pd.concat(by_question, axis=1).mean(axis=1).rank()
+
+
+def through_time():
+    def ranked(frame):
+        return fl.leaderboard(fl.read_forecasts(frame), resamples=DRAWS)
+
+    for shape in ((2000, 100, 5, 365), (2000, 100, 5, 100), (200, 500, 10, 365), (20, 2000, 25, 365)):
+        frame = with_updates(*shape).sample(frac=1, random_state=0)
+        name = "A million updates, {0:,} people × {1:,} questions, {3} days".format(*shape)
+        faster(name, partial(ranked, frame), partial(pandas_day_by_day, frame), at_least=6, their_repeats=2)
+    base = with_updates(2000, 10, 5, 100)
+    for name, larger, most in (
+        ("updates", with_updates(2000, 100, 5, 100), 12),
+        ("days", with_updates(2000, 10, 5, 1000), 1.5),
+    ):
+        for measure, what, unit in ((seconds, "time", "s"), (peak_megabytes, "memory", "MB")):
+            before, after = measure(partial(ranked, base)), measure(partial(ranked, larger))
+            report(f"Ten times the {name}: {what}", after / before, f"{before:.3g} to {after:.3g} {unit}", at_most=most)
+    duration("All four answers, a million updates", partial(fl.four_answers, fl.read_forecasts(frame)))
+    duration(
+        "All four answers, 3,000 × 50 × 3 options", partial(fl.four_answers, fl.read_forecasts(with_options(3000, 50)))
+    )
 
 
 def scaling():
@@ -81,6 +115,7 @@ def command_line():
 
 def main():
     against_peers()
+    through_time()
     scaling()
     command_line()
 

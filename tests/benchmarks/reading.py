@@ -12,6 +12,7 @@ import pandas as pd
 
 import forecastlab as fl
 from tests.benchmarks.timing import duration, report, seconds
+from tests.fields import with_updates
 
 # Arrow's memory is hidden from tracemalloc, so a fresh process reports its own high-water mark.
 PEAK = """
@@ -39,16 +40,25 @@ def csv(frame):
     return frame.to_csv(index=False).encode()
 
 
-def against_pandas(name, data, at_most=None):
+def in_turns(name, ours, theirs, at_most):
     # Taking turns gives both the same share of any other load on the machine.
-    readers = (lambda: fl.read_forecasts(data), lambda: pd.read_csv(io.BytesIO(data)))
-    ours, bare = np.min([[seconds(read, repeats=1) for read in readers] for _ in range(7)], axis=0)
-    report(
-        f"{name}, against read_csv",
-        ours / bare,
-        f"{ours * 1000:,.0f} ms against {bare * 1000:,.0f} ms",
-        at_most=at_most,
-    )
+    ours, theirs = np.min([[seconds(read, repeats=1) for read in (ours, theirs)] for _ in range(7)], axis=0)
+    report(name, ours / theirs, f"{ours * 1000:,.0f} ms against {theirs * 1000:,.0f} ms", at_most=at_most)
+
+
+def against_pandas(name, data, at_most=None, **options):
+    readers = (lambda: fl.read_forecasts(data), lambda: pd.read_csv(io.BytesIO(data), **options))
+    in_turns(f"{name}, against read_csv", *readers, at_most)
+
+
+def dated_updates():
+    by_day = with_updates(2000, 100, 5, 100).sample(frac=1, random_state=0)
+    seconds_in = pd.to_timedelta(np.random.default_rng(0).integers(86_400, size=len(by_day)), "s")
+    for name, frame in (("by day", by_day), ("by second", by_day.assign(time=by_day["time"] + seconds_in))):
+        data = csv(frame)
+        against_pandas(f"A million updates {name}", data, at_most=1.5, parse_dates=["time", "closes"])
+        readers = (partial(fl.read_forecasts, source) for source in (frame, data))
+        in_turns(f"A million updates {name}: a DataFrame against its CSV", *readers, at_most=1)
 
 
 def megabytes(data):
@@ -72,8 +82,12 @@ def main():
     against_pandas("A million rows, 20,000 by 20,000", csv(sparse), at_most=3)
     against_pandas("A million rows, every digit kept", csv(long_frame(1_000_000, 2000, 500, 16)), at_most=3)
     against_pandas("A million rows, one forecaster", csv(dense[["probability", "outcome"]]))
-    moments = pd.Timestamp("2024") + pd.to_timedelta(np.arange(1_000_000), "s")
-    against_pandas("A million rows, half of them updates", csv(pd.concat([dense[:500_000]] * 2).assign(time=moments)))
+    in_turns(
+        "A million rows: a DataFrame against its CSV",
+        *(partial(fl.read_forecasts, each) for each in (dense, csv(dense))),
+        1,
+    )
+    dated_updates()
     growth("2,000 by 500", csv(dense[:100_000]), csv(dense))
     growth("20,000 by 20,000", csv(sparse[:100_000]), csv(sparse))
 

@@ -55,3 +55,80 @@ def test_an_upload_reaches_no_link_and_no_other_visitor(server, visit):
     other = visit(owner.page.url)
     assert "8 forecasters" in other.text()
     assert not any(b"Secretive" in message for message in other.received)
+
+
+FORM = "Name,Rain,Snow,Hail\nAnn,,30,10\nBo,800,20,5\n"
+
+
+def type_in(tab, label, text):
+    with tab.rerun() as page:
+        page.get_by_label(label).fill(text)
+        page.keyboard.press("Enter")
+
+
+def test_a_bad_cell_is_retyped_and_marks_add_up_with_a_file(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    upload(tab, FORM)
+    expect(tab.page.locator(".cells .bad")).to_have_text("800")
+    type_in(tab, "The value meant in B3", "80")
+    form = tab.page.get_by_test_id("stForm")
+    expect(form.get_by_test_id("stWidgetLabel")).to_have_text(["Rain", "Snow", "Hail"])
+    form.get_by_role("radio", name="yes").first.click()
+    tab.click("Use these outcomes")
+    assert "1 forecast by 1 forecaster on 1 question" in tab.text()
+    with tab.rerun() as page:
+        page.get_by_text("Check or correct").click()
+    tab.click("Add outcomes", "tab")
+    with tab.rerun() as page:
+        page.locator("input[type=file]").last.set_input_files(
+            {"name": "rest.csv", "mimeType": "text/csv", "buffer": b"Snow,no\nHail,no"}
+        )
+    expect(tab.page.get_by_text("5 forecasts by 2 forecasters on 3 questions").first).to_be_visible()
+    expect(tab.page.get_by_role("radio", name="yes")).to_be_checked()
+
+
+def test_a_role_is_changed_in_the_menu_above_its_column(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    upload(tab, "question,p,forecast,y\nq,0.5,0.9,1\nr,0.2,0.3,0")
+    tab.page.get_by_role("combobox", name="Role of forecast").click()
+    tab.click("Probability", "option")
+    assert "had a Brier score of 0.050" in tab.text()
+    tab.click("Undo all")
+    expect(tab.page.get_by_role("combobox", name="Role of forecast")).to_be_visible()
+
+
+def test_an_empty_paste_changes_nothing_and_an_unreadable_file_can_be_forgotten(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    upload(tab, SECRET)
+    tab.click("Paste")
+    tab.click("Read these cells")
+    assert "The box was empty" in tab.text()
+    assert "18 forecasts by 3 forecasters" in tab.text()
+    upload(tab, "just some words")
+    tab.click("Forget this file")
+    assert "8 forecasters" in tab.text()
+
+
+def test_the_date_is_taken_on_enter(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    upload(tab, "question,p,deadline,outcome\nq1,0.2,2020-12-31,yes\nq2,0.2,2020-12-31,")
+    type_in(tab, "Your answer", "2021-01-01")
+    assert "had a Brier score of 0.640" in tab.text()
+
+
+def test_a_reload_says_that_the_upload_is_gone(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    upload(tab, SECRET)
+    for _ in range(2):
+        with tab.rerun() as page:
+            page.reload()
+        assert "Your own data is not here" in tab.text()
+        assert "did best" not in tab.text()
+
+
+def test_no_table_offers_a_download_with_raw_formulas(server, visit):
+    tab = visit(f"{server.url}/your_forecasts")
+    tab.page.get_by_test_id("stDataFrame").hover()
+    toolbar = tab.page.get_by_test_id("stElementToolbar").first
+    expect(toolbar.get_by_role("button", name="Search")).to_be_attached()
+    expect(toolbar.get_by_role("button", name="Download")).to_have_count(0)

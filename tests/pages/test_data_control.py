@@ -1,11 +1,16 @@
 import asyncio
 import gc
+import json
+import shlex
 
 import pytest
+from click.testing import CliRunner
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.testing.v1 import AppTest
 
+import forecastlab as fl
+from forecastlab.cli import main
 from forecastlab.table import ForecastTable
 from forecastlab.ui.data import example, memory
 from forecastlab.ui.data.choice import UPLOAD
@@ -101,14 +106,47 @@ def test_a_bad_cell_can_be_treated_as_empty():
     assert shown(press(page, "as empty")).table.set_aside_counts == {"no forecast": 1}
 
 
-def test_a_correction_and_its_undoing():
-    page = upload(control(), LONG)
-    opened = {"reading": True, "reading_part": "Correct"}
-    for key, value in opened.items():
-        page.session_state[key] = value
-    next(menu for menu in page.run().selectbox if menu.label == "Scale").select("percent")
-    assert shown(press(page, "Read again", **opened)).table.forecasts["probability"][0] == 0.008
-    assert scored(shown(press(page, "Undo all", **opened)).table) == EXPECTED
+def choose(page, label, value):
+    page.session_state["reading"] = True
+    next(menu for menu in page.run().selectbox if menu.label == label).select(value)
+    page.session_state["reading"] = True
+    return checked(page.run())
+
+
+def test_a_correction_is_shown_and_can_be_taken_back():
+    page = choose(upload(control(), LONG), "Scale", "percent")
+    assert shown(page).table.forecasts["probability"][0] == 0.008
+    assert scored(shown(press(page, "Scale")).table) == EXPECTED
+
+
+def test_a_columns_role_is_changed_above_it():
+    page = upload(control(), "name,question,p,second try,y\nA,q,0.5,0.9,1\nB,q,0.2,0.6,1")
+    assert scored(shown(choose(page, "Role of second try", "probability")).table)["A", "q"] == (0.9, 1)
+    roles = [menu.value for menu in page.selectbox if menu.label.startswith("Role of")]
+    assert roles == ["forecaster", "question", "ignore", "probability", "outcome"]
+    assert scored(shown(choose(page, "Role of second try", "ignore")).table)["A", "q"] == (0.5, 1)
+
+
+def test_a_new_layout_drops_the_answer_about_the_old_one():
+    page = upload(control(), "question,p,forecast,y\nq,0.5,0.6,1\nr,0.2,0.4,0")
+    page = choose(choose(page, "Role of p", "probability"), "Layout", "forecaster-columns")
+    assert shown(page).table.forecasters == ["forecast", "p"]
+    assert page.session_state[UPLOAD].corrections == fl.Corrections(layout="forecaster-columns")
+
+
+def test_the_code_shown_repeats_the_corrections(tmp_path, monkeypatch):
+    text = LONG.replace("0.55", "~55").replace("yes", "2").replace(",no", ",1")
+    page = upload(control(), text, "our club.csv")
+    page.pills[0].set_value("2").run()
+    page.text_input[0].set_value("0.55").run()
+    page.session_state["reading"], page.session_state["reading_part"] = True, "Repeat in code"
+    command, python = (block.value for block in page.run().code)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "our club.csv").write_text(text, encoding="utf-8")
+    exec(python, names := {})
+    assert scored(names["table"]) == scored(shown(page).table) == EXPECTED
+    printed = json.loads(CliRunner().invoke(main, [*shlex.split(command)[1:], "--json"]).stdout)
+    assert [row["brier"] for row in printed["forecasters"]] == fl.leaderboard(names["table"])["brier"].tolist()
 
 
 def test_outcomes_are_marked_or_come_in_a_second_file():

@@ -50,7 +50,7 @@ def _role_menu(upload: Upload, preview: Preview, column: ColumnPreview) -> None:
         amend(corrections=preview.with_role(upload.corrections, column.name, st.session_state[key]))
 
     st.selectbox(
-        literal(f"Role of {shortened(column.name)}"),
+        literal(f"Role of {shortened(column.name, 60)}"),
         list(ROLES),
         list(ROLES).index(column.role),
         ROLES.__getitem__,
