@@ -20,7 +20,7 @@ def label_codes(labels: Any, name: str, p: Floats) -> tuple[Ints, pd.Index]:
 
 
 def codes_of(categories: pd.Series) -> Ints:
-    return np.asarray(categories.array.codes, np.intp)  # type: ignore[attr-defined]
+    return np.asarray(categories.array.codes, np.intp)
 
 
 def compact(codes: np.ndarray, size: int) -> tuple[np.ndarray, Mask]:

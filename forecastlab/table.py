@@ -112,7 +112,7 @@ class ForecastTable:
     @cached_property
     def is_timed(self) -> bool:
         """Whether the record says when any forecast was made."""
-        return bool(_has_times(self.history, "time"))
+        return _has_times(self.history, "time")
 
     @cached_property
     def varies(self) -> bool:
@@ -190,7 +190,7 @@ def without_unused(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _has_times(history: pd.DataFrame, name: str) -> bool:
-    return name in history and history[name].dtype == "M8[ms]" and history[name].notna().any()
+    return name in history and history[name].dtype == "M8[ms]" and bool(history[name].notna().any())
 
 
 def _is_label(name: str, column: pd.Series) -> bool:

@@ -45,9 +45,8 @@ class Updates:
             options = np.where(exclusive, asked["options"].to_numpy()[question], 1)
             event = np.cumsum(changes(question, codes_of(history["option"]) * ~exclusive)) - 1
             row = np.flatnonzero(places_within(np.bincount(question)) % options == 0)
-            options, forecaster, question, event, resolved, made, until = (
-                column[row] for column in (options, forecaster, question, event, resolved, made, until)
-            )
+            options, forecaster, question, event = options[row], forecaster[row], question[row], event[row]
+            resolved, made, until = resolved[row], made[row], until[row]
         first = changes(event, forecaster)
         last = np.roll(first, -1)
         ended = np.roll(made, -1)

@@ -9,11 +9,10 @@ from forecastlab.ui.sections import views
 from forecastlab.ui.your_forecasts import answers, compare, downloads, elsewhere, leaderboard, luck, settings
 
 with page("your_forecasts"):
-    dataset = data_control(prominent=True)
+    dataset = data_control(prominent=True, more=settings.controls)
     if dataset and dataset.table.forecasts.empty:
         elsewhere.nothing_resolved()
     elif dataset:
-        settings.controls(dataset)
         review = settings.review_of(dataset)
         answers.view(review)
         tabs = {

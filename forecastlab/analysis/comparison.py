@@ -77,7 +77,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         judged = on_offer | (shared & ~on_offer.any())
         scores = np.where(np.isnan(scores), standings.difficulty, scores)
     differences, pairs = scores[0] - scores[1], math.comb(len(scored.names), 2)
-    variance = _variance_between_equals(*[(scored.what_if, person) for person in people])
+    variance = _variance_between_equals(*[(scored.what_if, int(person)) for person in people])
 
     outcome = _outcome_shown(scored)
     given = of_both(scored.given())
@@ -94,7 +94,9 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         adjusted=not np.allclose(means, plain, rtol=0, atol=TIE),
         shared=int(shared.sum()),
         pairs=pairs,
-        by_question=pd.DataFrame(by_question | {"difference": differences})[shared].reset_index(drop=True),
+        by_question=pd.DataFrame(by_question | {"difference": differences})
+        .iloc[np.flatnonzero(shared)]
+        .reset_index(drop=True),
     )
 
 
@@ -144,7 +146,7 @@ def _base_rates(table: ForecastTable) -> Floats:
     """For each row of one person's history."""
     history, updates = table.history, table.updates
     options = np.repeat(updates.options, updates.options)
-    kind = np.zeros(len(history))
+    kind = np.zeros(len(history), np.intp)
     if table.has_options:
         # The same option among the same rivals has the same number.
         option = codes_of(history["option"])

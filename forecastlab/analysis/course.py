@@ -15,6 +15,7 @@ MOST_STEPS = 400
 
 class Course(NamedTuple):
     question: str
+    """In its own words, where the record has them."""
     option: str | None
     outcome: float
     """NaN while the question is open."""
@@ -32,7 +33,10 @@ def most_updated(table: ForecastTable, most: int) -> list[str]:
     """The questions on which the forecasts moved most, of those that have times."""
     updates = table.updates.take(table.updates.made > -NEVER)
     p = table.history["probability"].to_numpy()[updates.row]
-    moved = sums(updates.question, np.abs(np.diff(p, prepend=0)) * ~updates.first + 1e-9, len(table.asked))
+    # How far each person's forecasts stray from their first, on average over the question.
+    start = np.maximum.accumulate(np.arange(p.size) * updates.first)
+    counts = np.bincount(updates.question, minlength=len(table.asked))
+    moved = sums(updates.question, np.abs(p - p[start]) + 1e-9, len(table.asked)) / np.maximum(counts, 1)
     return table.asked.index[np.argsort(-moved, kind="stable")[: min(most, np.count_nonzero(moved))]].tolist()
 
 
@@ -51,7 +55,7 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     rows = rows if option is None else rows[rows["option"] == option]
     made, p = updates.made[rows["update"]], rows["probability"].to_numpy()
     known_end = table.ends[code] if table.asked.iloc[code][["closes", "resolved"]].notna().any() else None
-    end = max(known_end or 0, made.max() + max(np.ptp(made) // 20, 1) * (known_end is None))
+    end = made.max() + np.ptp(made) // 20 + 1 if known_end is None else max(known_end, made.max())
     stop = np.minimum(updates.ended[rows["update"]], end)
 
     def line(own: np.ndarray) -> pd.DataFrame:
@@ -66,7 +70,7 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     who = rows["forecaster"].astype("str")
     is_member = ~who.isin(table.benchmarks).to_numpy()
     return Course(
-        question,
+        next(filter(None, rows["question_text"].dropna() if "question_text" in rows else ()), question),
         option,
         float(rows["outcome"].iloc[0]),
         {str(name): line((who == name).to_numpy()) for name in who.value_counts().index[:MOST_PEOPLE]},

@@ -107,7 +107,7 @@ def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
     # A slice of time is kept if it holds one of these evenly spaced moments, and stands in for those that do not.
     moments = max(MOST_ENTRIES // int(counted.options.sizes[spans.heads].sum()), FEWEST_MOMENTS)
     kept = (np.diff(np.floor(np.cumsum(share) * moments + 0.5 + 1e-7), prepend=0) > 0) & (share > 0)
-    before = np.cumsum(kept) - kept
+    before: Ints = np.cumsum(kept) - kept
     first_of_event = np.maximum.accumulate(before * changes(line.event))
     weight = sums(np.maximum(before + kept - 1, first_of_event)[share > 0], share[share > 0])
     repeats = before[line.after] - before[line.first]

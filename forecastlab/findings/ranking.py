@@ -182,14 +182,11 @@ def halves(split: Halves, test: LuckTest) -> Finding:
 def scope(table: ForecastTable) -> str:
     """A forecast of several options is one forecast."""
     updates = table.updates.take(table.updates.resolved)
-    forecasters, questions = (np.count_nonzero(np.bincount(codes)) for codes in (updates.forecaster, updates.question))
-    made = int(updates.last.sum())
-    later = (
-        f", updated {counted(updates.last.size - made, 'time')}"
-        if table.at == "average" and made < updates.last.size
-        else ""
-    )
-    return f"{counted(made, 'forecast')} by {counted(forecasters, 'forecaster')} on {counted(questions, 'question')}{later}."
+    people, questions = (int(np.count_nonzero(np.bincount(each))) for each in (updates.forecaster, updates.question))
+    made, again = int(updates.last.sum()), int((~updates.last).sum())
+    later = f", updated {counted(again, 'time')}" if table.at == "average" and again else ""
+    who = f"{counted(made, 'forecast')} by {counted(people, 'forecaster')}"
+    return f"{who} on {counted(questions, 'question')}{later}."
 
 
 def accounts(table: ForecastTable) -> str:

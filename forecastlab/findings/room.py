@@ -23,7 +23,8 @@ def leaderboard(reveal: Reveal) -> Finding:
     winners = reveal.ranked[reveal.ranked["rank"] == 1]
     verb = "wins" if len(winners) == 1 else "share first place"
     return Finding(
-        f"{listed(list(winners.index), 3)} {verb} with {with_article(reveal.score_name)} of {score(winners['adjusted_brier'].iloc[0])}.",
+        f"{listed(list(winners.index), 3)} {verb} with {with_article(reveal.score_name)} of "
+        f"{score(winners['adjusted_brier'].iloc[0])}.",
         "The Brier score is the average squared distance between forecasts and what happened. Lower is better: 0 is "
         "perfect, and always saying 50% scores 0.250.",
     )

@@ -104,4 +104,4 @@ class Spans:
 
     @cached_property
     def _stood_with_a_peer(self) -> Floats:
-        return self.share if self.is_peer.all() else self.timeline.over_time(1.0 * (self._peers > 0))
+        return self.share if self.is_peer.all() else self.timeline.over_time((self._peers > 0).astype(float))

@@ -75,8 +75,8 @@ def rank_scores(
         gain = compared.forecaster_totals(compared.score - difficulty[compared.question])
         adjusted = group_mean(difficulty)[group] + ratio(gain, out_of)
     else:
-        totals = (total(people.score)[:, None] for total in (people.forecaster_totals, people.question_totals))
-        factors, floor = question_factors(people.matrix(1.0), *totals)
+        own, theirs = people.forecaster_totals(people.score), people.question_totals(people.score)
+        factors, floor = question_factors(people.matrix(1.0), own[:, None], theirs[:, None])
         difficulty, out_of = ratio(factors[:, 0], group_mean(factors[:, 0])[question_group]), compared.answered
         faced = compared.forecaster_totals(difficulty[compared.question])
         adjusted = ratio(compared.forecaster_totals(compared.score + floor), faced) - floor

@@ -11,6 +11,7 @@ from forecastlab.codes import changes, compact, sorting_order
 from forecastlab.corrections import AmbiguityError, CellError
 from forecastlab.reading import vocabulary
 from forecastlab.reading.entries import Entries, Lookup
+from forecastlab.reading.history import history_of
 from forecastlab.reading.option_sets import Rows, gather
 from forecastlab.reading.times import Times, date_orders, parse_moment, parse_times
 from forecastlab.reading.verdicts import VOID
@@ -20,7 +21,6 @@ from forecastlab.wording import all_quoted, quoted
 
 UNRESOLVED, NOT_DUE, SUPERSEDED = "unresolved", "not yet due", "superseded by an update"
 TIME_ROLES = ("time", "until", "opens", "deadline", "resolved")
-MOST_OTHER_COLUMNS = 40
 
 
 class Values(NamedTuple):
@@ -46,7 +46,8 @@ def tabulate(entries: Entries, values: Values, *, mixed_options: bool) -> Foreca
     """Where dates can be read in two orders, both are tried: the user is asked only if it matters."""
     said = entries.roles.understood.date_order
     orders = [said] if said else date_orders([each.column for role in TIME_ROLES if (each := entries.lookup(role))])
-    tables = [_Accounts(entries, values, order).table(mixed_options) for order in orders or [None]]
+    tried: list[str | None] = [*orders] or [None]
+    tables = [_Accounts(entries, values, order).table(mixed_options) for order in tried]
     if len(tables) == 1:
         return replace(tables[0], understood=replace(tables[0].understood, date_order=next(iter(orders), None)))
     one, other = tables
@@ -76,7 +77,7 @@ class _Accounts:
             if source := entries.lookup(role):
                 self.asked[column] = self._of_each_question(source, ending=role != "opens")
         made = self._made()
-        time = milliseconds(made, 0) if made is not None else np.zeros(len(entries), np.int8)
+        time = milliseconds(made, 0) if made is not None else np.broadcast_to(np.intp(0), len(entries))
         kept = self._without_ties(time, made)
         rows = Rows(kept, self.values.probability[kept], self.values.outcome[kept])
         if entries.option is not None:
@@ -91,7 +92,7 @@ class _Accounts:
         rows = rows._replace(outcome=np.where(waits, np.nan, rows.outcome)) if waits.any() else rows
         rows = rows.take(~is_void) if is_void.any() else rows
 
-        history = self._history(rows, made)
+        history = history_of(entries, rows, made, None if made is None else self._until(rows.entry, made))
         used = compact(history["question"].cat.codes.to_numpy(), len(self.asked))[1]
         table = ForecastTable(without_unused(history), self.asked[used], now=now)
         corrects = self.understood.layout == "question-columns"  # in a form, a second entry corrects the first
@@ -123,9 +124,9 @@ class _Accounts:
         """The latest end, or the earliest opening, that any of its rows states."""
         times = self._times(source, ending=ending)
         sign, known = 1 if ending else -1, ~np.isnat(times) & (self.question >= 0)
-        known = slice(None) if known.all() else known
+        which = slice(None) if known.all() else known
         extreme = np.full(len(self.asked), lowest := np.iinfo(np.int64).min)
-        np.maximum.at(extreme, self.question[known], sign * times[known].view(np.int64))
+        np.maximum.at(extreme, self.question[which], sign * times[which].view(np.int64))
         return np.where(extreme == lowest, lowest, sign * extreme).view("M8[ms]")
 
     def _made(self) -> Times | None:
@@ -179,10 +180,8 @@ class _Accounts:
 
     def _which_counts(self, one: int, other: int) -> AmbiguityError:
         entries = self.entries
-        name, rows = entries.forecaster[one], entries.rows
-        twice = (
-            f"{quoted(name)} forecast {quoted(entries.question[one])} in row {rows[one]} and again in row {rows[other]}"
-        )
+        name, asked, rows = str(entries.forecaster[one]), str(entries.question[one]), entries.rows
+        twice = f"{quoted(name)} forecast {quoted(asked)} in row {rows[one]} and again in row {rows[other]}"
         if name.lower() in vocabulary.EMPTY:
             return AmbiguityError(f"{twice}. Does {quoted(name)} stand for no forecaster?", "missing", [name])
         question = f"{twice}, and no time tells which came later. Which row counts in such cases"
@@ -256,36 +255,6 @@ class _Accounts:
             f"Some forecast a question more than once, and their latest counts: {all_quoted(names)}.{advice}"
         )
 
-    def _history(self, rows: Rows, made: Times | None) -> pd.DataFrame:
-        entries, roles, entry = self.entries, self.entries.roles, rows.entry
-        columns: dict[str, object] = {"forecaster": entries.forecaster[entry], "question": entries.question[entry]}
-        if rows.option is not None and entries.option is not None:
-            columns["option"] = pd.Categorical.from_codes(rows.option, entries.option.categories, validate=False)
-        columns |= {"probability": rows.probability, "outcome": rows.outcome}
-        if made is not None:
-            columns["time"] = made[entry]
-            if (until := self._until(entry, made)) is not None:
-                columns["until"] = until
-        for name in ("group", "question_text"):
-            if source := entries.lookup(name):
-                labels = source.column.labels
-                columns[name] = pd.Categorical.from_codes(
-                    source.spread(labels.codes, -1)[entry], labels.categories, validate=False
-                )
-        position = entry if isinstance(entries.position, slice) else entries.position[entry]
-        for name in [*roles.free, *roles.left_out][:MOST_OTHER_COLUMNS]:
-            column, taken = roles.sheet[name], name in ("option", "time", "until", "group", "question_text", *columns)
-            if not roles.profile.is_empty(name):
-                is_number = (
-                    column.is_numeric
-                    or (roles.profile.is_number(name) and not roles.profile.is_whole(name))
-                    or (roles.profile.is_number(name) and not vocabulary.hints_at("id", name))
-                )
-                columns[f"{name} (file)" if taken else name] = (column.numbers if is_number else column.labels)[
-                    position
-                ]
-        return pd.DataFrame(columns, index=entry, copy=False)
-
     def _until(self, entry: Ints, made: Times) -> Times | None:
         source, withdraws = self.entries.lookup("until"), self.values.withdraws & ~np.isnat(made)
         until = self._times(source, ending=True)[entry] if source else None
@@ -307,8 +276,6 @@ class _Accounts:
                 "reason": self.ledger.reasons(aside),
                 **{name: each[aside] for name, each in labels.items() if each is not None},
                 "probability": self.values.probability[aside],
-                "outcome": np.where(self.values.outcome == VOID, np.nan, self.values.outcome)[aside]
-                if aside.size
-                else [],
+                "outcome": np.where(self.values.outcome[aside] == VOID, np.nan, self.values.outcome[aside]),
             }
         )

@@ -1,6 +1,7 @@
 """Outcomes that come apart from the forecasts: in a second file or sheet, as a mapping or a list, or marked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.checks import InputError
-from forecastlab.corrections import Corrections
+from forecastlab.corrections import AmbiguityError, Corrections
 from forecastlab.reading import cells, dates
-from forecastlab.reading.cells import Column, text_array
+from forecastlab.reading.cells import Column, Labels, text_array
 from forecastlab.reading.entries import Entries, Lookup
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Grid, Sheet
@@ -24,9 +25,20 @@ _MOST_KEY_COLUMNS = 50
 LISTED_BY = "listed question"
 
 
+@contextmanager
+def in_the_outcomes() -> Iterator[None]:
+    """Says which file a fault is in."""
+    try:
+        yield
+    except AmbiguityError:
+        raise
+    except InputError as error:
+        raise InputError(f"In the outcomes: {error}") from None
+
+
 def listed_outcomes(pairs: Iterable[tuple[Any, Any]]) -> Grid:
     frame = pd.DataFrame(pairs, columns=[LISTED_BY, "outcome"], dtype=object).astype("str").fillna("")
-    return Grid([text_array(frame[name]) for name in frame], names=list(frame))
+    return Grid([text_array(frame[name]) for name in frame], names=[LISTED_BY, "outcome"])
 
 
 def sheet_of_outcomes(grid: Grid, forecasts: Sheet) -> Sheet:
@@ -60,7 +72,7 @@ def split_corrections(
             role: name for role in ROLES_APART if (name := getattr(corrections, role)) and not forecasts.find(name)
         }
         own: dict[str, Any] = {role: name for role, name in named.items() if sheet.find(name)}
-        none = {role: "" for role in ROLES_APART[1:] if getattr(corrections, role) == ""}
+        none: dict[str, Any] = {role: "" for role in ROLES_APART[1:] if getattr(corrections, role) == ""}
         apart.append(Roles(sheet, Corrections(**own | none, missing=corrections.missing)))
         corrections = replace(corrections, **dict.fromkeys(own))
     return corrections, apart
@@ -141,7 +153,7 @@ def _key_text(columns: list[Column]) -> pd.Series:
     return cells.joined([cells.comparable(column.text) for column in columns])
 
 
-def _with_options(asked: pd.Series, question: np.ndarray, option: pd.Categorical) -> tuple[pd.Series, np.ndarray]:
+def _with_options(asked: pd.Series, question: np.ndarray, option: Labels) -> tuple[pd.Series, np.ndarray]:
     codes, pairs = pd.MultiIndex.from_arrays([question, option.codes]).factorize()
     labels = [*cells.comparable(option.categories), ""]
     return pd.Series([f"{asked.iloc[one]}\n{labels[other]}" for one, other in pairs], dtype="str"), codes

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from forecastlab.codes import compact
 from forecastlab.reading import vocabulary
 from forecastlab.reading.export import unprotect
 
+Labels: TypeAlias = "pd.Categorical[Any]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 PERCENT_SIGN = r"(?i:%|％|per ?cent)$"
 _TASTE = 200
@@ -113,7 +114,7 @@ class Column:
         return None
 
     @cached_property
-    def labels(self) -> pd.Categorical:
+    def labels(self) -> Labels:
         """Names as sorted categories. They stay text: NA and 007 are names like any other."""
         codes, values = self.coded
         tidy = unprotect(_normalized(values, "NFC").str.replace("\xa0", " "))
@@ -189,7 +190,7 @@ def combinations(columns: Sequence[Column]) -> Ints:
     return codes
 
 
-def identities(columns: Sequence[Column], *, in_full: bool = False) -> pd.Categorical:
+def identities(columns: Sequence[Column], *, in_full: bool = False) -> Labels:
     """A label for each combination of values: the first column's, with the others' only where it alone is unclear."""
     if len(columns) == 1:
         return columns[0].labels

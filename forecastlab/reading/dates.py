@@ -48,10 +48,11 @@ def by_values(roles: Roles) -> None:
     for name in _dates(roles):
         if roles.is_open("until") and hints_at("deadline", name) and _varies(roles, name):
             roles.assign("until", name)
-    if roles.is_open("deadline") and not roles.one("resolved") and (others := _dates(roles)) and _varies(roles, time):
-        if ends := [name for name in others if not _varies(roles, name) and _share_before(roles, time, name) > 0.9]:
-            question = "Forecasts are averaged over a question's life if its end is known. Which column holds the end"
-            raise roles.which("deadline", [*ends, ""], question)
+    end_unknown = roles.is_open("deadline") and not roles.one("resolved")
+    ends = [name for name in _dates(roles) if end_unknown and _share_before(roles, time, name) > 0.9]
+    if (ends := [name for name in ends if not _varies(roles, name)]) and _varies(roles, time):
+        question = "Forecasts are averaged over a question's life if its end is known. Which column holds the end"
+        raise roles.which("deadline", [*ends, ""], question)
 
 
 def _find_time(roles: Roles, in_a_form: bool) -> None:

@@ -1,6 +1,7 @@
 """Columns that follow from others: a complement, a rounded class, an error, or the others' mean."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
         p / (1 - p),
     ],
 }
-_FROM_THE_OTHERS: dict[str, Callable[..., Floats]] = {
+_FROM_THE_OTHERS: dict[str, Callable[..., Any]] = {
     "mean": np.nanmean,
     "median": np.nanmedian,
     "sum": np.nansum,

@@ -1,7 +1,7 @@
 """Each layout as entries: one for each forecast in the sheet, still as it was written."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from forecastlab.checks import InputError, Ints
 from forecastlab.codes import places_within
 from forecastlab.reading import cells, limits, option_columns
-from forecastlab.reading.cells import Coded, Column
+from forecastlab.reading.cells import Coded, Column, Labels
 from forecastlab.reading.forecast_columns import question_labels
 from forecastlab.reading.ledger import Ledger
 from forecastlab.reading.option_names import labels_of, owner_of
@@ -32,7 +32,7 @@ class Lookup(NamedTuple):
     def column(self) -> Column:
         return self.sheet[self.name]
 
-    def spread(self, by_row: np.ndarray, nothing: object) -> np.ndarray:
+    def spread(self, by_row: np.ndarray, nothing: Any) -> np.ndarray:
         return by_row if isinstance(self.places, slice) else np.append(by_row, nothing)[self.places]
 
     @property
@@ -56,9 +56,9 @@ class Entries:
     """Each entry's column, among those names."""
     written: Column
     ledger: Ledger
-    forecaster: pd.Categorical
-    question: pd.Categorical
-    option: pd.Categorical | None
+    forecaster: Labels
+    question: Labels
+    option: "Labels | None"
     apart: dict[str, Lookup] = field(default_factory=dict)
     """What another sheet says of each question, by role."""
 
@@ -95,7 +95,7 @@ def entries_of(roles: Roles) -> Entries:
     else:
         position, column, written = _filled_cells(roles, names)
 
-    def by_column(labels: list[str] | pd.Series) -> pd.Categorical:
+    def by_column(labels: list[str] | pd.Series) -> Labels:
         """A row that has no forecast belongs to no column."""
         return Column.of(labels).labels.take(np.where(written.empty(), -1, column), allow_fill=True)
 
@@ -110,7 +110,7 @@ def entries_of(roles: Roles) -> Entries:
     return Entries(roles, position, names, column, written, roles.rows.take(position), forecaster, question, option)
 
 
-def _people(roles: Roles) -> pd.Categorical:
+def _people(roles: Roles) -> Labels:
     sheet, in_a_form = roles.sheet, roles.understood.layout == "question-columns"
     if names := roles.of("forecaster"):
         people = cells.identities([sheet[name] for name in names])
@@ -129,7 +129,7 @@ def _people(roles: Roles) -> pd.Categorical:
     ).labels  # a form need not ask for a name
 
 
-def _questions(roles: Roles, position: Ints | slice) -> pd.Categorical:
+def _questions(roles: Roles, position: Ints | slice) -> Labels:
     sheet = roles.sheet
     if (names := roles.of("question")) and not roles.one("count"):
         # An id adds nothing to a title that is clear. Other columns, such as a year and a state, name it together.

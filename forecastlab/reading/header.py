@@ -37,7 +37,7 @@ def titles_at(top: list[list[str]], header_row: int) -> tuple[list[str], list[st
     titles = top[header_row - 1] if header_row else blank
     if header_row < 2 or not _is_banner(above := top[header_row - 2], titles):
         return titles, blank
-    banners = list(accumulate(above, lambda before, cell: cell or before))
+    banners: list[str] = list(accumulate(above, lambda before, cell: cell or before, initial=""))[1:]
     unclear = len(named := [title for title in titles if title]) > len(set(named))
     return [
         f"{banner} {title}".strip() if title and unclear and banner != title else title or upper

@@ -18,7 +18,8 @@ def find_side(roles: Roles) -> None:
         return
     p, y = profile.chances(probability), profile.outcomes(outcome)
     one_sided = (p < 0.5).sum() <= 0.05 * p.size
-    sure, unsure = [], []
+    sure: list[str] = []
+    unsure: list[str] = []
     for name in (name for name in (*roles.free, *roles.left_out) if profile.is_verdict(name)):
         pick = profile.outcomes(name)
         if (

@@ -6,7 +6,7 @@ from forecastlab.corrections import ABOUT, COLUMN_ROLES, LAYOUTS, SCALES
 from forecastlab.reading import cells
 from forecastlab.reading.roles import Roles
 from forecastlab.table import ForecastTable
-from forecastlab.wording import all_quoted, quoted
+from forecastlab.wording import all_quoted, counted, quoted
 
 _MOST_NAMES_COMPARED = 100_000
 
@@ -35,7 +35,8 @@ def how_it_was_read(roles: Roles, table: ForecastTable) -> list[str]:
         notes.append(f"Columns not used: {all_quoted(unused)}.")
     if loose := int((~table.asked["exclusive"]).sum()):
         notes.append(
-            f"Questions whose options do not exclude each other, scored as yes/no forecasts that count as one: {loose:,}."
+            f"The options of {counted(loose, 'question')} do not exclude each other. They are scored as yes/no "
+            "forecasts, and each question counts once."
         )
     if table.benchmarks:
         notes.append(f"Scored as benchmarks, and kept out of any crowd: {all_quoted(sorted(table.benchmarks))}.")

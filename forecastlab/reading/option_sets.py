@@ -58,7 +58,7 @@ def gather(entries: Entries, rows: Rows, made: Ints, ledger: Ledger, *, mixed: b
     first = np.cumsum(size) - size
 
     # Every forecast gets a cell for every option of its question.
-    of_forecast, author = question[opens], np.cumsum(changes(question, who))[opens]
+    of_forecast, author = question[opens], np.cumsum(changes(question, who), dtype=np.intp)[opens]
     width = size[of_forecast]
     limits.check_forecasts(int(width.sum()) // 2)
     forecast, place = np.repeat(np.arange(width.size), width), places_within(width)
@@ -96,7 +96,7 @@ def gather(entries: Entries, rows: Rows, made: Ints, ledger: Ledger, *, mixed: b
     used = np.zeros(question.size + 1, bool)
     used[source[kept]] = used[loose] = True
     ledger.set_aside(rows.entry[~used[:-1]], "options do not sum to 1")
-    joined = Rows(*map(np.concatenate, zip(sets, singles, strict=True)))
+    joined = Rows(*(np.concatenate(parts) for parts in zip(sets, singles, strict=True)))  # type: ignore[arg-type]
     facts = {
         "options": np.maximum(size, 1),
         "exclusive": exclusive,

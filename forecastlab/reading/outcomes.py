@@ -8,6 +8,7 @@ import pandas as pd
 from forecastlab.checks import Floats, InputError, Ints, Mask
 from forecastlab.corrections import AmbiguityError
 from forecastlab.reading import cells, option_columns, vocabulary
+from forecastlab.reading.apart import in_the_outcomes
 from forecastlab.reading.cells import Coded, Column
 from forecastlab.reading.entries import Entries, Lookup
 from forecastlab.reading.leftovers import is_unsettled
@@ -35,21 +36,14 @@ def read_outcomes(entries: Entries, apart: list[Lookup]) -> Floats:
                 "same question."
             )
     for source in apart:
-        try:
-            further = (
-                _with_status(entries, _stated(entries, source, live))
-                if "status" in entries.apart
-                else _stated(entries, source, live)
-            )
-        except AmbiguityError:
-            raise
-        except InputError as error:
-            raise InputError(f"In the outcomes: {error}") from None
+        with in_the_outcomes():
+            further = _stated(entries, source, live)
+        further = _with_status(entries, further) if "status" in entries.apart else further
         if (clash := np.abs(further - outcome) > 0).any():
             entry = int(clash.argmax())
             where = f"in row {own.row(entry)}" if own and not np.isnan(stated[entry]) else "in the file of outcomes"
             raise InputError(
-                f"The question {quoted(entries.question[entry])} has one outcome {where} and another among the "
+                f"The question {quoted(str(entries.question[entry]))} has one outcome {where} and another among the "
                 "outcomes given apart."
             )
         outcome = np.where(np.isnan(further), outcome, further)
@@ -95,7 +89,7 @@ def _own_outcomes(entries: Entries) -> Lookup | None:
         )
     if names := roles.option_outcomes:
         stacked = Column.stacked([sheet[name] for name in names])
-        places = entries.column % len(names) * len(sheet.rows) + entries.position
+        places = entries.column % len(names) * len(sheet.rows) + np.arange(len(sheet.rows))[entries.position]
         return Lookup(
             replace(sheet, columns={"": stacked}, rows=np.tile(sheet.rows, len(names)), letters={}), "", places
         )
@@ -152,7 +146,7 @@ def _column_named(entries: Entries, outcome: Coded) -> Ints:
     """For each entry, the code of the option that the outcome names: by its column's name, or by a team's."""
     roles, names = entries.roles, option_columns.sets_in(entries.roles, entries.names)[0]
     assert entries.option is not None
-    code = np.append(entries.option.categories.get_indexer(Column.of(labels_of(names)).labels), -1)
+    code = np.append(entries.option.categories.get_indexer(pd.Index(Column.of(labels_of(names)).labels)), -1)
     place = options_named(outcome.values.tolist(), names)
     named = code[place][outcome.codes]
     labels = pd.Index(outcome.values.unique())
@@ -258,7 +252,7 @@ def _one_per_event(
             _WORDS[stated[each]] if names is None else quoted(names[int(stated[each])]) for each in (earlier, later)
         )
         raise InputError(
-            f"The question {quoted(entries.question[later])} is {first} in row {source.row(earlier)} but {second} in "
+            f"The question {quoted(str(entries.question[later]))} is {first} in row {source.row(earlier)} but {second} in "
             f"row {source.row(later)}. A question has one outcome; if these rows are different questions or options, "
             "name the column that tells them apart."
         )

@@ -1,6 +1,5 @@
 """Exports from Fatebook, Metaculus and the Good Judgment Project. Each is a long table whose columns are known."""
 
-import ast
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,8 +10,8 @@ from forecastlab.corrections import Corrections
 from forecastlab.reading import cells, limits
 from forecastlab.reading.cells import Column
 from forecastlab.reading.ledger import Ledger
+from forecastlab.reading.option_lists import with_a_row_an_option
 from forecastlab.reading.sheet import Sheet
-from forecastlab.wording import quoted
 
 _AGGREGATION_METHODS = (
     "recency_weighted",
@@ -21,6 +20,7 @@ _AGGREGATION_METHODS = (
     "metaculus_prediction",
     "geometric_mean",
 )
+_OF_OTHER_QUESTION_TYPES = ("Percentile", "Bound", "Resolution", "CDF", "Category", "Median")
 _WITHDRAWAL = "4"
 
 
@@ -104,39 +104,28 @@ def _good_judgment(sheet: Sheet, questions: Sheet | None) -> Export:
 def _metaculus(forecasts: Sheet, questions: Sheet) -> Export:
     ids = cells.comparable(questions[questions.require("Question ID")].text)
     codes, asked = forecasts[forecasts.require("Question ID")].coded
-    place = (
-        pd.Series(ids.index, ids)[~ids.duplicated().to_numpy()]
-        .reindex(cells.comparable(asked), fill_value=-1)
-        .to_numpy()[codes]
-    )
+    places = pd.Series(ids.index, ids)[~ids.duplicated().to_numpy()]
+    place = places.reindex(cells.comparable(asked), fill_value=-1).to_numpy()[codes]
+    kinds = questions[questions.require("Question Type")]
+    is_binary, is_choice = (np.append(kinds.among([kind]), False)[place] for kind in ("binary", "multiple_choice"))
+    sheet, source = with_a_row_an_option(forecasts, questions, np.where(is_choice, place, -1))
+    place = place[source]
 
-    def of_question(name: str) -> np.ndarray:
-        return np.append(questions[questions.require(name)].text.to_numpy(object), "")
-
-    kind = np.char.lower(of_question("Question Type").astype(str))[place]
-    source, options, chances = _with_a_row_an_option(forecasts, questions, place, kind == "multiple_choice")
-    titles = of_question("Question Title")
+    titles = np.append(questions[questions.require("Question Title")].text.to_numpy(object), "")
     # The join repeats the title for each forecast, so it is allowed some times the size of a file.
-    limits.check_bytes(int(np.array([*map(len, titles)])[place[source]].sum()) // 4, unpacked=True)
-    added = {
-        "Question Title": Column.of(titles).take(place[source] % len(titles)),
-        "Option": options,
-        "Probability Yes": chances,
-    }
-    sheet = forecasts.take(source).with_columns(added)
+    limits.check_bytes(int(np.array([*map(len, titles)])[place].sum()) // 4, unpacked=True)
+    sheet = sheet.with_columns({"Question Title": Column.of(titles).take(place % len(titles))})
     rows = Ledger(source.size)
-    rows.set_aside(place[source] < 0, "question not in the export")
-    rows.set_aside(~np.isin(kind, ["binary", "multiple_choice"])[source], "not a yes/no or multiple-choice question")
+    rows.set_aside(place < 0, "question not in the export")
+    rows.set_aside(~(is_binary | is_choice)[source], "not a yes/no or multiple-choice question")
 
-    who, ids = (
-        forecasts.find("Forecaster (Anonymized)") or forecasts.require("Forecaster Username"),
-        forecasts.find("Forecaster ID"),
-    )
-    is_aggregate = forecasts[ids].empty() if ids else forecasts[who].among(_AGGREGATION_METHODS)
+    who = forecasts.find("Forecaster (Anonymized)") or forecasts.require("Forecaster Username")
+    user_id = forecasts.find("Forecaster ID")
+    is_aggregate = forecasts[user_id].empty() if user_id else forecasts[who].among(_AGGREGATION_METHODS)
     known = _long(
         forecaster=who,
         question=("Question Title", "Question ID"),
-        option="Option" if (kind == "multiple_choice").any() else "",
+        option=_found(sheet, "Option"),
         probability="Probability Yes",
         outcome="Resolution",
         time="Start Time",
@@ -144,62 +133,7 @@ def _metaculus(forecasts: Sheet, questions: Sheet) -> Export:
         opens=_found(questions, "Open Time"),
         resolved="Resolution Known Time",
         deadline="Scheduled Close Time",
-        benchmark=forecasts[who].labels[is_aggregate].unique().tolist() or None,
-        ignore=[
-            name
-            for name in sheet.names
-            if name.endswith(("Percentile", "Bound", "Resolution", "CDF", "Category", "Median"))
-        ]
-        or None,
+        benchmark=forecasts[who].labels[is_aggregate].unique().tolist(),
+        ignore=[name for name in sheet.names if name.endswith(_OF_OTHER_QUESTION_TYPES)],
     )
     return Export(replace(sheet, notes=()), known, "This is a Metaculus export. Question weights are not used.", rows)
-
-
-def _with_a_row_an_option(
-    forecasts: Sheet, questions: Sheet, place: np.ndarray, is_choice: np.ndarray
-) -> tuple[np.ndarray, Column, Column]:
-    """Each new row's source row, its option and its chance.
-
-    An option that was not on offer for the whole time is counted under the last, which catches all the rest.
-    """
-    chances, sizes = forecasts[forecasts.require("Probability Yes")].text.to_numpy(object), np.ones(place.size, np.intp)
-    by_question: dict[int, tuple[np.ndarray, list[str], np.ndarray]] = {}
-    lists = forecasts[forecasts.require("Probability Yes Per Category")] if is_choice.any() else None
-    choices = pd.Series(np.flatnonzero(is_choice))
-    for question, rows in choices.groupby(place[is_choice]) if lists else ():
-        assert lists is not None
-        written = questions[questions.require(_found(questions, "MC Options (All)") or "MC Options")][question]
-        names = _list_of_names(written or questions[questions.require("MC Options (Current)")][question])
-        split = lists.take(rows.to_numpy()).text.str.strip("[] ").str.split(",", expand=True)
-        if split.shape[1] != len(names):
-            raise InputError(
-                f"Row {forecasts.rows[rows.iloc[0]]} has {split.shape[1]} chances for {len(names)} options."
-            )
-        values = np.column_stack([cells.numbers(split[column].fillna("").str.strip()) for column in split])
-        always = np.append(~np.isnan(values[:, :-1]).any(axis=0), True)
-        values[:, -1] += np.nansum(values[:, ~always], axis=1)
-        by_question[question] = (
-            rows.to_numpy(),
-            [name for name, kept in zip(names, always, strict=True) if kept],
-            values[:, always],
-        )
-        sizes[rows] = always.sum()
-        if questions[questions.require("Resolution")][question] in (
-            name for name, kept in zip(names, always, strict=True) if not kept
-        ):
-            resolutions = questions["Resolution"].text
-            questions.columns["Resolution"] = Column.of(resolutions.mask(resolutions.index == question, names[-1]))
-    limits.check_forecasts(int(sizes.sum()))
-    source = np.repeat(np.arange(place.size), sizes)
-    chances, options = chances[source], np.full(source.size, "", object)
-    for rows, names, values in by_question.values():
-        target = np.searchsorted(source, rows)[:, None] + np.arange(len(names))
-        chances[target], options[target] = values.astype(str), names
-    return source, Column.of(options), Column.of(chances)
-
-
-def _list_of_names(text: str) -> list[str]:
-    try:
-        return [str(name).strip() for name in ast.literal_eval(text[:100_000])]
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        raise InputError(f"A question's options must be a list; got {quoted(text)}.") from None

@@ -38,7 +38,7 @@ class Preview:
         if sheet is None:
             return None
         understood = roles.understood if roles else reading.corrections
-        telling = [understood.answer_row, *map(int, re.findall(r"\d+", bad_cell or ""))]
+        telling = [understood.answer_row or 0, *map(int, re.findall(r"\d+", bad_cell or ""))]
         places = np.union1d(np.arange(len(sheet.rows))[:FIRST_ROWS], np.flatnonzero(np.isin(sheet.rows, telling)))
         columns = [
             ColumnPreview(
@@ -68,12 +68,11 @@ class Preview:
             changes |= {"layout": None, "probability": None, "forecast_columns": None, "option": None}
         elif role == "forecast_columns" and self.understood.layout != "question-columns":
             changes |= {"layout": "forecaster-columns", "probability": None, "option_columns": None, "forecaster": None}
-        if not ABOUT[role]["multiple"]:
-            return replace(said, **changes | {role: name})
         joined = {name, *_names(said if role == "ignore" else self.understood, role)}
         joined.update(forecasts if role == "forecast_columns" else ())
-        in_order = [each.name for each in self.columns if each.name in joined]
-        return replace(said, **changes | {role: [*in_order, *joined.intersection([""] * (role == "ignore"))]})
+        known = [column.name for column in self.columns] + [""] * (role == "ignore")
+        changes[role] = [each for each in known if each in joined] if ABOUT[role]["multiple"] else name
+        return replace(said, **changes)
 
 
 def open_questions(table: ForecastTable, marked: list[str]) -> list[str]:

@@ -104,7 +104,7 @@ class Profile:
 
     def share_distinct(self, name: str) -> float:
         labels = self.labels(name)
-        return np.unique(labels[labels >= 0]).size / max(np.count_nonzero(labels >= 0), 1)
+        return np.unique(filled := labels[labels >= 0]).size / max(filled.size, 1)
 
     @cached_property
     def _label(self) -> Ints:

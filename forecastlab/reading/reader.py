@@ -1,8 +1,7 @@
 """From a file to a forecast table, in one pass forward."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -53,7 +52,7 @@ class Reading:
         sheet, grids = _open_sheet(self.source, self.corrections)
         self.sheet = sheet
         in_order = list(self.outcomes) if isinstance(self.outcomes, list | tuple | np.ndarray) else None
-        with _in_outcomes():
+        with apart.in_the_outcomes():
             grids += _open_outcomes(None if in_order is not None else self.outcomes, self.corrections)
             sheets = [apart.sheet_of_outcomes(grid, sheet) for grid in grids]
         export = platforms.recognised(sheet, next(iter(sheets), None))
@@ -71,7 +70,7 @@ class Reading:
             ]  # people who picked differently forecast different things
         withdraws = scale.mark_the_empty(entries)
         accounting.mark_the_nameless(entries)
-        with _in_outcomes():
+        with apart.in_the_outcomes():
             others += [] if in_order is None else [apart.in_question_order(in_order, entries)]
             lookups = [apart.join(entries, each, joins) for each in others]
         outcome = outcomes.read_outcomes(entries, lookups)
@@ -117,16 +116,6 @@ def _tables(grids: dict[str, Grid]) -> list[str]:
     return tables or list(grids)[:1]
 
 
-@contextmanager
-def _in_outcomes() -> Iterator[None]:
-    try:
-        yield
-    except AmbiguityError:
-        raise
-    except InputError as error:
-        raise InputError(f"In the outcomes: {error}") from None
-
-
 def _open_outcomes(source: Any, corrections: Corrections) -> list[Grid]:
     marks = pairs(corrections.mark, "marked outcome", last=True)
     grids = [apart.listed_outcomes(marks.items())] if marks else []
@@ -168,11 +157,11 @@ def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> For
 def _check_sense(table: ForecastTable, roles: Roles) -> None:
     """Forecasts far worse than always saying 50% suggest a wrong column or a wrong side."""
     sample = table.history.iloc[:: len(table.history) // 20_000 + 1]
-    misses = ((sample["probability"] - sample["outcome"]) ** 2).dropna()
+    misses = ((sample["probability"] - sample["outcome"]) ** 2).dropna().to_numpy()
     if table.has_options or len(misses) < _FEWEST_TO_JUDGE or roles.corrections.yes:
         return
     # Even pure guesses, spread evenly from 0 to 1, score a third.
-    if misses.mean() - 1.5 * misses.sem() <= 0.36:
+    if misses.mean() - 1.5 * misses.std(ddof=1) / misses.size**0.5 <= 0.36:
         return
     doubt = f"Read this way, the forecasts score {score(misses.mean())}, far worse than the 0.25 of always saying 50%."
     outcome, probability = roles.one("outcome"), roles.one("probability")

@@ -70,7 +70,7 @@ def mark_the_empty(entries: Entries) -> Mask:
 def _bad_cell(entries: Entries, wrong: Mask, fault: str) -> AmbiguityError:
     entry, known = int(wrong.argmax()), entries.roles.understood.missing or ()
     cell = entries.written[entry]
-    question = f"{entries.pointing_to(entry)} {fault} Or does it stand for no forecast?"
+    question = f"{entries.pointing_to(entry)} {fault} What was meant, or is it no forecast?"
     return AmbiguityError(question, "missing", [(*known, cell) if known else cell], entries.address(entry))
 
 

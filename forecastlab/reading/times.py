@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
@@ -19,7 +18,8 @@ Times = NDArray[np.datetime64]
 
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}"
 _YEAR_LAST = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b,?"
-DATE = rf"^\d{{4}}[/.-]\d\d?[/.-]\d\d?|{_YEAR_LAST}|^(\w+,? )?(\d\d?\w{{0,2}}[ -]{_MONTH}|{_MONTH}\.? \d\d?\w{{0,2}}),?[ -]\d\d"
+_IN_WORDS = rf"^(\w+,? )?(\d\d?\w{{0,2}}[ -]{_MONTH}|{_MONTH}\.? \d\d?\w{{0,2}}),?[ -]\d\d"
+DATE = rf"^\d{{4}}[/.-]\d\d?[/.-]\d\d?|{_YEAR_LAST}|{_IN_WORDS}"
 LAST_MOMENT = np.timedelta64(86_399_999, "ms")
 _CLOCKS = [f"%Y-%m-%d %I:%M{seconds} %p{zone}" for zone in ("", " %z") for seconds in (":%S", "")]
 _MOST_FORMATS, _MOST_ODD_ONES = 12, 20_000

@@ -34,7 +34,8 @@ def redraws(ranked: pd.DataFrame) -> Exhibit:
 
 def head_to_head(pair: Comparison) -> Exhibit:
     interval = f"from {score(pair.low)} to {score(pair.high)}" if pair.questions > 1 else "that is unbounded"
-    alt = f"The gap in {score_name(pair.rule, pair.adjusted)} is {score(pair.difference)}, with a 95% interval {interval}."
+    name = score_name(pair.rule, pair.adjusted)
+    alt = f"The gap in {name} is {score(pair.difference)}, with a 95% interval {interval}."
     return Exhibit(said.head_to_head(pair), ranking.gap(pair), alt)
 
 

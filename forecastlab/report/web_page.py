@@ -12,6 +12,7 @@ from forecastlab.charts.calibration import calibration_chart
 from forecastlab.charts.style import CONFIG
 from forecastlab.findings import Finding, ranking
 from forecastlab.findings.answers import answers
+from forecastlab.findings.subject import Subject
 from forecastlab.findings.terms import score_name
 from forecastlab.report import exhibits
 from forecastlab.report.exhibits import Exhibit
@@ -64,8 +65,9 @@ def _calibration(review: Review) -> Exhibit:
     names = review.leaderboard["forecaster"].head(MOST_CURVES).tolist()
     records = {name: track_record(review.table, name, seed=review.seed, at=review.at) for name in names}
     curves = {name: calibration_curve(own.p, own.y, bins=5, question=own.question) for name, own in records.items()}
+    who = listed(["you" if Subject(name).is_reader else short(name) for name in names])
     finding = Finding(
-        f"What {listed([*map(short, names)])} said, against what happened.",
+        f"What {who} said, against what happened.",
         "Each dot is a bin of similar forecasts, with its 95% interval. Calibrated ones stay near the diagonal.",
     )
     alt = " ".join(

@@ -57,7 +57,7 @@ def test_an_upload_reaches_no_link_and_no_other_visitor(server, visit):
     assert not any(b"Secretive" in message for message in other.received)
 
 
-FORM = "Name,Rain,Snow,Hail\nAnn,,30,10\nBo,800,20,5\n"
+FORM = "Name,Rain,Snow,Hail\nAnn,,30,10\nBo,800,20,5\nCy,60,25,5\n"
 
 
 def type_in(tab, label, text):
@@ -75,7 +75,7 @@ def test_a_bad_cell_is_retyped_and_marks_add_up_with_a_file(server, visit):
     expect(form.get_by_test_id("stWidgetLabel")).to_have_text(["Rain", "Snow", "Hail"])
     form.get_by_role("radio", name="yes").first.click()
     tab.click("Use these outcomes")
-    assert "1 forecast by 1 forecaster on 1 question" in tab.text()
+    assert "2 forecasts by 2 forecasters on 1 question" in tab.text()
     with tab.rerun() as page:
         page.get_by_text("Check or correct").click()
     tab.click("Add outcomes", "tab")
@@ -83,7 +83,7 @@ def test_a_bad_cell_is_retyped_and_marks_add_up_with_a_file(server, visit):
         page.locator("input[type=file]").last.set_input_files(
             {"name": "rest.csv", "mimeType": "text/csv", "buffer": b"Snow,no\nHail,no"}
         )
-    expect(tab.page.get_by_text("5 forecasts by 2 forecasters on 3 questions").first).to_be_visible()
+    expect(tab.page.get_by_text("8 forecasts by 3 forecasters on 3 questions").first).to_be_visible()
     expect(tab.page.get_by_role("radio", name="yes")).to_be_checked()
 
 

@@ -77,7 +77,11 @@ def test_the_link_follows_the_menu_and_a_mangled_one_gives_the_default():
 
 def test_an_upload_is_private_accounted_for_and_can_be_forgotten():
     page = upload(control(data="Simulated: thirty equals"), LONG + "Bo,Snow,0.1,void")
-    assert (scored(shown(page).table), shown(page).public, page.query_params) == (EXPECTED, False, {})
+    assert (
+        scored(shown(page).table),
+        shown(page).public,
+    ) == (EXPECTED, False)
+    assert page.query_params == {"data": "Your own data"}
     assert "3 forecasts by 2 forecasters on 2 questions. Set aside: 1 void." in words(page)
     page.session_state["reading"] = True
     assert 'probability from "probability"' in words(page.run())
@@ -175,7 +179,7 @@ def test_a_full_server_refuses_politely_until_a_visitor_leaves(monkeypatch):
 
 
 def test_files_in_transit_are_bounded(monkeypatch):
-    monkeypatch.setattr(memory, "_unclaimed_bytes", lambda: memory.MOST_ARRIVING_BYTES - 100)
+    monkeypatch.setattr(memory, "unclaimed_upload_bytes", lambda: memory.MOST_ARRIVING_BYTES - 100)
     statuses = []
 
     async def slowly_accept(scope, receive, send):

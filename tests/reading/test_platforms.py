@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import forecastlab as fl
-from tests.reading.samples import archive, read, scored
+from tests.reading.samples import archive, asked, read, scored
 
 FATEBOOK_HEADER = (
     "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),Forecast created at,"
@@ -135,3 +135,60 @@ def test_half_of_a_metaculus_export():
 def test_metaculus_ids_saved_as_decimals_still_match():
     forecasts, questions = metaculus().values()
     assert scored(read(forecasts.replace("\n1,", "\n1.0,"), questions))["ann", "Rain?"] == (0.2, 0)
+
+
+def test_a_fatebook_question_with_a_no_on_every_option_is_asked_about():
+    text = fatebook().replace({"Resolution": {"YES": "NO"}}).to_csv(index=False)
+    assert asked(text) == ("none_happened", ("void", "other"))
+    assert "Who?" not in read(text, none_happened="void").questions
+    scores = fl.question_scores(read(text, none_happened="other")).set_index("question")["score"]
+    assert scores["Who?"] == pytest.approx((0.09 + 0.49) / 2)
+
+
+def metaculus_choice(lists, resolution):
+    """One question of ten days, on which Ann updates on the sixth."""
+    days = [f"2024-03-{day:02} 00:00:00+00:00" for day in (1, 6, 11)]
+    forecasts = pd.DataFrame({"Start Time": days[:2], "End Time": [days[1], ""], "Probability Yes Per Category": lists})
+    forecasts = forecasts.assign(**{"Question ID": 7, "Forecaster ID": 11, "Forecaster Username": "ann"})
+    question = {"Question ID": 7, "Question Title": "Who?", "Question Type": "multiple_choice", "Open Time": days[0]}
+    question |= {"MC Options (All)": "['Red', 'Blue, dark', 'Other']", "Resolution": resolution}
+    question |= {"Scheduled Close Time": days[2], "Resolution Known Time": days[2]}
+    files = {
+        "forecast_data.csv": forecasts.reindex(columns=FORECAST_HEADER.split(",")),
+        "question_data.csv": pd.DataFrame([question]).reindex(columns=QUESTION_HEADER.split(",")),
+    }
+    return read(archive({name: frame.to_csv(index=False) for name, frame in files.items()}))
+
+
+@pytest.mark.parametrize(
+    ("lists", "resolution", "expected"),
+    [
+        (["[0.5, 0.3, 0.2]", "[0.1, 0.8, 0.1]"], "Blue, dark", (0.39 + 0.03) / 2),
+        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Blue, dark", (0.25 + 0.01) / 2),
+        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Red", (0.25 + 0.81) / 2),
+    ],
+)
+def test_metaculus_multiple_choice(lists, resolution, expected):
+    assert fl.question_scores(metaculus_choice(lists, resolution))["score"].tolist() == pytest.approx([expected])
+
+
+def test_good_judgment():
+    header = "ifp_id,ctt,cond,training,team,user_id,forecast_id,fcast_type,answer_option,value,fcast_date,expertise,"
+    said = [("1001-0", 3, 0, 1, (0.9, 0.1)), ("1001-0", 3, 1, 4, (0.95, 0.05)), ("1002-0", 3, 0, 1, (0.5, 0.5))]
+    said += [("1001-0", 4, 0, 1, (0.6, 0.4)), ("1001-0", 4, 4, 2, (0.6, 0.4))]
+    rows = [
+        f"{question},1a,1,a,NA,{user},9,{kind},{option},{p},2011-09-0{day},2,"
+        f"{'closed' if question == '1001-0' else 'voided'},NA,1,2011-09-0{day} 00:00:00"
+        for question, user, kind, day, chances in said
+        for option, p in zip("ab", chances, strict=True)
+    ]
+    questions = (
+        "ifp_id,q_type,q_text,q_desc,q_status,date_start,date_suspend,date_to_close,date_closed,outcome,short_title,"
+        "days_open,n_opts,options\n"
+        '1001-0,0,Will talks resume?,,closed,9/1/11,9/7/11,9/7/11,9/7/11,a,Talks,7,2,"(a) Yes, (b) No"\n'
+        '1002-0,0,Will it rain?,,voided,9/1/11,9/7/11,9/7/11,NA,NA,Rain,NA,2,"(a) Yes, (b) No"'
+    )
+    table = read("\n".join([header + "q_status,viewtime,year,timestamp", *rows]), questions)
+    assert fl.question_scores(table)["score"].tolist() == pytest.approx([0.005714, 0.16], abs=1e-6)
+    assert table.set_aside_counts == {"void": 2, "a withdrawal": 2}
+    assert table.history["until"].dropna().unique().tolist() == [pd.Timestamp("2011-09-02")]

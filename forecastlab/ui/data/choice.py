@@ -1,4 +1,4 @@
-"""Which data set a visitor is on. The choice lives with the visitor; only an example's title enters the URL."""
+"""Which data set a visitor is on. The choice lives with the visitor; nothing of their own enters the URL."""
 
 import streamlit as st
 
@@ -10,6 +10,9 @@ from forecastlab.ui.settings import Choice
 
 UPLOAD = "upload"
 """The choice of the visitor's own file, and the state key of that file."""
+GONE = "gone"
+"""The link was to the visitor's own data, but this visit does not hold it."""
+_OWN = "Your own data"
 _CHOSEN, _OFFER_TAKEN = "data_chosen", "data_offer_taken"
 
 DATA = Choice(
@@ -48,17 +51,20 @@ def current() -> str:
     if (offered := state.get(OFFERED)) is not state.get(_OFFER_TAKEN):
         state[_OFFER_TAKEN] = offered
         choose(OFFERED)
-    chosen = _BY_TITLE.get(st.query_params.get(DATA.key, ""), state.get(_CHOSEN))
-    state[_CHOSEN] = chosen if chosen in titles() else DATA.default
+    linked = st.query_params.get(DATA.key, "")
+    chosen = _BY_TITLE.get(linked, state.get(_CHOSEN))
+    if linked == _OWN and (chosen in DATA.options or chosen not in titles()):
+        chosen = next((key for key in titles() if key not in DATA.options), GONE)
+    state[_CHOSEN] = chosen if chosen in titles() or linked == _OWN else DATA.default
     return state[_CHOSEN]
 
 
 def choose(key: str) -> None:
     st.session_state[_CHOSEN] = key
-    if key not in DATA.options or key == DATA.default:
+    if key == DATA.default:
         st.query_params.pop(DATA.key, None)
-    elif st.query_params.get(DATA.key) != DATA.in_url(key):
-        st.query_params[DATA.key] = DATA.in_url(key)
+    elif st.query_params.get(DATA.key) != (linked := DATA.in_url(key) or _OWN):
+        st.query_params[DATA.key] = linked
 
 
 def chose_data() -> bool:

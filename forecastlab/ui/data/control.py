@@ -1,5 +1,6 @@
 """The menu, the file input, and one line on the data chosen."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 
 import streamlit as st
@@ -11,7 +12,7 @@ from forecastlab.reading.export import TEMPLATE
 from forecastlab.reading.limits import MAX_FORECASTS, MAX_MEGABYTES
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms
-from forecastlab.ui.data.choice import DATA, UPLOAD
+from forecastlab.ui.data.choice import DATA, GONE, UPLOAD
 from forecastlab.ui.data.upload import REFUSAL, File, Upload, file_input, keep
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
 from forecastlab.ui.text import note, problem
@@ -22,11 +23,20 @@ FILES = (
     "CSV, a workbook (xlsx, xls, ods), JSON, Parquet, or a Fatebook or Metaculus export. One row a forecast, or a "
     f"column per forecaster, question or option all work, up to {MAX_MEGABYTES} MB and {MAX_FORECASTS:,} forecasts."
 )
+NOT_HERE = (
+    "Your own data is not here. A file or a room's results last only until the page is reloaded or closed, and never "
+    "travel with a link. Add them again, or choose an example."
+)
 PRIVACY = "Your file stays in the server's memory for this visit only: it is never saved, shared or put in a link."
 
 
-def data_control(stage: DeltaGenerator | None = None, *, prominent: bool = False) -> Dataset | None:
-    """The visitor's data set, or None once the control has said why there is none, on the `stage` if given."""
+def data_control(
+    stage: DeltaGenerator | None = None, *, prominent: bool = False, more: Callable[[Dataset], None] | None = None
+) -> Dataset | None:
+    """The visitor's data set, or None once the control has said why there is none, on the `stage` if given.
+
+    `more` draws the page's own controls for the data set, in the row of those that every page has.
+    """
     st.html(STYLE)
     with st.container(key="data_prominent" if prominent else "data_compact", border=prominent, gap="xsmall"):
         inputs = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
@@ -37,23 +47,27 @@ def data_control(stage: DeltaGenerator | None = None, *, prominent: bool = False
         with inputs:
             _inputs(key, prominent)
             line = st.container(key="data_line")
-        dataset = _own_file(st.session_state[UPLOAD], line, stage) if key == UPLOAD else _ready_made(key, line)
-        if dataset:
+        dataset = None
+        if key == GONE:
+            (stage or st).info(NOT_HERE, icon=":material/history:")
+        else:
+            dataset = _own_file(st.session_state[UPLOAD], line, stage) if key == UPLOAD else _ready_made(key, line)
+    if dataset:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+            if more:
+                more(dataset)
             dataset = _on_terms(dataset, prominent)
     st.session_state[ON_SCREEN] = dataset
     return dataset
 
 
 def _on_terms(dataset: Dataset, prominent: bool) -> Dataset:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        dataset = terms.on_chosen_terms(dataset)
-        if dataset.table.changes_through_time and not prominent:
-            fold = st.popover(
-                "Through time", icon=":material/timeline:", type="tertiary", key="course", on_change="rerun"
-            )
-            if fold.open:
-                with fold, st.container(width=620):
-                    terms.through_time(dataset)
+    dataset = terms.on_chosen_terms(dataset)
+    if dataset.table.changes_through_time and not prominent:
+        fold = st.popover("Through time", icon=":material/timeline:", type="tertiary", key="course", on_change="rerun")
+        if fold.open:
+            with fold, st.container(width=620):
+                terms.through_time(dataset)
     return dataset
 
 
@@ -69,7 +83,7 @@ def _available(key: str) -> str:
 
 def _inputs(key: str, prominent: bool) -> None:
     titles = choice.titles()
-    st.session_state[DATA.key] = key
+    st.session_state[DATA.key] = key if key in titles else None
     st.selectbox(
         DATA.label,
         list(titles),

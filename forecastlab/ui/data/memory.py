@@ -5,13 +5,12 @@ import threading
 from weakref import WeakKeyDictionary
 
 from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import runtime
 
 from forecastlab.checks import InputError
 from forecastlab.reading.limits import MAX_BYTES
+from forecastlab.ui.internals import unclaimed_upload_bytes
 
 MOST_HELD_BYTES = 6 * MAX_BYTES
 MOST_ARRIVING_BYTES = 3 * MAX_BYTES
@@ -19,9 +18,6 @@ FULL = (
     "This server is holding as many visitors' files as it has room for. Try again in a few minutes, try a smaller "
     "file, or run forecastlab on your own computer."
 )
-
-# Starlette would move any upload over 1 MB to a temporary file; 0 means never.
-MultiPartParser.spool_max_size = 0
 
 _held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 _lock = threading.Lock()
@@ -55,15 +51,10 @@ class UploadGate:
             return await self.app(scope, receive, send)
         length = Headers(scope=scope).get("content-length", "")
         size = min(int(length), MAX_BYTES) if length.isdecimal() else MAX_BYTES
-        if self.in_transit + _unclaimed_bytes() + size > MOST_ARRIVING_BYTES:
+        if self.in_transit + unclaimed_upload_bytes() + size > MOST_ARRIVING_BYTES:
             return await PlainTextResponse(FULL, 503)(scope, receive, send)
         self.in_transit += size
         try:
             return await self.app(scope, receive, send)
         finally:
             self.in_transit -= size
-
-
-def _unclaimed_bytes() -> int:
-    families = runtime.get_instance().uploaded_file_mgr.get_stats().values()
-    return sum(getattr(stat, "byte_length", 0) for family in families for stat in family)

@@ -25,7 +25,8 @@ def sheet_with_roles(upload: Upload, preview: Preview, bad_cell: str | None = No
                     f"<li{' class=bad' * (f'{column.letters}{row}' == bad_cell)}>{escape(cell)}</li>"
                     for row, cell in zip(preview.rows, column.cells, strict=True)
                 ]
-                title = f"<small>{column.letters}</small> {escape(shortened(column.name, 200))}"
+                name = escape(shortened(column.name, 200))
+                title = f'<small>{column.letters}</small> <span title="{name}">{name}</span>'
                 st.html(_cells(title, cells, "unused" if column.role == "ignore" else "used"))
 
 

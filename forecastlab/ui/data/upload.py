@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forecastlab.checks import InputError
 from forecastlab.corrections import Corrections, revised
@@ -14,9 +13,10 @@ from forecastlab.reading.preview import Preview
 from forecastlab.reading.reader import Reading
 from forecastlab.reading.recipe import as_python
 from forecastlab.ui.cache import slow
-from forecastlab.ui.data.choice import UPLOAD, choose
+from forecastlab.ui.data.choice import DATA, UPLOAD, choose
 from forecastlab.ui.data.memory import reserve
 from forecastlab.ui.dataset import Dataset
+from forecastlab.ui.internals import release_upload
 
 REFUSAL = "upload_refusal"
 # What is worked out from a table, and remembered with it, takes about twice as much again.
@@ -105,6 +105,7 @@ def answer(**answers: Any) -> None:
 
 def forget() -> None:
     st.session_state.pop(UPLOAD, None)
+    choose(DATA.default)
 
 
 def file_input(label: str, name: str, receive: Callable[[File], None], **options: Any) -> None:
@@ -117,9 +118,7 @@ def file_input(label: str, name: str, receive: Callable[[File], None], **options
         if (file := st.session_state.get(f"{name}_{turn}")) is None:
             return
         st.session_state[f"{name}_turn"] = turn + 1
-        # Streamlit would keep every file that a visitor ever sent until they leave.
-        context: Any = get_script_run_ctx()
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        release_upload(file.file_id)
         receive(File(file.name[-80:], file.getvalue()))
 
     st.file_uploader(label, key=f"{name}_{turn}", on_change=take, **options)

@@ -24,9 +24,9 @@ questions that each answered. With no skips it is the plain mean. Anyone with un
 scored but not ranked.
 
 **Real accuracy** is the same ranking with the true probability in place of the outcome; “typically off by” is the root
-mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true probability and ranks
-the room again. Without true probabilities, the questions are drawn again with replacement instead. Tied winners share a
-win, and a share is good to about one percentage point.
+mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true probability
+and ranks the room again. Without true probabilities, the questions are drawn again with replacement instead.
+Tied winners share a win, and a share is good to about one percentage point.
 
 **The crowd** is compared with each person on the questions that person answered. With so few questions, small
 differences between the methods are mostly luck.

@@ -30,10 +30,11 @@ MIN_QUESTIONS = Number(
 
 
 def controls(dataset: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        rule, skips = rule_control(dataset), SKIPS()
-        with st.popover("More settings", icon=":material/tune:", type="tertiary"):
-            st.session_state[_CHOSEN] = Terms(rule, None, skips, MIN_QUESTIONS() or None), SEED()
+    if dataset.table.forecasts.empty:
+        return
+    rule, skips = rule_control(dataset), SKIPS() if len(dataset.table.forecasters) > 1 else SKIPS.default
+    with st.popover("More settings", icon=":material/tune:", type="tertiary"):
+        st.session_state[_CHOSEN] = Terms(rule, None, skips, MIN_QUESTIONS() or None), SEED()
 
 
 def review_of(dataset: Dataset) -> Review:
