@@ -38,7 +38,7 @@ def read_outcomes(entries: Entries, apart: list[Lookup]) -> Floats:
     for source in apart:
         with in_the_outcomes():
             further = _stated(entries, source, live)
-        further = _with_status(entries, further) if "status" in entries.apart else further
+        further = _with_status(entries, further) if "status" in entries.apart or not own else further
         if (clash := np.abs(further - outcome) > 0).any():
             entry = int(clash.argmax())
             where = f"in row {own.row(entry)}" if own and not np.isnan(stated[entry]) else "in the file of outcomes"
@@ -252,8 +252,8 @@ def _one_per_event(
             _WORDS[stated[each]] if names is None else quoted(names[int(stated[each])]) for each in (earlier, later)
         )
         raise InputError(
-            f"The question {quoted(str(entries.question[later]))} is {first} in row {source.row(earlier)} but {second} in "
-            f"row {source.row(later)}. A question has one outcome; if these rows are different questions or options, "
-            "name the column that tells them apart."
+            f"The question {quoted(str(entries.question[later]))} is {first} in row {source.row(earlier)} but "
+            f"{second} in row {source.row(later)}. A question has one outcome; if these rows are different questions "
+            "or options, name the column that tells them apart."
         )
     return outcome

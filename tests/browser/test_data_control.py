@@ -53,7 +53,7 @@ def test_an_upload_reaches_no_link_and_no_other_visitor(server, visit):
     assert any(b"Secretive" in message for message in owner.received)
     assert "Secretive" not in owner.page.url
     other = visit(owner.page.url)
-    assert "8 forecasters" in other.text()
+    assert "Your own data is not here" in other.text()
     assert not any(b"Secretive" in message for message in other.received)
 
 

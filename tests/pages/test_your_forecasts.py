@@ -65,7 +65,7 @@ def test_names_stay_text_and_out_of_the_link():
     page = open_with(awkward(), view="Compare two")
     page.selectbox[2].set_value("**x**").run()
     assert "NA beat **x**" in words(page)
-    assert list(page.query_params) == ["view"]
+    assert page.query_params == {"view": "Compare two", "data": "Your own data"}
 
 
 @pytest.mark.parametrize(
