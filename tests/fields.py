@@ -69,3 +69,14 @@ def with_options(forecasters, questions, noise=0.7, seed=0):
         "outcome": ((truth + rng.gumbel(size=truth.shape)).argmax(axis=1)[which] == option).astype(int),
     }
     return pd.DataFrame(columns)
+
+
+def equals(rng, forecasters, questions, answer_rate, styles):
+    """Everyone is 0.1 from the truth: at random or, with styles, always too bold or always too shy."""
+    truth = rng.uniform(0.1, 0.9, questions)
+    side = rng.choice([-1, 1], (forecasters, questions))
+    if styles:
+        side = np.resize([-1, 1], forecasters)[:, None] * np.sign(truth - 0.5)
+    who, which = np.nonzero(rng.random(side.shape) < answer_rate)
+    happened = rng.random(questions) < truth
+    return fl.ForecastTable.from_columns(who, which, (truth + 0.1 * side)[who, which], happened[which])

@@ -12,6 +12,7 @@ from forecastlab.reading import cells, limits, option_columns
 from forecastlab.reading.cells import Coded, Column, Labels
 from forecastlab.reading.forecast_columns import question_labels
 from forecastlab.reading.ledger import Ledger
+from forecastlab.reading.lookalikes import with_one_spelling
 from forecastlab.reading.option_names import labels_of, owner_of
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Sheet
@@ -134,7 +135,7 @@ def _questions(roles: Roles, position: Ints | slice) -> Labels:
     if (names := roles.of("question")) and not roles.one("count"):
         # An id adds nothing to a title that is clear. Other columns, such as a year and a state, name it together.
         in_full = not roles.has_usual_name("question", names[0])
-        return cells.identities([sheet[name] for name in names], in_full=in_full)[position]
+        return with_one_spelling(cells.identities([sheet[name] for name in names], in_full=in_full))[position]
     if roles.one("count"):
         copies = places_within(np.bincount(np.arange(len(sheet.rows))[position])) + 1
         labels, position = _row_names(sheet.rows[position]) + " #" + _written(copies), slice(None)

@@ -1,14 +1,9 @@
 """Sentences that tell the user how their file was read."""
 
-import pandas as pd
-
 from forecastlab.corrections import ABOUT, COLUMN_ROLES, LAYOUTS, SCALES
-from forecastlab.reading import cells
 from forecastlab.reading.roles import Roles
 from forecastlab.table import ForecastTable
 from forecastlab.wording import all_quoted, counted, quoted
-
-_MOST_NAMES_COMPARED = 100_000
 
 
 def how_it_was_read(roles: Roles, table: ForecastTable) -> list[str]:
@@ -41,14 +36,3 @@ def how_it_was_read(roles: Roles, table: ForecastTable) -> list[str]:
     if table.benchmarks:
         notes.append(f"Scored as benchmarks, and kept out of any crowd: {all_quoted(sorted(table.benchmarks))}.")
     return notes
-
-
-def lookalikes(roles: Roles, table: ForecastTable) -> list[str]:
-    """Warns of names such as Ann and ANN, which may be one person."""
-    warnings = []
-    for role in filter(roles.of, ("forecaster", "question")):
-        names = pd.Series(table.history[role].cat.categories[:_MOST_NAMES_COMPARED])
-        if (alike := cells.comparable(names).str.rstrip(".?!").duplicated(keep=False)).any():
-            shown = all_quoted(names[alike].tolist())
-            warnings.append(f"These {role}s differ only in case, spacing or punctuation, but are kept apart: {shown}.")
-    return warnings

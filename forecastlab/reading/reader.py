@@ -12,7 +12,7 @@ import pyarrow as pa
 from forecastlab import checks
 from forecastlab.checks import InputError
 from forecastlab.corrections import ABOUT, AmbiguityError, Corrections, given, pairs
-from forecastlab.reading import accounting, apart, cells, notes, outcomes, platforms, scale, vocabulary
+from forecastlab.reading import accounting, apart, cells, lookalikes, notes, outcomes, platforms, scale, vocabulary
 from forecastlab.reading.entries import entries_of
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Grid, Sheet
@@ -79,7 +79,9 @@ class Reading:
         table = accounting.tabulate(entries, values, mixed_options=export.mixed_options)
         table = _with_benchmarks(table, roles, entries.forecaster.categories)
         _check_sense(table, roles)
-        warnings = [*roles.warnings, *table.warnings, *notes.lookalikes(roles, table)]
+        warnings = [*roles.warnings, *table.warnings]
+        for role in filter(roles.of, ("forecaster", "question")):
+            warnings += lookalikes.warning_about(role, table.history[role].cat.categories)
         said = [*notes.how_it_was_read(roles, table), *export.sheet.notes, *joins, *warnings]
         return table.described(notes=tuple(said), warnings=tuple(warnings))
 

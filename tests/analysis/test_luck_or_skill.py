@@ -9,7 +9,7 @@ import forecastlab as fl
 from forecastlab.analysis.review import Review
 from forecastlab.findings.answers import was_it_luck
 from forecastlab.ranking import paired
-from tests.fields import simulated, table_of
+from tests.fields import equals, simulated, table_of
 
 
 def test_shuffling_matches_every_possible_deal():
@@ -37,17 +37,6 @@ def test_a_bold_streak_with_no_upset_yet_is_not_skill():
     assert test.replayed_spread.p_value == approx(1 - stats.binom.pmf(1, 10, 0.1), abs=0.02)
     assert not test.real_differences
     assert not fl.compare_forecasters(table, "Bold", "Shy").separated
-
-
-def equals(rng, forecasters, questions, answer_rate, styles):
-    """Everyone is 0.1 from the truth: at random or, with styles, always too bold or always too shy."""
-    truth = rng.uniform(0.1, 0.9, questions)
-    side = rng.choice([-1, 1], (forecasters, questions))
-    if styles:
-        side = np.resize([-1, 1], forecasters)[:, None] * np.sign(truth - 0.5)
-    who, which = np.nonzero(rng.random(side.shape) < answer_rate)
-    happened = rng.random(questions) < truth
-    return fl.ForecastTable.from_columns(who, which, (truth + 0.1 * side)[who, which], happened[which])
 
 
 @pytest.mark.parametrize("field", [(2, 40, 1, False), (12, 30, 1, False), (12, 30, 0.4, False), (12, 30, 0.8, True)])

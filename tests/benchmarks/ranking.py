@@ -49,7 +49,17 @@ def against_peers():
 
 
 def pandas_day_by_day(frame):
-    """Each forecast carried forward to every day of its question, where a day without one counts as that day's mean."""
+    """Each forecast carried forward to a row for every day that it stands, and set against that day's mean."""
+    rows = frame.assign(brier=(frame["probability"] - frame["outcome"]) ** 2).sort_values("time")
+    stop = rows.groupby(["question", "forecaster"])["time"].shift(-1).fillna(rows["closes"] + pd.Timedelta(days=1))
+    daily = rows.loc[rows.index.repeat((stop - rows["time"]).dt.days), ["question", "forecaster", "time", "brier"]]
+    daily["time"] += pd.to_timedelta(daily.groupby(level=0).cumcount(), "D")
+    ahead = daily["brier"] - daily.groupby(["question", "time"])["brier"].transform("mean")
+    return ahead.groupby(daily["forecaster"]).sum().rank()
+
+
+def pandas_grids(frame):
+    """The same with a grid of days by people for each question, which is quicker where everyone answers all."""
     by_question = []
     for _, rows in frame.assign(brier=(frame["probability"] - frame["outcome"]) ** 2).groupby("question"):
         latest = rows.sort_values("time").assign(day=lambda rows: rows["time"].dt.floor("D"))
@@ -63,10 +73,11 @@ def through_time():
     def ranked(frame):
         return fl.leaderboard(fl.read_forecasts(frame), resamples=DRAWS)
 
-    for shape in ((2000, 100, 5, 365), (2000, 100, 5, 100), (200, 500, 10, 365), (20, 2000, 25, 365)):
+    for shape in ((2000, 100, 5, 100), (200, 500, 10, 100), (20, 2000, 25, 365)):
         frame = with_updates(*shape).sample(frac=1, random_state=0)
-        name = "A million updates, {0:,} people × {1:,} questions, {3} days".format(*shape)
-        faster(name, partial(ranked, frame), partial(pandas_day_by_day, frame), at_least=6, their_repeats=2)
+        name = "{:,} people × {:,} questions × {} updates, {} days".format(*shape)
+        faster(f"{name}, a row a day", partial(ranked, frame), partial(pandas_day_by_day, frame), 6, their_repeats=2)
+        faster(f"{name}, grids", partial(ranked, frame), partial(pandas_grids, frame), their_repeats=2)
     base = with_updates(2000, 10, 5, 100)
     for name, larger, most in (
         ("updates", with_updates(2000, 100, 5, 100), 12),

@@ -121,3 +121,9 @@ def test_na_is_a_name_unless_it_is_said_to_be_nobody():
     assert read(text).forecasters == ["007", "7", "NA"]
     assert asked(text + "NA,q1,0.6,1") == ("missing", ("NA",))
     assert reasons(read(text + "NA,q1,0.6,1", missing="NA")) == {2: "no forecaster", 5: "no forecaster"}
+
+
+def test_a_question_typed_in_another_case_is_the_same_but_an_id_is_not():
+    text = "name,question,p,y\nA,Will it rain?,0.5,1\nB,will it  rain,0.6,1\nC,Will it rain?,0.7,1"
+    text += "\nA,aB3,0.5,1\nB,Ab3,0.5,0"
+    assert read(text).questions == ["Ab3", "Will it rain?", "aB3"]
