@@ -76,13 +76,16 @@ def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggreg
     }
     traces = [
         *(_pile(others, others, np.ones(len(others), bool), np.linspace(0, 1, BINS + 1)) if len(others) else []),
-        style.points(
-            [says], [0.7], "The one who moves", WINNER, symbol="star", size=20, hoverinfo="x", cliponaxis=False
-        ),
-        style.bars(spans.to_numpy(), rows, "How far they can move it", style.faded(CROWD, 0.25), **reach),
+        style.points([says], [0.7], "The mover", WINNER, symbol="star", size=20, hoverinfo="x", cliponaxis=False),
+        style.bars(spans.to_numpy(), rows, "Its range", style.faded(CROWD, 0.25), **reach),
         style.points(values, rows, "", CROWD, symbol="diamond", size=12, showlegend=False, hoverinfo="skip", **words),
     ]
-    labels = {"tickvals": rows, "ticktext": [AGGREGATORS[name].label for name in names], "showgrid": False}
+    labels = {
+        "tickvals": rows,
+        "ticktext": [AGGREGATORS[name].label for name in names],
+        "showgrid": False,
+        "ticklabelposition": "inside",
+    }
     return style.figure(
         traces,
         style.axis("Chance of yes", **style.PROBABILITY_AXIS, tickangle=0),
@@ -115,7 +118,7 @@ def _pile(x: Floats, forecasts: Floats, kept: Any, edges: Floats) -> list[Spec]:
     """Sorted forecasts as dots that stack where they would overlap, or as bars for a large crowd."""
     bins = np.digitize(x + TIE, edges[1:-1])
     tallest = np.bincount(bins).max()
-    groups = [("One person's forecast", kept, SUBJECTIVE, "circle"), ("Dropped", ~kept, GAP, "x")]
+    groups = [("One person", kept, SUBJECTIVE, "circle"), ("Dropped", ~kept, GAP, "x")]
     traces = []
     for name, members, colour, symbol in (group for group in groups if group[1].any()):
         if len(x) > MOST_DOTS:

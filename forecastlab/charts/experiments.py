@@ -117,8 +117,8 @@ def level_panels(levels: Mapping[float, Level], fault: str) -> go.Figure:
         titles.append(style.label(left + 0.5, floor + 1, f"{fault} {value:g}", yanchor="bottom", font={"size": 12}))
     bare = {"showticklabels": False, "showgrid": False, "constrain": "domain"}
     x = style.axis("Forecast, 0% to 100%", range=[-0.05, 1.15 * PANELS_ACROSS - 0.1], **bare)
-    y = style.axis("How often it happened", range=[floor - 0.3, 1.25], scaleanchor="x", **bare)
-    return style.figure(traces, x, y, height=540, shapes=frames, annotations=titles)
+    y = style.axis("How often it happened", range=[floor - 0.3, 1.25], scaleanchor="x", constraintoward="top", **bare)
+    return style.figure(traces, x, y, height=500, shapes=frames, annotations=titles)
 
 
 def gap_lines(gaps: pd.DataFrame, fault: str, rule_label: str) -> go.Figure:

@@ -21,8 +21,8 @@ def sweep_chart(scoring: Rule, truth: float, forecast: float | None = None) -> g
     subjective, top = scoring.subjective(FORECASTS).round(4), 3.4 * scoring.coin_flip
     lowest = float(expected(truth))
     traces = [
-        style.line(FORECASTS, expected(FORECASTS), "What you would really average", ACTUAL, hovertemplate=HOVER),
-        style.line(FORECASTS, subjective, "What you count on", SUBJECTIVE, dash="dash", hovertemplate=HOVER),
+        style.line(FORECASTS, expected(FORECASTS), "Real average", ACTUAL, hovertemplate=HOVER),
+        style.line(FORECASTS, subjective, "Counted on", SUBJECTIVE, dash="dash", hovertemplate=HOVER),
         style.line(FORECASTS, expected(FORECASTS) - subjective, "Gap", GAP, dash="dot", width=2, hovertemplate=HOVER),
         style.points([0.5, truth], [0, 0], "No gap", GAP, symbol="diamond", size=10, hoverinfo="name"),
         style.points([truth], [lowest], "Lowest", IDEAL, symbol="star", size=18, showlegend=False, hoverinfo="skip"),

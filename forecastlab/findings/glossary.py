@@ -45,6 +45,7 @@ TERMS = (
     Term("Softened mean", "The average without the boldest few on the crowd's side."),
     Term("Geometric mean of odds", "Averages odds, so bold forecasts weigh most."),
     Term("Geometric mean", "An average by multiplying, so low forecasts weigh most."),
+    Term("Tuned", "With its setting learned from other questions than the one scored."),
     Term("Neyman", "A method that pushes the crowd's average away from 50%."),
     Term("Extremizing", "Pushing a crowd's average away from 50%.", r"extremiz(?:es|ing)"),
 )

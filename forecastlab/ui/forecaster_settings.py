@@ -1,7 +1,7 @@
 """The controls of the simulated forecaster, which several pages share."""
 
 from forecastlab.experiments import LONGEST_RECORD
-from forecastlab.ui.settings import Choice, Number, Values
+from forecastlab.ui.settings import RULE, Choice, Number, Values
 
 CONFIDENCE = Number(
     "confidence",
@@ -40,6 +40,7 @@ FORECASTERS = Choice(
 )
 TIMID: dict[str, Values] = {"What if they are too timid?": {CONFIDENCE: 0.6}}
 SLOPPY: dict[str, Values] = {"What if they are only sloppy?": {CONFIDENCE: 1.0, NOISE: 1.0}}
+LOG_RULE: dict[str, Values] = {"What if confident misses cost more?": {RULE: "log"}}
 DIFFICULTY = Choice(
     "difficulty",
     "Questions",

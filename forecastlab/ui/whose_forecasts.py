@@ -19,7 +19,7 @@ from forecastlab.table import ForecastTable
 from forecastlab.ui import url
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.dataset import Dataset
-from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTERS, FORECASTS, LEAN, NOISE
+from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTERS, FORECASTS, LEAN, LOG_RULE, NOISE
 from forecastlab.ui.frame import things_to_try
 from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import more_settings, stage
@@ -136,6 +136,8 @@ def one_forecaster_view(show: Callable[[Chosen, str], None], to_try: Mapping[str
                 names, first = _menu(dataset, SEVERAL, pooled=False)
                 name = dataset.menu(LABEL, ONE, names, first)()
                 _lead(dataset, SEVERAL, [name])
+                if name != SIMULATED:
+                    things_to_try(LOG_RULE)
         if name == SIMULATED:
             simulated_controls(to_try)
         with more_settings():

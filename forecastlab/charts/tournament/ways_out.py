@@ -37,7 +37,7 @@ def exaggeration_charts(results: pd.DataFrame) -> tuple[go.Figure, go.Figure]:
     """What exaggerating gains, and what it costs."""
     x = style.axis("Exaggeration (1× is honest)", ticksuffix="×", dtick=1)
     gain = _estimates(results, "factor", "win_share", "Wins", WINNER, hover="%{x}: %{y:.2%}")
-    cost = style.line(results["factor"], results["expected_score"], "Expected score", ACTUAL, mode="lines+markers")
+    cost = style.line(results["factor"], results["expected_score"], "Average total", ACTUAL, mode="lines+markers")
     peak = results.iloc[results["win_share"].argmax()]
     wins = style.axis("Their share of wins", tickformat=".2~%", range=[0, 1.25 * results["high"].max()])
     mark = style.callout(peak["factor"], peak["win_share"], f"Most wins: {peak['factor']:g}×", WINNER, across=14)

@@ -15,6 +15,7 @@ from forecastlab.ui.aggregators.words import GLOSSARY, show_table
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.data.terms import rule_control
 from forecastlab.ui.dataset import Dataset
+from forecastlab.ui.forecaster_settings import LOG_RULE
 from forecastlab.ui.frame import Scene, caption, say, set_up, show, things_to_try, words_here
 from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import details, download_csv, more_settings, stage
@@ -43,7 +44,7 @@ def view() -> None:
     with controls:
         dataset = data_control(main)
         things_to_try(
-            {"What if confident misses cost more?": {RULE: "log"}},
+            LOG_RULE,
             None if chose_data() else lambda: offer_real_forecasters(REAL_RECORD, {}),
         )
         rule = rule_control(dataset) if dataset else RULE()

@@ -18,7 +18,7 @@ from forecastlab.ui.calibration.picker import picking
 from forecastlab.ui.data import data_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, LEAN, NOISE, TIMID
-from forecastlab.ui.frame import Scene, caption, draw, say, set_up, show
+from forecastlab.ui.frame import Scene, caption, draw, say, set_up, show, things_to_try, words_here
 from forecastlab.ui.player import play
 from forecastlab.ui.sections import details, more_settings, stage, table
 from forecastlab.ui.settings import SEED, Choice, Number, Values
@@ -29,11 +29,11 @@ CURVE = Choice(
     "curve",
     "Curve",
     "uniform",
-    "Equal width groups forecasts by range, such as 60% to 70%. Equal count puts about as many in each group. "
-    "Isotonic needs no groups: it is the best-fitting curve that never falls.",
+    "Equal width sorts forecasts by range, such as 60% to 70%. Equal count puts about as many in each bin. "
+    "Isotonic needs no bins: it is the best-fitting curve that never falls.",
     {"uniform": "Equal width", "quantile": "Equal count", "isotonic": "Isotonic"},
 )
-BINS = Number("bins", "Bins", 10, "How many groups the forecasts are sorted into.", 2, 30, 1)
+BINS = Number("bins", "Bins", 10, "How many bins the forecasts are sorted into.", 2, 30, 1)
 ALL_GROUPS = "All groups"
 HEIGHT, HEIGHT_UNDER_FINDING = 460, 420
 STOPS = (
@@ -61,9 +61,9 @@ STOPS = (
     100_000,
 )
 TO_TRY: dict[str, Values] = {"What if they are just right?": {CONFIDENCE: 1.0}, **TIMID}
-GROUPING = "We sort the forecasts into groups, and count how often the things in each group happened."
+GROUPING = "We sort the forecasts into bins by size, and count how often the things in each bin happened."
 BINNED_NOTE = "Bigger dots hold more forecasts, and the lines through them are 95% intervals."
-ISOTONIC_NOTE = "The isotonic curve needs no groups. The grey band is where luck usually puts a calibrated one."
+ISOTONIC_NOTE = "The isotonic curve needs no bins. The grey band is where luck usually puts a calibrated one."
 STRIP_NOTE = "The strip along the bottom shows which forecasts were made most."
 METHOD = """
 **Binned curve.** Each point is a bin's mean forecast against how often those events happened, with a 95% Wilson
@@ -132,6 +132,7 @@ def _data_view(main: DeltaGenerator, controls: DeltaGenerator) -> None:
             return
         with menu:
             names, group = choose_several(dataset, most=len(SERIES)), _group_control(dataset)
+            things_to_try({"What if we use no bins?": {CURVE: "isotonic"}})
         with more_settings():
             for setting in (CONFIDENCE, NOISE, LEAN, FORECASTS) if SIMULATED in names else ():
                 setting()
@@ -160,6 +161,7 @@ def _data_view(main: DeltaGenerator, controls: DeltaGenerator) -> None:
         else:
             name, row = _show_with_questions(dataset, chosen, assessments, drawing)
             caption(f"{BINNED_NOTE} {STRIP_NOTE} {what_is_drawn(dataset.table)}")
+        words_here()
         if absent := [each.name for each in wanted if each.subject not in chosen]:
             caption(f"No forecasts in this group from {listed(absent)}.")
         for each, assessment in assessments.items() if len(assessments) > 1 else ():

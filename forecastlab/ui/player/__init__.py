@@ -34,9 +34,10 @@ def play(
     values = sorted({*stops, value})
 
     def take_stop() -> None:
-        if (stop := st.session_state[key].get("stop")) and stop["value"] in values:
-            assign({setting: int(stop["value"])})
+        if stop := st.session_state[key].get("stop"):
             st.session_state[_HEARD] = stop["ticket"]
+            if stop["value"] in values:
+                assign({setting: int(stop["value"])})
 
     with st.container(key="scene", gap="xsmall"):
         show(scene(*inputs, value))

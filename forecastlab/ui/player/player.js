@@ -48,6 +48,8 @@ class Player {
     this.slider.max = data.values.length - 1;
     this.index = data.values.indexOf(ahead ? value : data.value);
     this.showControls();
+    // If the server has come back to the frame that it drew before, Streamlit redraws nothing.
+    if (!ahead && value !== data.value) this.paint();
     if (this.playing && !this.frames) this.fetchFrames();
   }
 
@@ -137,6 +139,7 @@ class Player {
   showControls() {
     const shown = this.data.shown[this.index];
     this.slider.value = this.index;
+    this.slider.style.setProperty("--done", `${(100 * this.index) / (this.slider.max || 1)}%`);
     this.slider.setAttribute("aria-valuetext", shown);
     this.root.querySelector("b").textContent = shown;
     this.button.textContent = this.playing ? "Pause" : "Play";
