@@ -44,7 +44,13 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **lay
     house = {
         "template": {"layout": {}},
         "height": height,
-        "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
+        # Where the margins already hold the titles, Plotly need not widen them and draw everything again.
+        "margin": {
+            "l": 68 if y.get("title", {}).get("text") else 8,
+            "r": 14,
+            "t": 48 if layout.get("showlegend", len(traces) > 1) else 28,
+            "b": 62,
+        },
         "font": {"size": 13},
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 13}},
         "hovermode": "closest",

@@ -71,23 +71,22 @@ independent batches differ. They show the simulation's own noise, not doubt abou
 class Tournaments(NamedTuple):
     """What the view shows of a simulation, small enough to cache."""
 
-    wins: RankSummary
-    top_ten: RankSummary
+    ranks: RankSummary
     winners: Ints
 
     def first(self, played: int, field: Field) -> RankSummary:
-        return self.wins if played == TOURNAMENTS else RankSummary.of_winners(self.winners[:played], field)
+        return self.ranks if played == TOURNAMENTS else RankSummary.of_winners(self.winners[:played], field)
 
 
 @cached
-def simulated(field: Field, seed: int) -> Tournaments:
+def simulated(field: Field, seed: int, counted: str) -> Tournaments:
     with progress_bar("Playing the tournaments…", needed=load(field) > 0.1) as progress:
         result = simulate_field(field, TOURNAMENTS, seed, progress)
-    return Tournaments(RankSummary.of(result.wins, field), RankSummary.of(result.top_ten, field), result.winners(seed))
+    return Tournaments(RankSummary.of(getattr(result, counted), field), result.winners(seed))
 
 
 def scene(field: Field, seed: int, played: int) -> Scene:
-    tournaments = simulated(field, seed)
+    tournaments = simulated(field, seed, "wins")
     ranks, latest = tournaments.first(played, field), tournaments.winners[played - 1] if played <= 100 else None
     figure = rank_chart(ranks, played, latest=latest, ranked=not field.is_level)
     return Scene(paradox.who_wins(ranks, field, played), figure)
@@ -102,12 +101,12 @@ def view() -> None:
     with main:
         hope = "" if field.is_level else " The best score takes the prize. Does the best forecaster?"
         set_up(f"{contest(field)}. We made them up, so we know who is really best: {abilities(field)}.{hope}")
-        tournaments = simulated(field, seed)
+        tournaments = simulated(field, seed, COUNTED.value)
         if COUNTED.value == "wins":
             play(PLAYED, STOPS, scene, field, seed)
             ranks = tournaments.first(PLAYED.value, field)
         else:
-            ranks, places = tournaments.top_ten, TOURNAMENTS * min(10, field.contestants)
+            ranks, places = tournaments.ranks, TOURNAMENTS * min(10, field.contestants)
             figure = rank_chart(ranks, places, "Top-ten places", ranked=not field.is_level)
             show(Scene(paradox.who_wins(ranks, field, TOURNAMENTS, top_ten=True), figure))
         caption("Simulated. The lowest total Brier score wins. Whiskers on the finished bars are 95% intervals.")

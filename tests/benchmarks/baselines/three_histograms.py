@@ -1,6 +1,7 @@
 """A plain Streamlit page, to compare ours with."""
 
 import numpy as np
+import pandas  # noqa: F401  (or visitors who arrive together meet it half imported inside Plotly)
 import plotly.express as px
 import streamlit as st
 
