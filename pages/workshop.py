@@ -2,6 +2,7 @@ import streamlit as st
 
 from forecastlab.tours import TOURS
 from forecastlab.ui.page import page
+from forecastlab.ui.quiz import view as quiz
 from forecastlab.ui.room import room_lobby, room_view
 from forecastlab.ui.sections import views
 from forecastlab.ui.tour import FROM_WORKSHOP, tour, tour_list
@@ -12,4 +13,4 @@ elif (name := st.query_params.get(FROM_WORKSHOP)) in TOURS:
     tour(name)
 else:
     with page("workshop"):
-        views({"Lessons": tour_list, "Live room": room_lobby})
+        views({"Lessons": tour_list, quiz.TITLE: quiz.view, "Live room": room_lobby})

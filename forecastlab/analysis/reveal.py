@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from forecastlab.aggregation.scoring import MethodScores
 from forecastlab.analysis.contest import Contest, Terms
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import board_of
+from forecastlab.analysis.sureness import Tally, picks, tally
 from forecastlab.checks import Floats, Mask
 from forecastlab.ranking.factors import question_factors
 from forecastlab.ranking.scorecard import blocks
@@ -43,15 +45,18 @@ class Reveal:
     """The rows of `questions` that the ranking rests on."""
     simulated: int
 
-    @property
+    @cached_property
     def has_truth(self) -> bool:
         return bool(self.questions["true_probability"].notna().all())
 
+    @cached_property
+    def is_adjusted(self) -> bool:
+        """Whether skips make the ranking's score differ from the plain mean."""
+        return not np.allclose(self.ranked["adjusted_brier"], self.ranked["brier"], rtol=0, atol=TIE)
+
     @property
     def score_name(self) -> str:
-        """What the ranking's score is called: with skips it is not the plain mean."""
-        plain = np.allclose(self.ranked["adjusted_brier"], self.ranked["brier"], rtol=0, atol=TIE)
-        return "Brier score" if plain else "adjusted Brier score"
+        return "adjusted Brier score" if self.is_adjusted else "Brier score"
 
     @property
     def perfect_brier(self) -> float:
@@ -65,6 +70,27 @@ class Reveal:
     @cached_property
     def ranked(self) -> pd.DataFrame:
         return self.board[self.board["rank"].notna()]
+
+    @cached_property
+    def people(self) -> dict[Any, dict[Any, Any]]:
+        """The board's rows, quick to look up from hundreds of phones. `crowd_brier` is on the person's questions."""
+        rows = self.table.forecasts
+        crowd = brier_score(self.questions.loc[rows["question"], "crowd"], rows["outcome"])
+        means = pd.Series(crowd).groupby(rows["forecaster"].to_numpy()).mean()
+        return self.board.assign(crowd_brier=means).to_dict("index")
+
+    @cached_property
+    def tallies(self) -> dict[Any, Tally]:
+        rows = self.table.forecasts
+        p, y = rows["probability"].to_numpy(), rows["outcome"].to_numpy()
+        return {name: tally(p[own], y[own]) for name, own in rows.groupby("forecaster").indices.items()}
+
+    @property
+    def sureness(self) -> pd.DataFrame:
+        """For each scored question, how `sure` the room was on average, and the share that was `right`."""
+        rows = self.table.forecasts
+        sure, right = picks(rows["probability"], rows["outcome"])
+        return pd.DataFrame({"sure": sure, "right": right}).groupby(rows["question"].to_numpy()).mean()
 
     def place_of(self, value: float, column: str) -> int:
         """Where this value would rank in a column of the board."""

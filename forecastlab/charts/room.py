@@ -13,6 +13,7 @@ from forecastlab.wording import percent, sentence_case
 
 LARGE = {"size": 16}
 NAME_LENGTH = 14
+HEIGHT = 380
 
 
 def scores_chart(ranked: pd.DataFrame, score_name: str) -> go.Figure:
@@ -31,16 +32,16 @@ def scores_chart(ranked: pd.DataFrame, score_name: str) -> go.Figure:
 def two_rankings_chart(ranked: pd.DataFrame) -> go.Figure:
     """A line for each person, from their place on the leaderboard to their place in real accuracy."""
     places = ranked[["rank", "accuracy_rank"]].astype(float)
-    ends = [end for pair in places.to_numpy().tolist() for end in (*pair, None)]
     faint = style.faded(NEUTRAL, 0.5 if len(ranked) < 60 else 0.2)
-    traces = [style.line([0, 1, None] * len(ranked), ends, "", faint, width=1.5, hoverinfo="skip")]
+    traces = [style.line([0, 1, None] * len(ranked), _ends(places), "", faint, width=1.5, hoverinfo="skip")]
     labels = []
     for side, (column, role, colour) in enumerate([("rank", "Winner", WINNER), ("accuracy_rank", "Closest", IDEAL)]):
-        name = str(places[column].idxmin())
+        first = places[places[column] == 1]
         drawn: Spec = {"dash": ("solid", "dash")[side], "width": 5, "mode": "lines+markers", "marker": {"size": 13}}
-        traces.append(style.line([0, 1], places.loc[name].to_numpy(), role, colour, hoverinfo="y", **drawn))
+        traces.append(style.line([0, 1, None] * len(first), _ends(first), role, colour, hoverinfo="y", **drawn))
+        who = _names(first)[0] if len(first) == 1 else f"{len(first)} tied"
         anchor = {"xanchor": ("left", "right")[side], "align": ("left", "right")[side], "yanchor": "bottom"}
-        labels.append(style.label(side, 1, f"{role}<br><b>{style.literal(name, NAME_LENGTH)}</b>", yshift=10, **anchor))
+        labels.append(style.label(side, 1, f"{role}<br><b>{who}</b>", yshift=10, **anchor))
     x = _axis("", tickvals=[0, 1], ticktext=["Leaderboard", "Real accuracy"], range=[-0.2, 1.2])
     margin = {"l": 8, "r": 12, "t": 44, "b": 8}
     return _figure(traces, x, _rank_axis("Rank", len(ranked)), annotations=labels, margin=margin)
@@ -74,6 +75,10 @@ def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> go.Figure:
     return _figure([people, crowds], _axis("Brier score"), _rows_axis(["<b>Participants</b>", *labels]))
 
 
+def _ends(places: pd.DataFrame) -> list[float | None]:
+    return [end for pair in places.to_numpy().tolist() for end in (*pair, None)]
+
+
 def _people(ranked: pd.DataFrame, x: Any, y: Any, **more: Any) -> Spec:
     symbols = ["star" if rank == 1 else "circle" for rank in ranked["rank"]]
     sizes = [20 if rank == 1 else 12 if len(ranked) < 60 else 7 for rank in ranked["rank"]]
@@ -89,7 +94,7 @@ def _colours(ranked: pd.DataFrame) -> list[str]:
 
 
 def _figure(traces: list[Spec], x: Spec, y: Spec, **layout: Any) -> go.Figure:
-    return style.figure(traces, x, y, height=410, font=LARGE, showlegend=False, **layout)
+    return style.figure(traces, x, y, height=HEIGHT, font=LARGE, showlegend=False, **layout)
 
 
 def _axis(title: str, **settings: Any) -> Spec:

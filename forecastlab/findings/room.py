@@ -1,13 +1,15 @@
 """What each step of a reveal says, to the room and to one person in it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from forecastlab.analysis.reveal import REPLAYS, Reveal
 from forecastlab.findings import Finding
-from forecastlab.scores import brier_score
 from forecastlab.wording import counted, listed, percent, score, with_article
+
+MOST_NAMED = 3
 
 
 def ordinal(number: int) -> str:
@@ -19,36 +21,80 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
+def points(distance: float) -> str:
+    return f"{100 * distance:.1f}"
+
+
+COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "rank": ("Rank", str),
+    "questions": ("Answered", str),
+    "adjusted_brier": ("Adjusted Brier score", score),
+    "brier": ("Brier score", score),
+    "subjective_brier": ("Subjective score", score),
+    "accuracy_rank": ("Real accuracy", ordinal),
+    "error": ("Points from the truth", points),
+    "rank_low": ("Range from", ordinal),
+    "rank_high": ("Range to", ordinal),
+    "win_share": ("Wins", percent),
+}
+"""The one name of each number, and how it is written, on the projector, on a phone and in a download."""
+
+
+def scoreboard(reveal: Reveal, columns: list[str], names: list[str] | None = None) -> pd.DataFrame:
+    """These people's numbers in words, or everyone's as numbers."""
+    wanted = [name for name in ("rank", *columns) if name != "adjusted_brier" or reveal.is_adjusted]
+    board = reveal.board[list(dict.fromkeys(wanted))]
+    if names is not None:
+        board = pd.DataFrame({name: board[name][names].map(COLUMNS[name][1]) for name in wanted})
+    elif "error" in board:
+        board = board.assign(error=100 * board["error"])
+    board.insert(1, "Name", board.index)
+    return board.rename(columns={name: title for name, (title, _) in COLUMNS.items()}).reset_index(drop=True)
+
+
+def winners(reveal: Reveal) -> pd.DataFrame:
+    return reveal.ranked[reveal.ranked["rank"] == 1]
+
+
+def named(reveal: Reveal) -> list[str]:
+    """Everyone whom a step's sentences may name, and whom its table must therefore hold."""
+    best = [_most_accurate(reveal)] if reveal.has_truth else []
+    return [*winners(reveal).index[:MOST_NAMED], *best]
+
+
 def leaderboard(reveal: Reveal) -> Finding:
-    winners = reveal.ranked[reveal.ranked["rank"] == 1]
-    verb = "wins" if len(winners) == 1 else "share first place"
+    first = winners(reveal)
+    verb = "wins" if len(first) == 1 else "share first place"
     return Finding(
-        f"{listed(list(winners.index), 3)} {verb} with {with_article(reveal.score_name)} of "
-        f"{score(winners['adjusted_brier'].iloc[0])}.",
+        f"{_names(first)} {verb} with {with_article(reveal.score_name)} of {score(first['adjusted_brier'].iloc[0])}.",
         "The Brier score is the average squared distance between forecasts and what happened. Lower is better: 0 is "
         "perfect, and always saying 50% scores 0.250.",
     )
 
 
 def accuracy(reveal: Reveal) -> Finding:
-    winner, best, field = _winner(reveal), _most_accurate(reveal), len(reveal.ranked)
-    headline, instead = f"{winner.name} won, and really was the most accurate.", ""
-    if winner["accuracy_rank"] > 1:
-        headline = f"{winner.name} won, but was {ordinal(winner['accuracy_rank'])} of {field} in real accuracy."
-        instead = f"The most accurate, {best.name}, came {ordinal(best['rank'])}. "
+    first, best, field = winners(reveal), _most_accurate(reveal), len(reveal.ranked)
+    places = listed([ordinal(place) for place in first["accuracy_rank"]], MOST_NAMED)
+    headline = f"{_names(first)} shared first place, and were {places} of {field} in real accuracy."
+    if len(first) == 1:
+        how = "and really was the most accurate" if places == "1st" else f"but was {places} of {field} in real accuracy"
+        headline = f"{_names(first)} won, {how}."
+    instead = ""
+    if first["accuracy_rank"].min() > 1:
+        instead = f"The most accurate, {best}, came {ordinal(reveal.people[best]['rank'])}. "
     return Finding(
         headline,
         "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. "
         f"{instead}Someone who gave every true probability would "
         f"have come {ordinal(reveal.place_of(reveal.perfect_brier, 'adjusted_brier'))}, "
-        f"with a score of {score(reveal.perfect_brier)}.",
+        f"with a Brier score of {score(reveal.perfect_brier)}.",
     )
 
 
 def rank_ranges(reveal: Reveal) -> Finding:
-    winner = _winner(reveal)
+    ranges = [f"{name} would come {_range(reveal, name)}" for name in winners(reveal).index]
     return Finding(
-        f"With another draw of questions like these, {winner.name} would come {_range(winner)}.",
+        f"With another draw of questions like these, {'; '.join(ranges[:MOST_NAMED])}.",
         f"Nobody knows these questions' true probabilities. So we redrew {len(reveal.table.questions)} from the same "
         f"list, allowing repeats, {REPLAYS:,} times. Each range holds 9 redraws in 10. It shows how much the order "
         "owes to the choice of questions, not who is more able.",
@@ -56,18 +102,20 @@ def rank_ranges(reveal: Reveal) -> Finding:
 
 
 def replays(reveal: Reveal) -> Finding:
-    winner, shares = _winner(reveal), reveal.ranked["win_share"]
+    first, shares = winners(reveal), reveal.ranked["win_share"]
     how = "The forecasts stay as they were; only the dice, cards and urns are drawn again."
     if not reveal.has_truth:
         how = "The forecasts and outcomes stay as they were; only the mix of questions changes."
-    others = int((shares > 0).sum() - (winner["win_share"] > 0))
+    others = int((shares.drop(first.index) > 0).sum())
     rivals = f"{counted(others, 'other participant')} won at least once." if others else "Nobody else ever won."
-    if reveal.has_truth and (best := _most_accurate(reveal))["win_share"] < shares.max():
+    if reveal.has_truth and shares[best := _most_accurate(reveal)] < shares.max():
         rivals += (
-            f" The most accurate, {best.name}, wins {percent(best['win_share'])}, while {shares.idxmax()} wins "
+            f" The most accurate, {best}, wins {percent(shares[best])}, while {shares.idxmax()} wins "
             f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
         )
-    return Finding(f"{winner.name} wins {percent(winner['win_share'])} of {_replays(reveal)}.", f"{how} {rivals}")
+    own = listed([percent(share) for share in first["win_share"]], MOST_NAMED)
+    verb = "wins" if len(first) == 1 else "win"
+    return Finding(f"{_names(first)} {verb} {own} of {_replays(reveal)}.", f"{how} {rivals}")
 
 
 def crowd(reveal: Reveal) -> Finding:
@@ -75,7 +123,7 @@ def crowd(reveal: Reveal) -> Finding:
     closeness = ""
     if reveal.has_truth:
         closeness = (
-            f" It is typically {100 * reveal.crowd_error:.1f} points from the truth, which would make it "
+            f" It is typically {points(reveal.crowd_error)} points from the truth, which would make it "
             f"{ordinal(reveal.place_of(reveal.crowd_error, 'error'))} in real accuracy."
         )
     return Finding(
@@ -101,52 +149,67 @@ def small_print(reveal: Reveal) -> list[str]:
     return [text for text, applies in notes.items() if applies]
 
 
-def personal(reveal: Reveal, name: str, step: int) -> list[Finding]:
-    """One finding for each step so far."""
-    own, field = reveal.board.loc[[name]].iloc[0], len(reveal.ranked)
+def own_score(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
     scores = (
         f"Your Brier score is {score(own['brier'])} on {counted(own['questions'], 'question')}; lower is better, and "
-        f"always saying 50% scores 0.250. By your own forecasts, you expected {score(own['subjective_brier'])}."
+        "always saying 50% scores 0.250. Your subjective score, the one that your own forecasts expected, is "
+        f"{score(own['subjective_brier'])}."
     )
-    if score(own["brier"]) != score(own["adjusted_brier"]):
+    if not _is_ranked(reveal, name):
+        return Finding("You answered too few of the others' questions to be ranked.", scores)
+    if reveal.is_adjusted:
         scores += (
             f" Allowing for who answered which questions, your adjusted Brier score is {score(own['adjusted_brier'])}."
         )
-    if pd.isna(own["rank"]):
-        return [Finding("You answered too few of the others' questions to be ranked.", scores)]
-    if reveal.has_truth:
-        second = Finding(
-            f"In real accuracy you were {ordinal(own['accuracy_rank'])}.",
-            f"Your forecasts were typically {100 * own['error']:.0f} points from the true probabilities.",
-        )
-    else:
-        second = Finding(f"With another draw of questions, you would come {_range(own)}.", "That holds 9 times in 10.")
-    mine = reveal.forecasts_of(name)
-    average = brier_score(reveal.questions.loc[mine["question"], "crowd"], mine["outcome"]).mean()
-    return [
-        Finding(f"You came {ordinal(own['rank'])} of {field}.", scores),
-        second,
-        Finding(
-            f"You win {percent(own['win_share'])} of {_replays(reveal)}.",
-            "Your forecasts stay the same in all of them.",
-        ),
-        Finding(
-            f"On your questions, the room's average forecast scored {score(average)}.",
-            f"You scored {score(own['brier'])}.",
-        ),
-    ][:step]
+    return Finding(f"You came {ordinal(own['rank'])} of {len(reveal.ranked)}.", scores)
 
 
-def _winner(reveal: Reveal) -> Any:
-    return reveal.ranked.iloc[0]
+def own_accuracy(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
+    distance = f"Your forecasts were typically {points(own['error'])} points from the truth."
+    if not _is_ranked(reveal, name):
+        return Finding(distance, "That is their distance from the puzzles' true probabilities.")
+    return Finding(f"In real accuracy you were {ordinal(own['accuracy_rank'])}.", distance)
 
 
-def _most_accurate(reveal: Reveal) -> Any:
-    return reveal.ranked[reveal.ranked["accuracy_rank"] == 1].iloc[0]
+def own_range(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding("Without a rank, you have no range of ranks.")
+    return Finding(
+        f"With another draw of questions, you would come {_range(reveal, name)}.", "That holds 9 times in 10."
+    )
 
 
-def _range(person: Any) -> str:
-    low, high = ordinal(person["rank_low"]), ordinal(person["rank_high"])
+def own_wins(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding(f"Without a rank, you take no part in the {_replays(reveal)}.")
+    share = percent(reveal.people[name]["win_share"])
+    return Finding(f"You win {share} of {_replays(reveal)}.", "Your forecasts stay the same in all of them.")
+
+
+def own_crowd(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
+    return Finding(
+        f"On your questions, the room's average forecast scored {score(own['crowd_brier'])}.",
+        f"Your Brier score is {score(own['brier'])}.",
+    )
+
+
+def _is_ranked(reveal: Reveal, name: str) -> bool:
+    return not pd.isna(reveal.people[name]["rank"])
+
+
+def _names(people: pd.DataFrame) -> str:
+    return listed(list(people.index), MOST_NAMED)
+
+
+def _most_accurate(reveal: Reveal) -> str:
+    return str(reveal.ranked["accuracy_rank"].idxmin())
+
+
+def _range(reveal: Reveal, name: str) -> str:
+    low, high = (ordinal(reveal.people[name][end]) for end in ("rank_low", "rank_high"))
     return low if low == high else f"between {low} and {high}"
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 from forecastlab.tours.previews import previews
 from forecastlab.ui.cache import cached
 from forecastlab.ui.navigation import PAGES, link
+from forecastlab.ui.quiz import TITLE as QUIZ
 from forecastlab.ui.sections import chart
 
 QUESTIONS = {
@@ -30,7 +31,8 @@ def view() -> None:
     with st.grid(4, min_column_width=250):
         for name, (sentence, figure) in _previews().items():
             _card(name, sentence, figure)
-    with st.grid(2, min_column_width=340):
+    with st.grid(3, min_column_width=340):
+        _other_way("workshop", "**How sure should you be?** Ten quick questions will show you.", QUIZ)
         _other_way("your_forecasts", "**Have forecasts of your own?** Drop in a file to see who did best.")
         _other_way("workshop", "**Teaching this?** Run a live room that a class joins by phone.")
 
@@ -44,7 +46,7 @@ def _card(name: str, sentence: str, figure: go.Figure) -> None:
         link(name, PAGES[name].title)
 
 
-def _other_way(name: str, invitation: str) -> None:
+def _other_way(name: str, invitation: str, view: str | None = None) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(invitation, width="stretch")
-        link(name, PAGES[name].title)
+        link(name, view or PAGES[name].title, {"view": view} if view else None)

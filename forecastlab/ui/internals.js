@@ -25,12 +25,32 @@ window.forecastlab ??= (() => {
     }
   }
 
-  // A button that leads on is replaced by the next one, which would take the second half of a double click.
+  // A button that leads on gives way to the next one, or to a dialog, which would take the rest of a double click.
+  let ledOn = false;
   addEventListener(
     "click",
-    (event) => event.detail > 1 && event.target.closest("[class*=st-key-onward]") && event.stopPropagation(),
+    (event) => {
+      if (event.detail > 1 && ledOn) return event.stopPropagation(), event.preventDefault();
+      ledOn = Boolean(event.target.closest("[class*=st-key-onward]"));
+    },
     true,
   );
+
+  // Streamlit ignores its link to the page that is open, even from inside a room or a tour.
+  addEventListener("click", (event) => {
+    const link = event.target.closest("[data-testid$=NavLink][aria-current=page]");
+    if (!link || event.ctrlKey || event.metaKey || place(new URL(location)) === place(new URL(link.href))) return;
+    push({}, "", link.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+  });
+
+  // Our cards work offline and say so themselves, so Streamlit's box must not cover them.
+  new MutationObserver(() => {
+    const dialog = document.querySelector("[data-testid=stDialog]");
+    if (dialog?.textContent.includes("Connection error") && document.querySelector(".st-key-phone, .st-key-quiz_game")) {
+      dialog.querySelector("[aria-label=Close]")?.click();
+    }
+  }).observe(document.body, { childList: true });
 
   const chartIn = (element) => {
     const chart = element?.querySelector(".js-plotly-plot");

@@ -3,12 +3,15 @@
 `internals.js` is the same for the browser.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 from forecastlab.ui.assets import asset
 
@@ -38,3 +41,25 @@ def went_back_or_forward() -> bool:
 def prepare_browser() -> None:
     with st.container(key="unseen"):
         st.html(_SCRIPT, unsafe_allow_javascript=True)
+
+
+def fragment_waker() -> tuple[str, Callable[[], None]] | None:
+    """The visitor's id, and a way for any thread to rerun the fragment that is being drawn. None without a server."""
+    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
+    sessions = getattr(runtime.get_instance(), "_session_mgr", None) if runtime.exists() else None
+    if not (context and fragment and sessions and (info := sessions.get_active_session_info(context.session_id))):
+        return None
+    visitor, session = context.session_id, info.session
+
+    def rerun() -> None:
+        if not sessions.is_active_session(visitor):
+            return  # a browser that comes back asks for a run itself
+        if session._scriptrunner is not None:
+            # Merged with a waiting run of the visitor's own, this one would drop its input.
+            session._event_loop.call_later(0.05, rerun)
+            return
+        last = session._client_state
+        place = {"query_string": last.query_string, "page_script_hash": last.page_script_hash}
+        session.request_rerun(ClientState(**place, fragment_id=fragment, is_auto_rerun=True))
+
+    return visitor, lambda: session._call_soon_on_event_loop(rerun)

@@ -1,5 +1,6 @@
 """The address at which phones can reach the page that the facilitator is looking at."""
 
+import re
 import socket
 from enum import Enum, auto
 from ipaddress import ip_address
@@ -9,7 +10,11 @@ from urllib.parse import urlsplit
 import psutil
 
 ALL_INTERFACES = (None, "", "0.0.0.0", "::")
-VIRTUAL_INTERFACES = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
+VIRTUAL_INTERFACE = re.compile(
+    r"^(br-|bridge|tap|u?tun|veth|virbr|wg|zt)|docker|tailscale|vbox|virtual|vmnet|vmware|vpn|wireguard|zerotier",
+    re.IGNORECASE,
+)
+"""Unix gives them a prefix, and Windows a description such as "VMware Network Adapter VMnet8"."""
 
 
 class Obstacle(Enum):
@@ -43,7 +48,7 @@ def network_addresses() -> list[str]:
     """This computer's IPv4 addresses, those of containers and tunnels last. Nothing is sent to find them."""
     up = {name for name, status in psutil.net_if_stats().items() if status.isup}
     found = [
-        (name.lower().startswith(VIRTUAL_INTERFACES), link.address)
+        (bool(VIRTUAL_INTERFACE.search(name)), link.address)
         for name, links in psutil.net_if_addrs().items()
         for link in links
         if name in up and link.family == socket.AF_INET

@@ -5,49 +5,16 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from forecastlab.checks import InputError
+from forecastlab.workshop.schema import SCHEMA_VERSION, upgrade
 
-SCHEMA_VERSION = 1
-SCHEMA = """
-CREATE TABLE rooms (
-    code TEXT PRIMARY KEY,
-    key_hash TEXT NOT NULL,
-    title TEXT NOT NULL,
-    expires REAL NOT NULL,                    -- seconds since 1970
-    is_open INTEGER NOT NULL DEFAULT 1,
-    step INTEGER NOT NULL DEFAULT 0,          -- of the reveal, 0 before it
-    revision INTEGER NOT NULL DEFAULT 0       -- rises when results already worked out would be wrong
-);
-CREATE INDEX rooms_by_expiry ON rooms (expires);
-CREATE TABLE questions (
-    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    number INTEGER NOT NULL,                  -- from 1
-    text TEXT NOT NULL,
-    true_probability REAL,
-    outcome INTEGER,
-    PRIMARY KEY (room, number)
-);
-CREATE TABLE participants (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    token_hash TEXT,                          -- NULL for a simulated participant
-    name TEXT NOT NULL,
-    UNIQUE (room, token_hash)
-);
-CREATE TABLE answers (
-    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
-    question INTEGER NOT NULL,
-    probability REAL NOT NULL,
-    PRIMARY KEY (participant, question)
-) WITHOUT ROWID;
-CREATE TABLE openings (time REAL NOT NULL, opener_hash TEXT NOT NULL)
-"""
 PATIENCE_SECONDS = 15
+SCRUB_PATIENCE_SECONDS = 0.25
 
 
 class StoreError(InputError):
@@ -60,11 +27,12 @@ def default_path() -> Path:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._lock = threading.Lock()
+        self._path, self._lock, self._scrub_owed = path, threading.Lock(), False
         with _explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # SQLite gives its side files the permissions of this one.
             path.touch(mode=0o600)
+            self._file = path.stat()
             self._connection = sqlite3.connect(
                 path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
@@ -75,20 +43,38 @@ class Database:
             raise
 
     def close(self) -> None:
-        self._connection.close()
+        with self._lock:
+            self._connection.close()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on disk when the block ends. A writer shuts out other writers before its first read."""
+        if self._scrub_owed:
+            self.scrub(patience=0)
         with self._lock, _explained(), self._connection as connection:
+            # SQLite would go on writing to a file that has been deleted.
+            if write and not os.path.samestat(self._file, self._path.stat()):
+                raise StoreError("The room store's file has been replaced. Restart the server.")
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
-    def scrub(self) -> None:
-        """Deleted rows are overwritten in the file, but linger in its log until that is emptied."""
-        self._pragma("wal_checkpoint(TRUNCATE)")
+    def scrub(self, patience: float = SCRUB_PATIENCE_SECONDS) -> None:
+        """Deleted rows are overwritten in the file, but linger in its log until that is emptied.
+
+        While a backup reads the log, or the disk is full, it cannot be: each later transaction then tries again.
+        """
+        with self._lock, suppress(sqlite3.Error):
+            self._scrub_owed = True
+            self._connection.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
+            try:
+                self._scrub_owed = bool(self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}")
 
     def _prepare(self) -> None:
+        # Before an upgrade, whose dropped tables must leave no copy, here or in a temporary file.
+        for setting in ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY", "foreign_keys = OFF"):
+            self._pragma(setting)
         with self.transaction(write=True) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
@@ -96,13 +82,10 @@ class Database:
                     f"The room store has format {version}, and this forecastlab reads up to format {SCHEMA_VERSION}. "
                     "Upgrade forecastlab, or set FORECASTLAB_ROOMS to another file."
                 )
-            if version == 0:
-                for statement in SCHEMA.split(";"):
-                    connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+            if version < SCHEMA_VERSION:
+                upgrade(connection, version)
         self._use_write_ahead_log()
-        for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-            self._pragma(setting)
+        self._pragma("foreign_keys = ON")
 
     def _use_write_ahead_log(self) -> None:
         # For this one setting SQLite does not wait its turn, and servers that start together all ask for it.

@@ -6,9 +6,11 @@ import statistics
 import time
 
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from forecastlab.analysis.reveal import work_out
+from forecastlab.ui.room.activities import usual_pack
 from forecastlab.workshop.packs import MAX_QUESTIONS, puzzle_pack
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
 from forecastlab.workshop.rooms import Rooms
@@ -20,58 +22,91 @@ QUESTIONS = 12
 
 
 class Phone(Visitor):
-    """A browser in a room: it answers the keyring, polls each fragment that asks for it, and uses the answer card."""
+    """A browser in a room: it answers the keyring, reruns what asks to be rerun, and uses the answer card."""
 
     def __init__(self, server, code, number, key=None):
         super().__init__(server, "workshop", f"room={code}", seed=number)
         self.token, self.keys = f"token-of-participant-{number}", {code: key} if key else {}
-        self.turn, self.confirmed, self.saw_results = asyncio.Lock(), {}, False
+        self.confirmed, self.polled, self.text, self.card, self.news = {}, {}, "", {}, asyncio.Event()
 
     async def enter(self):
         await self.open()
         held = json.dumps({"token": self.token, "keys": self.keys})
-        await self.rerun(WidgetState(id=self.drawn("bidi_component")[0].id, json_value=json.dumps({"held": held})))
-        self.polling = asyncio.create_task(self.poll())
+        self.tasks = [asyncio.create_task(self.listen())]
+        await self.send(WidgetState(id=self.drawn("bidi_component")[0].id, json_value=json.dumps({"held": held})))
+        await self.until(lambda: self.polled and (self.card or self.keys))
+        self.tasks.append(asyncio.create_task(self.poll()))
 
-    async def rerun(self, *changes, fragment_id=""):
-        """The wait includes any time spent behind this phone's own poll."""
-        start = time.perf_counter()
-        async with self.turn:
-            await super().rerun(*changes, fragment_id=fragment_id)
-        if polled := [message.auto_rerun for message in self.messages if message.HasField("auto_rerun")]:
-            self.polled = polled
-        for delta in (message.delta for message in self.messages):
-            if "card" in delta.new_element.bidi_component.component_name:
-                self.card, self.card_fragment = delta.new_element.bidi_component, delta.fragment_id
-        if any("Your Brier score" in html.body for html in self.drawn("html")):
-            self.saw_results = True
-        return time.perf_counter() - start
+    async def listen(self):
+        """The server also speaks unasked."""
+        async for raw in self.socket:
+            message = ForwardMsg.FromString(raw)
+            if message.HasField("auto_rerun"):
+                self.polled[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            elif message.HasField("new_session"):
+                self.text = ""
+            elif message.HasField("script_finished"):
+                self.news.set()
+            elif message.delta.HasField("new_element"):
+                element = message.delta.new_element
+                assert not element.HasField("exception") and "went wrong" not in element.alert.body, element
+                self.text += element.html.body
+                if "card" in element.bidi_component.component_name:
+                    self.card_id, self.card_fragment = element.bidi_component.id, message.delta.fragment_id
+                    self.card = json.loads(element.bidi_component.json)
+
+    async def until(self, holds):
+        while not holds():
+            self.news.clear()
+            async with asyncio.timeout(120):
+                await self.news.wait()
 
     async def poll(self):
-        await asyncio.sleep(self.random.uniform(0, self.polled[0].interval))
+        interval = min(self.polled.values())
+        await asyncio.sleep(self.random.uniform(0, interval))
         while True:
-            for fragment in self.polled:
-                await self.rerun(fragment_id=fragment.fragment_id)
-            await asyncio.sleep(self.polled[0].interval)
+            for fragment in list(self.polled):
+                await self.send(fragment_id=fragment)
+            await asyncio.sleep(interval)
 
     async def answer(self):
-        number, percent, batch = self.random.randint(1, QUESTIONS), self.random.randint(0, 100), self.random.random()
-        event = json.dumps([{"event": "batch", "value": {"id": batch, "answers": {number: percent}}}])
-        trigger = WidgetState(id=_make_trigger_id(self.card.id, "events"), json_trigger_value=event)
-        wait = await self.rerun(trigger, fragment_id=self.card_fragment)
-        assert json.loads(self.card.json)["receipt"] == batch
-        self.confirmed[number] = percent / 100
-        return wait
+        number, value = self.random.randint(1, len(self.card["questions"])), self.random.randint(0, 100)
+        batch = {"id": self.random.random(), "answers": {f"{self.card['round']}.{number}": value}}
+        event = json.dumps([{"event": "batch", "value": batch}])
+        start = time.perf_counter()
+        trigger = WidgetState(id=_make_trigger_id(self.card_id, "events"), json_trigger_value=event)
+        await self.send(trigger, fragment_id=self.card_fragment)
+        await self.until(lambda: self.card["receipt"] == {"id": batch["id"], "late": []})
+        self.confirmed[number] = value
+        return time.perf_counter() - start
 
     async def close(self):
-        assert not self.polling.done(), self.polling.exception()
-        self.polling.cancel()
+        for task in self.tasks:
+            assert not task.done(), task.exception()
+            task.cancel()
         await super().close()
+
+
+async def reaches(phones, what, action, holds):
+    await asyncio.sleep(2)
+    start = time.perf_counter()
+    action()
+    await together(phone.until(lambda phone=phone: holds(phone)) for phone in phones)
+    print(f"{what} reached all {len(phones)} phones in {time.perf_counter() - start:.1f} s")
+
+
+async def all_answer(rooms, code, phones, per_unit):
+    slowest, number = max(await together(phone.answer() for phone in phones)), rooms.room(code).current
+    for phone in phones:
+        stored = rooms.entry(code, phone.token, number).answers
+        assert stored == {question: value / per_unit for question, value in phone.confirmed.items()}
+        phone.confirmed = {}
+    print(f"{len(phones)} answering at the same instant: none lost, the last confirmed after {slowest:.1f} s")
 
 
 async def play(server, rooms):
     code, key = rooms.open("Benchmark", puzzle_pack(QUESTIONS), "opener")
-    phones = [Phone(server, code, number) for number in range(200)]
+    phones = [Phone(server, code, number) for number in range(MAX_PARTICIPANTS)]
     projector = Phone(server, code, "facilitator", key)
     for number, phone in enumerate(phones):
         rooms.join(code, phone.token, f"Seat {number}")
@@ -85,27 +120,22 @@ async def play(server, rooms):
     report("100 in one room: 95th percentile wait over a lone median", slow / alone, detail, at_most=5)
 
     await together(phone.enter() for phone in phones[100:])
-    slowest = max(await together(phone.answer() for phone in phones))
-    assert all(rooms.entry(code, phone.token).answers == phone.confirmed for phone in phones)
-    print(f"200 answering at the same instant: none lost, the last confirmed after {slowest:.2f} s")
-
-    rooms.set_open(code, key, False)
-    await asyncio.sleep(10)  # every phone learns of the close
-    rooms.reveal(code, key, 1)
-    start = time.perf_counter()
-    async with asyncio.timeout(120):
-        while not all(phone.saw_results for phone in phones):
-            await asyncio.sleep(0.1)
-    print(f"The reveal reached all 200 phones in {time.perf_counter() - start:.1f} s")
+    await all_answer(rooms, code, phones, 100)
+    lesson = usual_pack("aggregators", None)
+    await reaches(phones, "The close", lambda: rooms.set_open(code, key, 1, False), lambda each: not each.card["open"])
+    await reaches(phones, "The reveal", lambda: rooms.reveal(code, key, 1, 1), lambda each: "Your Brier" in each.text)
+    await reaches(phones, "A lesson's step", lambda: rooms.start(code, key, 2, lesson), lambda each: each.card["open"])
+    await all_answer(rooms, code, phones, 1)
+    await reaches(phones, "Its answer", lambda: rooms.reveal(code, key, 2, 2), lambda each: "The answer:" in each.text)
     await together(phone.close() for phone in [projector, *phones])
 
 
 def time_reveal(rooms, people, questions):
     code, key = rooms.open("Benchmark", puzzle_pack(questions), "opener")
     rooms.add_simulated(code, key, people)
-    rooms.set_open(code, key, False)
-    rooms.reveal(code, key, 1)
-    duration(f"Working out a reveal: {people} people, {questions} puzzles", lambda: work_out(rooms.results(code)))
+    rooms.set_open(code, key, 1, False)
+    rooms.reveal(code, key, 1, 1)
+    duration(f"Working out a reveal: {people} people, {questions} puzzles", lambda: work_out(rooms.results(code, 1)))
 
 
 def main():

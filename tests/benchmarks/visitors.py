@@ -27,6 +27,13 @@ class Visitor:
 
     async def rerun(self, *changes, fragment_id=""):
         """Send changed `WidgetState`s, and return the seconds until the page is complete."""
+        start = time.perf_counter()
+        await self.send(*changes, fragment_id=fragment_id)
+        async with asyncio.timeout(120):
+            await self._read_run()
+        return time.perf_counter() - start
+
+    async def send(self, *changes, fragment_id=""):
         self.states |= {change.id: change for change in changes}
         request = BackMsg()
         request.rerun_script.page_name = self.page
@@ -35,11 +42,7 @@ class Visitor:
         request.rerun_script.fragment_id = fragment_id
         request.rerun_script.widget_states.widgets.extend(self.states.values())
         self.states = {key: state for key, state in self.states.items() if "trigger" not in state.WhichOneof("value")}
-        start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        async with asyncio.timeout(120):
-            await self._read_run()
-        return time.perf_counter() - start
 
     async def _read_run(self):
         self.messages, self.elements = [], []

@@ -102,9 +102,12 @@ class Tab:
     """One visitor, with their own cookies and storage. `page` is Playwright's; `received` is every server message."""
 
     def __init__(self, browser, viewport=LAPTOP, **context):
-        self.page = browser.new_context(viewport=viewport, **context).new_page()
-        self.page.set_default_timeout(60_000)
         self.received, self.runs = [], 0
+        self.use(browser.new_context(viewport=viewport, **context).new_page())
+
+    def use(self, page):
+        self.page = page
+        self.page.set_default_timeout(60_000)
         self.page.on("websocket", lambda connection: connection.on("framereceived", self._receive))
 
     def _receive(self, payload):

@@ -14,14 +14,15 @@ def shows(tab, text):
     expect(tab.page.get_by_test_id("stMain")).to_contain_text(text)
 
 
-def open_room(facilitator, url, questions):
-    """Open a room of this many puzzles, or of these questions, on the app at `url`. Gives its link."""
+def open_room(facilitator, url, questions=None):
+    """Open a room of this many puzzles, of these questions, or else a whole workshop. Gives its link."""
     page = facilitator.open(f"{url}/workshop?view=Live+room").page
     expect(page.get_by_role("button", name="Open the room")).to_be_enabled()
     if isinstance(questions, int):
+        page.get_by_role("radio", name="Puzzles").click()
         page.get_by_label("How many puzzles").fill(str(questions))
-    else:
-        page.get_by_text("My own questions").click()
+    elif questions:
+        page.get_by_role("radio", name="My own questions").click()
         page.get_by_label("One question on each line").fill("\n".join(questions))
     press(facilitator, "Open the room")
     return page.locator(".invitation a").inner_text()
@@ -30,7 +31,7 @@ def open_room(facilitator, url, questions):
 def join(phone, link, name):
     phone.open(link).page.get_by_label("Your name or nickname").fill(name)
     press(phone, "Join the room")
-    shows(phone, f"Answering as {name}")
+    shows(phone, f" as {name}")
 
 
 def choose(phone, number, percent):
@@ -52,8 +53,26 @@ def has_saved(phone, percents):
         expect(button).to_have_class("filled")
 
 
+def guess(phone, value):
+    phone.page.get_by_role("slider", name="Your guess").fill(str(value))
+
+
+def pick(phone, number, percent):
+    """In a quiz, give this percent to the first side."""
+    phone.page.locator("#overview button").nth(number - 1).click()
+    phone.page.locator(f"#sides button[value='{percent}']").click()
+
+
+def another_tab(tab, link):
+    """Carry on in a new tab of the same browser, and give the old one."""
+    old = tab.page
+    tab.use(old.context.new_page())
+    tab.open(link)
+    return old
+
+
 def start_reveal(facilitator):
-    press(facilitator, "Close the room")
+    press(facilitator, "Close the round")
     press(facilitator, "Start the reveal")
     shows(facilitator, "1 of 4")
 

@@ -14,9 +14,26 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import forecastlab as fl
 from tests.browser.harness import PHONE, Server
-from tests.browser.rooms import answer, choose, has_saved, join, open_room, press, shows, start_reveal, table
+from tests.browser.rooms import (
+    another_tab,
+    answer,
+    choose,
+    guess,
+    has_saved,
+    join,
+    open_room,
+    pick,
+    press,
+    shows,
+    table,
+)
+from tests.workshop.test_migration import CLOSED, OPEN, released_store
 
 PERCENTS = {"Red": [83, 17, 64, 41, 92, 8], "Blue": [36, 72, 29, 57, 11, 96], "Green": [50, 44, 78, 23, 61, 39]}
+KEEP_SOCKETS = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket { constructor(...given) { super(...given); sockets.push(this) } }
+"""
 ORDINALS = ["1st", "2nd", "3rd"]
 
 
@@ -48,7 +65,7 @@ def answers_sent_to(tab):
         assert b"<table" not in payload
         if "card" in element.bidi_component.component_name:
             data = json.loads(element.bidi_component.json)
-            assert set(data) == {"entry", "open", "questions", "answers", "receipt"}
+            assert set(data) == {"room", "name", "round", "open", "questions", "answers", "receipt"}
             found |= set(data["answers"].values())
     return found
 
@@ -68,7 +85,7 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
         # Passing an untouched slider gives no answer, but a tap on it where it rests does.
         press(green, "Skip")
         answer(green, {2: 44})
-        assert stored(server, "SELECT question, probability FROM answers") == [(2, 0.44)]
+        assert stored(server, "SELECT question, value FROM answers") == [(2, 0.44)]
         press(green, "Back")
         green.page.get_by_role("slider").tap()
         has_saved(green, {1: 50})
@@ -78,7 +95,7 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
 
         server.kill()
         choose(blue, 2, 72)
-        expect(blue.page.get_by_text("Not saved yet")).to_be_attached()
+        expect(blue.page.get_by_text("Not saved yet")).to_be_visible()
         server.start()
         has_saved(blue, {1: 36, 2: 72})
         red.page.reload()
@@ -86,11 +103,11 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
         for name, phone in phones.items():
             answer(phone, dict(enumerate(PERCENTS[name], 1)))
         shows(host, "3 joined, 3 answered everything.")
-        press(host, "Close the room")
+        press(host, "Close the round")
         for phone in phones.values():
-            shows(phone, "The room is closed.")
+            shows(phone, "The round is closed.")
 
-        truth = np.array(stored(server, "SELECT true_probability FROM questions ORDER BY number")).ravel()
+        truth = np.array(stored(server, "SELECT truth FROM questions ORDER BY number")).ravel()
         key = next(iter(json.loads(host.page.evaluate("localStorage['forecastlab.keyring']"))["keys"].values()))
         traffic = b"".join(red.received)
         assert answers_sent_to(red) == {99, *PERCENTS["Red"]}
@@ -111,9 +128,9 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
             shows(phone, f"You came {ORDINALS[rank - 1]} of 3.")
 
         press(host, "Next:")
-        shows(host, "Typically off by")
+        shows(host, "Points from the truth")
         assert by_name(host, 2) == [ORDINALS[rank - 1] for rank in ranks(error)]
-        assert by_name(host, 3) == [f"{100 * distance:.1f} points" for distance in error]
+        assert by_name(host, 3) == [f"{100 * distance:.1f}" for distance in error]
         shows(blue, f"In real accuracy you were {ORDINALS[ranks(error)[1] - 1]}.")
 
         press(host, "Next:")
@@ -134,7 +151,7 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
         assert board.loc[list(PERCENTS), "brier"].to_numpy() == pytest.approx(brier)
         press(host, "Explore this data")
         press(host, "Aggregator Playground")
-        shows(host, "Room: Forecasting tournament (3 forecasters on 6 questions)")
+        shows(host, "A live room of 3 participants.")
         host.page.get_by_role("link", name="Calibration Plots").click()
         shows(host, "A live room of 3 participants. 18 forecasts by 3 forecasters on 6 questions.")
         assert "Traceback" not in server.log()
@@ -146,7 +163,7 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     phone = visit(f"{server.url}/workshop?view=Live+room", viewport=PHONE)
     phone.page.get_by_label("Room code").fill(host.page.locator(".invitation .code").inner_text().lower())
     phone.page.get_by_label("Room code").press("Enter")
-    shows(phone, "3 questions")
+    shows(phone, "Join once")
     join(phone, link, "Rude")
     press(host, "Remove an entry")
     host.page.get_by_role("combobox", name="Whose entry?").press_sequentially("Ru")
@@ -176,14 +193,24 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     # An answer that misses the close is owned up to, and not counted.
     phone.page.evaluate("() => { window.send = WebSocket.prototype.send; WebSocket.prototype.send = () => {} }")
     choose(phone, 1, 100)
-    press(tablet, "Close the room")
+    press(tablet, "Close the round")
     shows(tablet, "What happened?")
     phone.page.evaluate("() => { WebSocket.prototype.send = window.send }")
-    expect(phone.page.locator("#progress")).to_have_text("3 of 3 answers saved. 1 more change came too late to count.")
+    shows(phone, "1 answer came too late to count.")
+    has_saved(phone, {1: 90})
 
-    for question, outcome in enumerate(["Yes", "No"]):
-        with tablet.rerun() as page:
-            page.get_by_role("radio", name=outcome, exact=True).nth(question).click()
+    # Each device follows the other's outcomes, and neither a second click nor a double one clears any.
+    for device, other, question, outcome in (
+        (host, tablet, 0, "No"),
+        (tablet, host, 0, "Yes"),
+        (host, tablet, 1, "No"),
+    ):
+        mine, theirs = (
+            each.page.get_by_role("radio", name=outcome, exact=True).nth(question) for each in (device, other)
+        )
+        mine.dblclick(delay=60)
+        expect(theirs).to_be_checked()
+        theirs.click()
     press(tablet, "Start the reveal")
     shows(host, f"{marked_up} wins with a Brier score of 0.185.")
     assert table(host) == [["1", marked_up, "0.185", "2"], ["2", "Blue", "0.250", "2"]]
@@ -195,11 +222,168 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     shows(phone, "No room has that code.")
 
 
-def test_a_rehearsal_is_labelled_and_can_be_returned_to(server, visit):
-    learner = visit(f"{server.url}/workshop?view=Live+room")
-    press(learner, "Start a rehearsal")
-    shows(learner, "30 joined")
-    learner.open(f"{server.url}/workshop?view=Live+room").page.get_by_role("link", name="Rehearsal").click()
-    start_reveal(learner)
-    shows(learner, "Simulated participants: 30.")
-    assert [row[1].split()[0] for row in table(learner)] == ["Simulated"] * 8
+def double_click(tab, name):
+    """As slow as a hand can be: the page has changed by the second click."""
+    box = tab.page.get_by_role("button", name=name).bounding_box()
+    tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    for count in (1, 2):
+        tab.page.mouse.down(click_count=count)
+        tab.page.mouse.up(click_count=count)
+        tab.page.wait_for_timeout(700)
+
+
+def test_a_rehearsal_leads_one_person_who_double_clicks_from_start_to_finish(visit):
+    with Server() as server:
+        learner = visit(f"{server.url}/workshop?view=Live+room")
+        expect(learner.page.get_by_role("button", name="Start a rehearsal")).to_be_enabled()
+        double_click(learner, "Start a rehearsal")
+        shows(learner, "31 joined")
+        assert "cannot reach" not in learner.text()
+        for number in range(1, 7):
+            pick(learner, number, 80)
+        shows(learner, "6 of 10 answers saved")
+        presses = ["Close the round", "Start the reveal", "Next: The leaderboard", "Next: The crowd", "Next: Many"]
+        for label in [*presses, "Show the guesses", "Show the answer", "Next step"]:
+            shows(learner, f"Then press “{label}")
+            if label == "Next: The crowd":
+                shows(learner, "You expected to get 4.8 of 6 right")
+                shows(learner, "Simulated participants: 30.")
+            double_click(learner, label)
+        assert stored(server, "SELECT activity, step FROM rounds") == [
+            ("quiz", 3),
+            ("aggregators", 2),
+            ("aggregators", 0),
+        ]
+
+        double_click(learner, "Go to")
+        press(learner, re.compile("^Quiz$"))
+        shows(learner, "Quiz, 3 of 3")
+        learner.page.get_by_role("link", name="Workshop").click()
+        learner.page.get_by_role("tab", name="Live room").click()
+        learner.page.get_by_role("link", name="Rehearsal").click()
+        shows(learner, "Quiz, 3 of 3")
+        forward = learner.page.locator(".st-key-forward button")
+        while (label := forward.inner_text()) != "Finish the rehearsal":
+            forward.click()
+            expect(forward).not_to_have_text(label)
+        forward.click()
+        shows(learner, "That was the whole rehearsal.")
+        assert stored(server, "SELECT count(*) FROM rooms") == [(1,)]
+        assert "Traceback" not in server.log()
+
+
+def go_offline(phone):
+    """Chromium leaves an open websocket alone when it goes offline."""
+    phone.page.context.set_offline(True)
+    phone.page.evaluate("window.sockets.forEach(socket => socket.close())")
+
+
+def return_in_a_new_tab(phone, link):
+    phone.page.close()
+    phone.page.context.set_offline(False)
+    another_tab(phone, link)
+
+
+def test_a_class_goes_through_a_quiz_and_a_lesson_despite_a_restart_and_lost_connections(visit):
+    with Server() as server:
+        host = visit(f"{server.url}/workshop")
+        link = open_room(host, server.url)
+        phones = {name: visit(link, viewport=PHONE, has_touch=True) for name in PERCENTS}
+        red, blue, green = phones.values()
+        for name, phone in phones.items():
+            phone.page.context.add_init_script(KEEP_SOCKETS)
+            join(phone, link, name)
+        p = np.array([[90, 20, 70, 100], [60, 40, 0, 50], [10, 80, 30, 70]])
+
+        # Blue answers with no connection, under no error box, then closes the tab and scans the code again.
+        go_offline(blue)
+        for phone, percents in zip(phones.values(), p, strict=True):
+            for number, percent in enumerate(percents, 1):
+                pick(phone, number, percent)
+        shows(blue, "No connection.")
+        expect(blue.page.get_by_role("dialog")).to_have_count(0)
+        shows(host, "Blue 0/10")
+        return_in_a_new_tab(blue, link)
+        for phone in phones.values():
+            shows(phone, "4 of 10 answers saved")
+
+        # A second tab learns of an answer changed in the first.
+        first_tab = another_tab(red, link)
+        has_saved(red, {1: 90})
+        first_tab.locator("#overview button").first.click()
+        first_tab.locator("#sides button[value='80']").click()
+        has_saved(red, {1: 80})
+        p[0, 0] = 80
+        assert stored(server, "SELECT value FROM answers ORDER BY participant, question") == [
+            (v / 100,) for v in p.flat
+        ]
+
+        press(host, "Close the round")
+        for phone in phones.values():
+            shows(phone, "The round is closed.")
+        y, solutions = zip(*stored(server, "SELECT outcome, solution FROM questions ORDER BY number"), strict=True)
+        figures = [fact for solution in solutions for fact in re.findall(r": (.*?)\. ", solution)]
+        assert answers_sent_to(green) == set(p[2])
+        assert not any(secret.encode() in b"".join(green.received) for secret in (*figures, "Source: Gap", "Blue"))
+        press(host, "Start the reveal")
+        right = np.where(p == 50, 0.5, (p > 50) == np.array(y[:4], bool)).sum(1)
+        for phone, sure, hits in zip(phones.values(), np.maximum(p, 100 - p).sum(1) / 100, right, strict=True):
+            shows(phone, f"You expected to get {sure:.1f} of 4 right, and got {hits:g}.")
+        for label in ("Next: The leaderboard", "Next: The crowd", "Next: Does 70%"):
+            press(host, label)
+
+        # The server dies in the middle of the first guess.
+        shows(green, "Your guess")
+        guess(red, 61)
+        shows(host, "1 of 3 has guessed.")
+        server.kill()
+        guess(blue, 37)
+        shows(blue, "Not saved yet")
+        green.page.wait_for_timeout(8000)  # long enough for Streamlit's error box
+        expect(green.page.get_by_role("dialog")).to_have_count(0)
+        guess(green, 99)
+        server.start()
+        shows(host, "3 of 3 have guessed.")
+        shows(green, "✓ Saved")
+
+        # Green changes a guess offline, and comes back after the guesses are shown.
+        go_offline(green)
+        guess(green, 70)
+        press(host, "Show the guesses")
+        shows(host, "The 3 guesses run from 37% to 99%.")
+        return_in_a_new_tab(green, link)
+        shows(green, "1 answer came too late to count.")
+        shows(green, "You guessed 99%.")
+        shows(red, "You guessed 61%.")
+        ((truth, moral),) = stored(server, "SELECT truth, solution FROM questions WHERE round = 2")
+        traffic = b"".join(green.received)
+        assert not any(secret.encode() in traffic for secret in (moral, "The answer:", "37%", '"truth"'))
+        press(host, "Show the answer")
+        shows(host, f"The answer: {truth:.0f}%.")
+        shows(blue, f"You guessed 37%: {truth - 37:.0f} points too low.")
+        assert moral.encode() in b"".join(blue.received)
+
+        for step in (2, 3, 4):
+            press(host, "Next step")
+            shows(host, f"step {step} of 4")
+            for phone in phones.values():
+                phone.page.get_by_role("slider", name="Your guess").tap()
+            shows(host, "3 of 3 have guessed.")
+            press(host, "Show the guesses")
+            press(host, "Show the answer")
+            shows(red, "That is closer than 0 of 2 others.")
+        assert stored(server, "SELECT count(*) FROM answers") == [(12 + 3 * 4,)]
+        assert "Traceback" not in server.log()
+
+
+def test_what_browsers_stored_for_format_1_still_works(visit):
+    server = Server()
+    released_store(server.folder / "rooms.sqlite")
+    with server:
+        browser = visit(f"{server.url}/")
+        held = json.dumps({"token": "token-of-participant-1", "keys": {CLOSED[0]: CLOSED[1]}})
+        browser.page.evaluate("held => localStorage.setItem('forecastlab.keyring', held)", held)
+        browser.page.evaluate(f"""sessionStorage.setItem('forecastlab.unsent.{OPEN[0]}.Red', '{{"3": 45}}')""")
+        has_saved(browser.open(f"{server.url}/workshop?room={OPEN[0]}"), {1: 80, 2: 25, 3: 45})
+        press(browser.open(f"{server.url}/workshop?view=Live+room&room={CLOSED[0]}"), "Start the reveal")
+        shows(browser, "Red wins with a Brier score of 0.040.")

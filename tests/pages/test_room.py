@@ -4,12 +4,18 @@ import json
 
 import pytest
 
+from forecastlab.tours import TOURS
+from forecastlab.tours.in_class import positions
 from forecastlab.ui.dataset import OFFERED
+from forecastlab.ui.room.activities import usual_pack
 from forecastlab.ui.room.live import store
-from forecastlab.workshop.packs import Question, own_questions, puzzle_pack
-from tests.pages.harness import checked, figures, open_page, words
+from forecastlab.ui.tour import step_of
+from forecastlab.workshop.packs import Pack, Question, own_questions, puzzle_pack
+from forecastlab.workshop.plans import PLANS, REHEARSAL
+from forecastlab.workshop.views import PUZZLES, QUIZ
+from tests.pages.harness import checked, figures, open_page, press, words
 
-RED, BLUE = "token-of-the-red-team", "token-of-the-blue-team"
+RED, BLUE, GREEN = (f"token-of-the-{name}-team" for name in ("red", "blue", "green"))
 
 
 @pytest.fixture
@@ -26,10 +32,10 @@ def visit(code, token="token-of-a-stranger", key=None, **query):
 
 def closed_room(rooms, questions, answers):
     code, key = rooms.open("Class", questions, "opener")
-    for (token, name), given in zip([(RED, "Red"), (BLUE, "Blue")], answers, strict=False):
+    for (token, name), given in zip([(RED, "Red"), (BLUE, "Blue"), (GREEN, "Green")], answers, strict=False):
         rooms.join(code, token, name)
-        rooms.answer(code, token, dict(enumerate(given, 1)))
-    rooms.set_open(code, key, False)
+        rooms.answer(code, token, 1, dict(enumerate(given, 1)))
+    rooms.set_open(code, key, 1, False)
     return code, key
 
 
@@ -53,16 +59,18 @@ def test_an_unusable_store_gets_a_message(monkeypatch, tmp_path):
 
 def test_each_step_of_a_puzzle_room_on_the_projector_and_on_a_phone(rooms):
     # Sure things make the drawn outcomes known: yes, no.
-    code, key = closed_room(rooms, [Question("Sure?", 1.0), Question("Never?", 0.0)], [[0.9, 0.1], [0.7, 0.3]])
+    code, key = closed_room(
+        rooms, Pack(PUZZLES, [Question("Sure?", 1.0), Question("Never?", 0.0)]), [[0.9, 0.1], [0.7, 0.3]]
+    )
     expected = [
         ("Red wins with a Brier score of 0.010.", "You came 2nd of 2. Your Brier score is 0.090"),
-        ("Red won, and really was the most accurate.", "typically 30 points from the true"),
+        ("Red won, and really was the most accurate.", "typically 30.0 points from the truth"),
         ("Red wins 100% of 10,000 replays.", "You win 0% of 10,000 replays."),
         ("scores 0.040, beating 1 of 2 participants.", "the room's average forecast scored 0.040."),
     ]
     projector, onlooker, blue = visit(code, key=key), visit(code), visit(code, BLUE)
     for step, (public, _) in enumerate(expected, 1):
-        rooms.reveal(code, key, step)
+        rooms.reveal(code, key, 1, step)
         assert public in words(checked(projector.run()))
         assert public in words(checked(onlooker.run()))
         phone = words(checked(blue.run()))
@@ -76,12 +84,12 @@ def test_each_step_of_a_puzzle_room_on_the_projector_and_on_a_phone(rooms):
 
 def test_own_questions_are_resampled_and_a_corrected_outcome_shows_at_once(rooms):
     code, key = closed_room(rooms, own_questions("Rain?\nSnow?\nHail?"), [[0.9, 0.4], [0.5, 0.5]])
-    rooms.set_outcomes(code, key, {1: 1, 2: 1})
-    rooms.reveal(code, key, 2)
+    rooms.set_outcomes(code, key, 1, {1: 1, 2: 1})
+    rooms.reveal(code, key, 1, 2)
     assert "Red would come between 1st and 2nd." in words(visit(code, key=key))
     assert "Left out, with no outcome or no answer: 1 question." in words(visit(code, key=key))
-    rooms.set_outcomes(code, key, {2: 0})
-    rooms.reveal(code, key, 3)
+    rooms.set_outcomes(code, key, 1, {2: 0})
+    rooms.reveal(code, key, 1, 3)
     page = visit(code, key=key)
     assert "Red wins 100% of 10,000 redraws of the questions." in words(page)
     assert figures(page)[0]["data"][0]["x"] == [1, 0]
@@ -90,12 +98,14 @@ def test_own_questions_are_resampled_and_a_corrected_outcome_shows_at_once(rooms
 @pytest.mark.parametrize("answers", [[[1.0]], [[0.5], [0.5]], [[0.0, None], [None, 1.0]], [[0.2, 0.3], []]])
 @pytest.mark.parametrize("truth", [0.5, None])
 def test_tiny_tied_and_disjoint_rooms_get_through_every_step(rooms, answers, truth):
-    code, key = closed_room(rooms, [Question("One?", truth), Question("Two?", truth)], answers)
+    code, key = closed_room(
+        rooms, Pack(PUZZLES if truth else "own", [Question("One?", truth), Question("Two?", truth)]), answers
+    )
     if truth is None:
-        rooms.set_outcomes(code, key, {1: 0, 2: 1})
+        rooms.set_outcomes(code, key, 1, {1: 0, 2: 1})
     page = visit(code, key=key)
     for step in range(1, 5):
-        rooms.reveal(code, key, step)
+        rooms.reveal(code, key, 1, step)
         assert len(figures(checked(page.run()))) == 1
         assert "nan" not in words(page).lower().split()
     assert any(text in words(visit(code, BLUE)) for text in ("You came 1st", "too few", "no scored answers"))
@@ -103,8 +113,171 @@ def test_tiny_tied_and_disjoint_rooms_get_through_every_step(rooms, answers, tru
 
 def test_a_participant_can_take_the_room_to_another_page(rooms):
     code, key = closed_room(rooms, puzzle_pack(2), [[0.9, 0.1], [0.7]])
-    rooms.reveal(code, key, 1)
+    rooms.reveal(code, key, 1, 1)
     page = visit(code, RED, view="The room")
     checked(next(button for button in page.button if button.label == "Calibration Plots").click().run())
     dataset = page.session_state[OFFERED]
     assert (dataset.table.forecasts["probability"].tolist(), dataset.public) == ([0.9, 0.1, 0.7], False)
+
+
+def sure_things(count):
+    return Pack(PUZZLES, [Question(f"Sure {n}?", 1.0) for n in range(count)])
+
+
+def test_with_skips_a_number_has_one_name_and_value_on_the_projector_the_phone_and_in_the_download(rooms):
+    code, key = closed_room(rooms, sure_things(3), [[0.9, 0.8], [0.7, 0.6, 0.1], [0.5, 0.5, 0.2]])
+    rooms.reveal(code, key, 1, 2)
+    page = visit(code, key=key)
+    page.session_state["details"] = True
+    row = checked(page.run()).dataframe[0].value.set_index("Name").loc["Red"]
+    assert row[["Brier score", "Points from the truth"]].tolist() == pytest.approx([0.025, 100 * 0.025**0.5])
+    adjusted = f"{row['Adjusted Brier score']:.3f}"
+    assert adjusted != "0.025"
+    assert "Rank Name Real accuracy Points from the truth 1 Red 1st 15.8" in words(page)
+    phone = words(visit(code, RED))
+    for said in ("Your Brier score is 0.025", f"adjusted Brier score is {adjusted}", "15.8 points from the truth"):
+        assert said in phone
+    projector = words(press(page, "Back"))
+    assert f"Red wins with an adjusted Brier score of {adjusted}." in projector
+    assert f"Adjusted Brier score Brier score Answered 1 Red {adjusted} 0.025 2" in projector
+
+
+def test_someone_unranked_has_a_part_in_every_step(rooms):
+    code, key = closed_room(rooms, sure_things(4), [[0.9] * 4, [0.7] * 4, [0.6]])
+    rooms.reveal(code, key, 1, 4)
+    phone = words(visit(code, GREEN))
+    for said in ("too few", "40.0 points from the truth", "no part in the 10,000 replays", "forecast scored 0.071"):
+        assert said in phone
+
+
+def test_outcomes_follow_another_device(rooms):
+    code, key = closed_room(rooms, own_questions("Rain?"), [[0.9]])
+    page = visit(code, key=key)
+    control = f"outcome_{code}_1_1"
+    checked(page.button_group(key=control).set_value("Yes").run())
+    assert rooms.outcomes(code, key, 1) == [1]
+    rooms.set_outcomes(code, key, 1, {1: 0})
+    assert checked(page.run()).button_group(key=control).value == "No"
+    assert rooms.outcomes(code, key, 1) == [0]
+
+
+def test_a_press_acts_on_the_room_as_it_was_drawn(rooms):
+    code, key = closed_room(rooms, sure_things(1), [[0.9]])
+    rooms.reveal(code, key, 1, 1)
+    for page in [visit(code, key=key), visit(code, key=key)]:
+        press(page, "Next: Real accuracy")
+    assert rooms.room(code).round.step == 2
+
+
+def test_a_round_whose_only_player_is_removed_says_so(rooms):
+    code, key = closed_room(rooms, sure_things(1), [[0.9]])
+    rooms.reveal(code, key, 1, 1)
+    page = visit(code, key=key)
+    rooms.remove(code, key, 1)
+    assert "Nothing is left to score." in words(checked(page.run()))
+    assert "Red" not in words(page) + words(visit(code))
+
+
+def quiz(outcomes, name="First"):
+    form = {"prompt": "Which?", "sides": ["A", "B"]}
+    return Pack(QUIZ, [Question(f"{name} {n}?", None, y, f"Because {n}.", form) for n, y in enumerate(outcomes, 1)])
+
+
+def test_two_quizzes_measure_the_class_before_and_after(rooms):
+    code, key = closed_room(rooms, quiz([1, 0]), [[0.9, 0.9], [1.0, 0.8], [0.5, 0.5]])
+    page = press(visit(code, key=key), "Start the reveal")
+    assert "The class expected to get 77% right, and got 50%." in words(page)
+    assert "First 2? No 73% 17%" in words(page)
+    assert "You expected to get 1.8 of 2 right, and got 1." in words(visit(code, RED))
+    assert "First 2? Because 2. 90% 73% No" in words(visit(code, RED, view="Answers"))
+    assert "90% sure, right 50% of the time" in visit(code, RED, view="Calibration").get("plotly_chart")[0].proto.alt
+
+    rooms.start(code, key, 2, quiz([0, 0], "Second"))
+    for token in (RED, BLUE):
+        rooms.answer(code, token, 2, {1: 0.3, 2: 0.1})
+    page.run()
+    for label in ("Close the round", "Start the reveal", "Next: The leader", "Next: The crowd", "Next: Before and"):
+        press(page, label)
+    assert "Before, the class expected 90% right and got 50%. Now it expected 80% and got 100%." in words(page)
+    assert "2 participants who played both, the excess of expected over right fell by 60 points" in words(page)
+    assert "may be luck" in words(page)
+    assert "Before, you expected 1.8 of 2 and got 1. Now you expected 1.6 of 2 and got 2." in words(visit(code, RED))
+
+
+def lesson_room(rooms, lesson, guesses):
+    code, key = rooms.open("Class", usual_pack(lesson, None), "opener")
+    for token, guess in zip((RED, BLUE, GREEN), guesses, strict=True):
+        rooms.join(code, token, token.split("-")[3])
+        rooms.answer(code, token, 1, {1: guess})
+    return code, key
+
+
+def test_a_lesson_shows_the_count_then_the_guesses_then_the_truth(rooms):
+    code, key = lesson_room(rooms, "subjective_scores", [80, 96, None])
+    truth = round(100 * (1 + (1 - 4 * 0.085) ** 0.5) / 2)  # p(1 − p) = 0.085
+    page = visit(code, key=key)
+    assert "2 of 3 have guessed." in words(page)
+    assert "The class" not in str(figures(page))
+    press(page, "Show the guesses")
+    assert "The class's middle guess is 88%. The 2 guesses run from 80% to 96%." in words(page)
+    assert "The class" in str(figures(page))
+    assert f"{truth}%" not in words(page) + words(visit(code, RED))
+    assert f"The answer: {truth}%. The class's middle guess, 88%, was 3 points too low." in words(press(page, "Show"))
+    assert "You guessed 80%: 11 points too low. That is closer than 0 of 1 other." in words(visit(code, RED))
+    assert "You guessed 96%: 5 points too high. That is closer than 1 of 1 other." in words(visit(code, BLUE))
+    assert "You did not guess this one." in words(visit(code, GREEN))
+    assert "step 2 of" in words(press(page, "Next step"))
+    assert f"The answer: {truth}%." in words(press(page, "Back"))
+    press(page, "Next step")
+    assert len(rooms.room(code).rounds) == 2
+
+
+def test_the_crowds_lesson_combines_the_classs_own_guesses(rooms):
+    code, key = lesson_room(rooms, "aggregators", [10, 20, 90])
+    rooms.reveal(code, key, 1, 2)
+    truth, page = rooms.guesses(code, 1).truth, visit(code, key=key)
+    assert "The mean of the guesses is 40%" in words(page)
+    assert f"It is {abs(40 - truth):.1f} points off" in words(page)
+    assert "Median 20.0%" in str(figures(page))
+
+
+@pytest.mark.parametrize("lesson", TOURS)
+def test_every_lesson_can_be_taken_with_nobody_guessing_and_phones_get_the_projectors_answer(rooms, lesson):
+    code, key = lesson_room(rooms, lesson, [None] * 3)
+    page, phone = visit(code, key=key), visit(code, RED)
+    for position in positions(lesson):
+        assert "Nobody guessed." in words(press(page, "Show the guesses"))
+        press(page, "Show the answer")
+        if position:
+            answer = step_of(lesson, position).reveal().headline
+            assert answer in words(page)
+            assert answer in words(checked(phone.run()))
+        page.button(key="forward").click().run()
+    assert "Leave the room" in [button.label for button in page.button]
+
+
+@pytest.mark.parametrize("plan", ["90 minutes", REHEARSAL])
+def test_one_button_leads_through_a_whole_plan(rooms, plan):
+    code, key = rooms.open("Class", usual_pack(PLANS[plan][0], None), "opener", plan)
+    rooms.add_simulated(code, key, 5)
+    page = visit(code, key=key)
+    for _ in range(80):
+        if (label := page.button(key="forward").label).startswith("Finish"):
+            break
+        assert not (page.error or page.toast)
+        assert (f"Then press “{label}”" in words(page)) == (plan == REHEARSAL)
+        press(page, label)
+    room = rooms.room(code)
+    begun = [each.activity for each in room.rounds if not each.is_guess or each == room.like(each)[0]]
+    assert tuple(begun) == PLANS[plan]
+    assert all(each.step >= 2 for each in room.rounds)
+    asked = [each.text for one in room.rounds if one.activity == QUIZ for each in rooms.questions(code, one.number)]
+    assert len(set(asked)) == len(asked)
+
+
+def test_a_round_left_open_is_offered_again_after_the_lesson(rooms):
+    code, key = rooms.open("Class", sure_things(1), "opener")
+    rooms.start(code, key, 2, usual_pack("calibration", None)._replace(position=positions("calibration")[-1]))
+    rooms.reveal(code, key, 2, 2)
+    press(visit(code, key=key), "Return to: Puzzles")
+    assert rooms.room(code).current == 1

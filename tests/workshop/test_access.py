@@ -10,19 +10,22 @@ import pytest
 
 from forecastlab import InputError
 from forecastlab.workshop import credentials
-from forecastlab.workshop.packs import Question, own_questions, puzzle_pack
+from forecastlab.workshop.packs import Pack, Question, own_questions, puzzle_pack, quiz_pack
 from forecastlab.workshop.queries import NoSuchRoom, Refused
 from forecastlab.workshop.rooms import Rooms
+from forecastlab.workshop.views import PUZZLES, QUIZ
 
 RED, BLUE = "token-of-the-red-team", "token-of-the-blue-team"
 FACILITATOR_ACTIONS = {
     "attendance": (),
     "add_simulated": (3,),
     "remove": (1,),
-    "set_open": (False,),
-    "outcomes": (),
-    "set_outcomes": ({1: 1},),
-    "reveal": (1,),
+    "start": (2, own_questions("Hail?")),
+    "show": (1,),
+    "set_open": (1, False),
+    "outcomes": (1,),
+    "set_outcomes": (1, {1: 1}),
+    "reveal": (1, 1),
     "delete": (),
 }
 
@@ -31,7 +34,7 @@ def filled(rooms, questions):
     code, key = rooms.open("Class", questions, "opener")
     for token, name, p in ((RED, "Red", 0.37), (BLUE, "Blue", 0.81)):
         rooms.join(code, token, name)
-        rooms.answer(code, token, {1: p})
+        rooms.answer(code, token, 1, {1: p})
     return code, key
 
 
@@ -91,10 +94,10 @@ def test_nobody_can_answer_as_someone_else(rooms, room, own_room):
     rooms.join(own_room[0], "a-token-for-another-room", "Green")
     rooms.add_simulated(code, key, 1)
     for stranger in ("Red", "1", "", key, credentials.digest(RED, code), "a-token-for-another-room"):
-        assert rooms.entry(code, stranger) is None
+        assert rooms.entry(code, stranger, 1) is None
         with pytest.raises(Refused, match="no entry"):
-            rooms.answer(code, stranger, {1: 0.0})
-    assert rooms.entry(code, RED).answers == {1: 0.37}
+            rooms.answer(code, stranger, 1, {1: 0.0})
+    assert rooms.entry(code, RED, 1).answers == {1: 0.37}
 
 
 @pytest.mark.parametrize("name", ["Red", " rED ", "R\u200bed", "Ｒｅｄ"])
@@ -119,84 +122,96 @@ def test_joining_again_returns_to_the_same_entry(rooms, room):
     assert [(person.name, person.answered) for person in rooms.attendance(*room)] == [("Red", 1), ("Blue", 1)]
 
 
-def test_nothing_secret_can_be_had_before_the_reveal(rooms):
-    code, key = filled(rooms, [Question("Heads?", 0.4321)])
+@pytest.mark.parametrize("activity", [PUZZLES, QUIZ, "a lesson"])
+def test_nothing_secret_can_be_had_before_the_reveal(rooms, activity):
+    question = Question("Heads?", 0.4321, 1, "The solution")
+    code, key = filled(rooms, Pack(activity, [question], 1 if activity == "a lesson" else None))
     for is_open in (True, False):
-        rooms.set_open(code, key, is_open)
-        with pytest.raises(Refused, match="hidden until the reveal"):
-            rooms.results(code)
-        seen = pickle.dumps(
-            [rooms.room(code), rooms.questions(code), rooms.entry(code, RED), rooms.attendance(code, key)]
-        )
+        rooms.set_open(code, key, 1, is_open)
+        for look in (rooms.results, rooms.guesses):
+            with pytest.raises(Refused, match=r"hidden until the reveal|Only a step"):
+                look(code, 1)
+        with pytest.raises(Refused, match="Only your own questions"):
+            rooms.outcomes(code, key, 1)
+        seen = pickle.dumps([rooms.room(code), rooms.entry(code, RED, 1), rooms.attendance(code, key)])
         assert [struct.pack(">d", number) in seen for number in (0.37, 0.81, 0.4321)] == [True, False, False]
-        assert rooms.outcomes(code, key) == [None]
+        assert rooms.questions(code, 1) == [("Heads?", {})]
 
 
-def test_a_closed_room_takes_nothing_until_it_is_reopened(rooms, room):
+def test_a_quiz_question_shows_a_phone_its_sides_and_no_figure(rooms):
+    code, _ = rooms.open("Class", quiz_pack(200), "opener")
+    for text, form in rooms.questions(code, 1):
+        assert set(form) == {"prompt", "sides"}
+        assert not any(map(str.isdigit, f"{text} {form}".replace("2007", "")))
+
+
+def test_a_closed_round_takes_no_answer_until_it_is_reopened(rooms, room):
     code, key = room
-    rooms.set_open(code, key, False)
+    rooms.set_open(code, key, 1, False)
     with pytest.raises(Refused, match="closed"):
-        rooms.answer(code, RED, {1: 0.9})
+        rooms.answer(code, RED, 1, {1: 0.9})
+    rooms.join(code, "token-of-a-latecomer", "Green")
     with pytest.raises(Refused, match="closed"):
-        rooms.join(code, "token-of-a-newcomer", "Green")
-    rooms.set_open(code, key, True)
-    rooms.answer(code, RED, {1: None, 2: 0.0})
-    assert rooms.entry(code, RED).answers == {2: 0.0}
+        rooms.answer(code, "token-of-a-latecomer", 1, {1: 0.9})
+    rooms.set_open(code, key, 1, True)
+    rooms.answer(code, RED, 1, {1: None, 2: 0.0})
+    assert rooms.entry(code, RED, 1).answers == {2: 0.0}
 
 
 def test_answering_and_knowing_the_outcomes_never_overlap(rooms, own_room):
     code, key = own_room
     for action, argument in ((rooms.reveal, 1), (rooms.set_outcomes, {1: 1})):
-        with pytest.raises(Refused, match="Close the room first"):
-            action(code, key, argument)
-    rooms.set_open(code, key, False)
-    rooms.set_outcomes(code, key, {1: 1})
-    rooms.reveal(code, key, 1)
+        with pytest.raises(Refused, match="Close the round first"):
+            action(code, key, 1, argument)
+    rooms.set_open(code, key, 1, False)
+    rooms.set_outcomes(code, key, 1, {1: 1})
+    rooms.reveal(code, key, 1, 1)
     with pytest.raises(Refused, match="cannot be reopened"):
-        rooms.set_open(code, key, True)
+        rooms.set_open(code, key, 1, True)
 
 
 def test_outcomes_of_puzzles_are_drawn_once_from_their_probabilities(rooms):
-    code, key = filled(rooms, [Question(str(n), 0.9 if n % 2 else 0.1) for n in range(200)])
-    rooms.set_open(code, key, False)
-    with pytest.raises(Refused, match="cannot be set"):
-        rooms.set_outcomes(code, key, {1: 1})
-    rooms.reveal(code, key, 1)
-    drawn = rooms.outcomes(code, key)
+    code, key = filled(rooms, Pack(PUZZLES, [Question(str(n), 0.9 if n % 2 else 0.1) for n in range(200)]))
+    rooms.set_open(code, key, 1, False)
+    with pytest.raises(Refused, match="Only your own questions"):
+        rooms.set_outcomes(code, key, 1, {1: 1})
+    rooms.reveal(code, key, 1, 1)
+    drawn = rooms.results(code, 1).questions["outcome"].tolist()
     assert 0 < np.sum(np.array(drawn) != np.arange(200) % 2) < 50  # 20 upsets on average; outside once in a billion
     for step in (2, 1):
-        rooms.reveal(code, key, step)
-    assert rooms.outcomes(code, key) == drawn
+        rooms.reveal(code, key, 1, step)
+    assert rooms.results(code, 1).questions["outcome"].tolist() == drawn
 
 
 def test_a_reveal_always_has_something_to_score(rooms, own_room):
     code, key = own_room
-    rooms.set_open(code, key, False)
-    rooms.set_outcomes(code, key, {2: 1})
+    rooms.set_open(code, key, 1, False)
+    rooms.set_outcomes(code, key, 1, {2: 1})
     with pytest.raises(Refused, match="at least one answer"):
-        rooms.reveal(code, key, 1)
-    rooms.set_outcomes(code, key, {1: 0})
-    rooms.reveal(code, key, 1)
+        rooms.reveal(code, key, 1, 1)
+    rooms.set_outcomes(code, key, 1, {1: 0})
+    rooms.reveal(code, key, 1, 1)
     with pytest.raises(Refused, match="at least one answer"):
-        rooms.set_outcomes(code, key, {1: None})
-    rooms.set_outcomes(code, key, {1: 1})
-    assert (rooms.outcomes(code, key), rooms.room(code).revision) == ([1, 1], 1)
+        rooms.set_outcomes(code, key, 1, {1: None})
+    before = rooms.room(code).round.revision
+    rooms.set_outcomes(code, key, 1, {1: 1})
+    assert (rooms.outcomes(code, key, 1), rooms.room(code).round.revision) == ([1, 1], before + 1)
 
 
 def test_a_facilitator_removes_entries_from_their_own_room_only(rooms, room, own_room):
     red = rooms.attendance(*room)[0].id
     rooms.remove(*own_room, red)
-    assert rooms.entry(room[0], RED).name == "Red"
+    assert rooms.entry(room[0], RED, 1).name == "Red"
     rooms.remove(*room, red)
-    assert rooms.entry(room[0], RED) is None
-    assert rooms.entry(own_room[0], RED).name == "Red"
+    assert rooms.entry(room[0], RED, 1) is None
+    assert rooms.entry(own_room[0], RED, 1).name == "Red"
 
 
 @pytest.mark.parametrize("bad", [{0: 0.5}, {31: 0.5}, {"3": 0.5}, {3: 1.01}, {3: -0.01}, {3: math.nan}, {3: "0.5"}])
 def test_a_bad_answer_spoils_its_whole_batch(rooms, room, bad):
     with pytest.raises(InputError, match="must be"):
-        rooms.answer(room[0], RED, {1: 0.99} | bad)
-    assert rooms.entry(room[0], RED).answers == {1: 0.37}
+        rooms.answer(room[0], RED, 1, {1: 0.99} | bad)
+    assert rooms.entry(room[0], RED, 1).answers == {1: 0.37}
 
 
 def test_a_room_holds_500(rooms, room):

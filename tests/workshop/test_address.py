@@ -43,6 +43,12 @@ def test_a_server_on_all_interfaces_gives_its_network_address(listens_on, url):
     assert reach(url, listens_on, 8501, False) == (urls, None)
 
 
+@pytest.mark.parametrize("name", ["VMware Network Adapter VMnet8", "vEthernet (WSL)", "VirtualBox Host-Only Network"])
+def test_the_virtual_adapters_of_windows_come_after_its_real_one(interfaces, name):
+    interfaces[name] = interfaces.pop("docker0")
+    assert reach(LOCAL, "0.0.0.0", 8501, False).urls[0] == "http://192.168.1.23:8501/workshop"
+
+
 def test_a_computer_without_a_network_says_so(interfaces):
     del interfaces["wlan0"], interfaces["docker0"]
     assert reach(LOCAL, "0.0.0.0", 8501, False) == ([LOCAL], Obstacle.NO_NETWORK)

@@ -102,9 +102,9 @@ def test_famous_puzzles():
 
 
 def test_the_largest_pack_has_no_repeats_and_spans_the_range():
-    pack = puzzle_pack(MAX_QUESTIONS, random.Random(0))
+    pack = puzzle_pack(MAX_QUESTIONS, random.Random(0)).questions
     assert len({question.text for question in pack}) == MAX_QUESTIONS
-    fifths, _ = np.histogram([question.true_probability for question in pack], 5, (0.04, 0.96))
+    fifths, _ = np.histogram([question.truth for question in pack], 5, (0.04, 0.96))
     assert fifths.sum() == MAX_QUESTIONS
     assert fifths.min() >= 25
 
@@ -118,10 +118,16 @@ def test_no_seed_reproduces_a_pack():
 
 
 def test_own_questions_are_the_lines_that_are_not_blank():
-    assert [question.text for question in own_questions(" Rain?\r\n\n \n2.5  cm\tof snow?")] == [
+    assert [question.text for question in own_questions(" Rain?\r\n\n \n2.5  cm\tof snow?").questions] == [
         "Rain?",
         "2.5 cm of snow?",
     ]
+
+
+def test_a_pasted_list_loses_its_numbers_and_bullets():
+    pack = own_questions("4. Rain?\n5)\tSnow?\nQ6: Hail?\n• Fog?\n2030. A record year?\n-5 degrees?\n3 goals?")
+    texts = ["Rain?", "Snow?", "Hail?", "Fog?", "2030. A record year?", "-5 degrees?", "3 goals?"]
+    assert [question.text for question in pack.questions] == texts
 
 
 @pytest.mark.parametrize(

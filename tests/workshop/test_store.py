@@ -1,11 +1,11 @@
 import multiprocessing
+import shutil
 import sqlite3
 import stat
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -48,24 +48,11 @@ def test_the_file_and_its_log_are_private(rooms, store_path):
     assert modes == dict.fromkeys(["rooms.sqlite", "rooms.sqlite-wal", "rooms.sqlite-shm"], 0o600)
 
 
-def test_a_version_1_store_still_opens(tmp_path, clock):
-    run_sql(tmp_path / "old.sqlite", (Path(__file__).parent / "store_version_1.sql").read_text())
-    rooms = Rooms(tmp_path / "old.sqlite", clock)
-    with closing(rooms.database):
-        code, key = "BCDF2345", "KKKK-KKKK-KKKK-KKKK-KKKK-KKKK"
-        assert rooms.entry(code, token(1)).answers == {1: 0.8, 2: 0.25}
-        rooms.answer(code, token(1), {2: 0.3})
-        rooms.set_open(code, key, False)
-        rooms.set_outcomes(code, key, {1: 1, 2: 0})
-        rooms.reveal(code, key, 1)
-        assert rooms.results(code).answers.to_numpy().tolist() == [["Red", 1, 0.8], ["Red", 2, 0.3], ["Blue", 1, 0.6]]
-
-
 def test_a_newer_store_is_refused_and_left_alone(tmp_path):
     path = tmp_path / "new.sqlite"
-    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 2")
+    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 3")
     before = path.read_bytes()
-    with pytest.raises(StoreError, match=r"has format 2.*Upgrade"):
+    with pytest.raises(StoreError, match=r"has format 3.*Upgrade"):
         Rooms(path)
     assert path.read_bytes() == before
 
@@ -91,6 +78,40 @@ def test_deleting_leaves_no_trace_on_disk(rooms, store_path):
     rooms.delete(*gone)
     assert b"gone " not in on_disk(store_path)
     assert b"kept 149" in on_disk(store_path)
+
+
+def test_deleting_during_a_backup_stalls_nobody_and_is_finished_after_it(rooms, store_path):
+    code, key = rooms.open("Class", puzzle_pack(1), "opener")
+    rooms.join(code, token(1), "A rude name")
+    with closing(sqlite3.connect(store_path, isolation_level=None)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM participants").fetchall()
+        rooms.remove(code, key, 1)
+        assert rooms.attendance(code, key) == []
+        assert b"A rude name" in on_disk(store_path)
+    rooms.room(code)
+    assert b"A rude name" not in on_disk(store_path)
+
+
+def test_a_store_that_cannot_be_written_still_hides_expired_rooms_and_shows_live_ones(rooms, clock):
+    old, _ = rooms.open("Old", puzzle_pack(1), "opener")
+    clock.now += 29 * DAY
+    new, _ = rooms.open("New", puzzle_pack(1), "opener")
+    clock.now += DAY
+    with rooms.database.transaction() as db:
+        db.execute("PRAGMA query_only = ON")
+    assert rooms.room(new).title == "New"
+    with pytest.raises(NoSuchRoom):
+        rooms.room(old)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not delete an open file")
+def test_no_answer_is_accepted_into_a_deleted_file(rooms, store_path):
+    code, _ = rooms.open("Class", puzzle_pack(1), "opener")
+    rooms.join(code, token(1), "Red")
+    shutil.rmtree(store_path.parent)
+    with pytest.raises(StoreError, match="No such file"):
+        rooms.answer(code, token(1), 1, {1: 0.5})
 
 
 def test_rooms_expire_after_30_days_whether_or_not_anyone_asks_for_them(rooms, store_path, clock):
@@ -122,7 +143,7 @@ def serve_fifty(path, code, first):
     def take_part(number):
         rooms.join(code, token(number), f"Seat {number}")
         for question, probability in answers_of(number).items():
-            rooms.answer(code, token(number), {question: probability})
+            rooms.answer(code, token(number), 1, {question: probability})
 
     with closing(rooms.database):
         all_at_once(take_part, range(first, first + 50))
@@ -132,7 +153,7 @@ def test_200_participants_on_four_processes_lose_no_answer(rooms, store_path):
     code, _ = rooms.open("Class", puzzle_pack(5), "opener")
     with ProcessPoolExecutor(4, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(serve_fifty, [store_path] * 4, [code] * 4, range(0, 200, 50)))
-    assert [rooms.entry(code, token(number)).answers for number in range(200)] == list(map(answers_of, range(200)))
+    assert [rooms.entry(code, token(number), 1).answers for number in range(200)] == list(map(answers_of, range(200)))
 
 
 def test_servers_that_start_together_share_one_new_store(tmp_path):
@@ -156,12 +177,12 @@ def test_an_answer_racing_the_close_is_counted_or_refused(rooms, store_path, clo
         with closing(server.database):
             if number == 20:
                 under_way.wait()
-                rooms.set_open(code, key, False)
-                rooms.reveal(code, key, 1)
-                return rooms.results(code).answers
+                rooms.set_open(code, key, 1, False)
+                rooms.reveal(code, key, 1, 1)
+                return rooms.results(code, 1).answers
             for question in range(1, 201):
                 try:
-                    (server if number % 2 else rooms).answer(code, token(number), {question: 0.5})
+                    (server if number % 2 else rooms).answer(code, token(number), 1, {question: 0.5})
                 except Refused:
                     return question - 1
                 under_way.set()

@@ -5,6 +5,7 @@ import streamlit as st
 from forecastlab.datasets.public import PUBLIC, public_record
 from forecastlab.datasets.simulated import SIMULATED
 from forecastlab.ui.cache import cached, slow
+from forecastlab.ui.data.quiz_record import QUIZ_RECORD, QUIZ_TITLE
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.settings import Choice
 
@@ -13,6 +14,7 @@ UPLOAD = "upload"
 GONE = "gone"
 """The link was to the visitor's own data, but this visit does not hold it."""
 _OWN = "Your own data"
+_OWN_BY_LINK = {_OWN: (UPLOAD, OFFERED), QUIZ_TITLE: (QUIZ_RECORD,)}
 _CHOSEN, _OFFER_TAKEN = "data_chosen", "data_offer_taken"
 
 DATA = Choice(
@@ -41,7 +43,7 @@ def example(key: str) -> Dataset:
 
 def titles() -> dict[str, str]:
     """This visitor's menu."""
-    own = {key: st.session_state[key].title for key in (UPLOAD, OFFERED) if st.session_state.get(key)}
+    own = {key: st.session_state[key].title for key in (UPLOAD, OFFERED, QUIZ_RECORD) if st.session_state.get(key)}
     return {key: f"Your data: {title}" if key == UPLOAD else title for key, title in own.items()} | dict(DATA.options)
 
 
@@ -53,9 +55,10 @@ def current() -> str:
         choose(OFFERED)
     linked = st.query_params.get(DATA.key, "")
     chosen = _BY_TITLE.get(linked, state.get(_CHOSEN))
-    if linked == _OWN and (chosen in DATA.options or chosen not in titles()):
-        chosen = next((key for key in titles() if key not in DATA.options), GONE)
-    state[_CHOSEN] = chosen if chosen in titles() or linked == _OWN else DATA.default
+    own = [key for key in _OWN_BY_LINK.get(linked, ()) if state.get(key)]
+    if linked in _OWN_BY_LINK and chosen not in own:
+        chosen = own[0] if own else GONE
+    state[_CHOSEN] = chosen if chosen in titles() or linked in _OWN_BY_LINK else DATA.default
     return state[_CHOSEN]
 
 
@@ -63,8 +66,10 @@ def choose(key: str) -> None:
     st.session_state[_CHOSEN] = key
     if key == DATA.default:
         st.query_params.pop(DATA.key, None)
-    elif st.query_params.get(DATA.key) != (linked := DATA.in_url(key) or _OWN):
-        st.query_params[DATA.key] = linked
+    elif key != GONE:  # whose link stays, as the quiz's record may be on its way from the browser
+        linked = QUIZ_TITLE if key == QUIZ_RECORD else DATA.in_url(key) or _OWN
+        if st.query_params.get(DATA.key) != linked:
+            st.query_params[DATA.key] = linked
 
 
 def chose_data() -> bool:

@@ -13,8 +13,9 @@ from forecastlab.reading.limits import MAX_FORECASTS, MAX_MEGABYTES
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms
 from forecastlab.ui.data.choice import DATA, GONE, UPLOAD
+from forecastlab.ui.data.quiz_record import fetch_record
 from forecastlab.ui.data.upload import REFUSAL, File, Upload, file_input, keep
-from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
+from forecastlab.ui.dataset import ON_SCREEN, Dataset
 from forecastlab.ui.text import note, problem
 
 STYLE = f"<style>{asset('data/style.css')}</style>"
@@ -42,6 +43,7 @@ def data_control(
         inputs = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
         if refusal := st.session_state.pop(REFUSAL, None):
             problem(refusal)
+        fetch_record()
         key = _available(choice.current())
         choice.choose(key)
         with inputs:
@@ -138,7 +140,7 @@ def _template() -> None:
 
 
 def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
-    dataset = st.session_state[OFFERED] if key == OFFERED else choice.example(key)
+    dataset = choice.example(key) if key in DATA.options else st.session_state[key]
     line.caption(f"{dataset.description} {dataset.compute(accounts)}")
     if len(dataset.table.set_aside):
         review.set_aside_fold(dataset.table)

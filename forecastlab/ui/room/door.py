@@ -11,13 +11,12 @@ from forecastlab.ui.room import facilitator, participant
 from forecastlab.ui.room.keyring import keep_key, keyring
 from forecastlab.ui.room.live import act, store
 from forecastlab.ui.room.lobby import LOBBY, join_by_code
-from forecastlab.ui.settings import Choice
+from forecastlab.ui.room.tools import TAKING_PART
 from forecastlab.ui.text import problem
 from forecastlab.workshop.credentials import as_typed
 from forecastlab.workshop.views import Room
 
 STYLE = f"<style>{asset('room/room.css')}</style>"
-TAKING_PART = Choice("as", "View as", False, None, {False: "Facilitator", True: "Participant"})
 
 
 def room_view(code: str) -> None:
@@ -34,16 +33,15 @@ def room_view(code: str) -> None:
 
     key = held.keys.get(room.code, "")
     runs_it = store().is_key(room.code, key)
-    with st.container(horizontal=True, vertical_alignment="center", key="room_header" if runs_it else "phone_header"):
-        st.html(f"<h1>{escape(room.title)}</h1>")
-        taking_part = not runs_it or TAKING_PART()
-    if not taking_part:
-        with st.container(key="projector"):
-            facilitator.view(room, key)
+    if runs_it and not TAKING_PART.value:
+        facilitator.view(room, key, held.token)
         return
     with st.container(key="phone"):
-        participant.view(room, held.token)
-        if not runs_it:
+        st.html(f"<h1>{escape(room.title)}</h1>")
+        participant.view(room.code, held.token)
+        if runs_it:
+            TAKING_PART()
+        else:
             _take_over(room)
 
 
@@ -55,5 +53,5 @@ def _take_over(room: Room) -> None:
 
     with st.expander("I am the facilitator", type="compact"), st.form("take_over", clear_on_submit=True, border=False):
         key = st.text_input("The key from the room's key file", type="password", max_chars=60, autocomplete="off")
-        if st.form_submit_button("Run the room here"):
+        if st.form_submit_button("Run the room here", key="onward_take_over"):
             act(lambda: use(key))

@@ -1,117 +1,102 @@
-"""The room on the projector. Nothing secret is drawn here: not the key, and before the reveal no answer or truth."""
+"""The room on the projector. Nothing secret is drawn here: not the key, and before a reveal no answer or truth."""
 
 from datetime import UTC, datetime
-from functools import partial
 from html import escape
 
 import streamlit as st
 
-from forecastlab.analysis.reveal import REPLAYS
 from forecastlab.checks import InputError
-from forecastlab.ui.room import results, tools
+from forecastlab.ui.frame import takeaway
+from forecastlab.ui.room import lesson, participant, results, tools
+from forecastlab.ui.room.attendance import POLL_SECONDS, attendance
+from forecastlab.ui.room.controls import control_bar
 from forecastlab.ui.room.invitation import invitation
-from forecastlab.ui.room.live import POLL_SECONDS, act, revealed, store, watch
-from forecastlab.ui.sections import details
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.room.live import questions, revealed, store
+from forecastlab.ui.text import finding, note, problem
 from forecastlab.wording import counted
-from forecastlab.workshop.credentials import SIMULATED, grouped
-from forecastlab.workshop.queries import LIFETIME_DAYS
-from forecastlab.workshop.views import REVEAL_STEPS, Room
-
-METHOD = f"""
-People are ranked by Brier score, the mean of (forecast − outcome)², adjusted for the difficulty of the
-questions that each answered. With no skips it is the plain mean. Anyone with under half the usual number of answers is
-scored but not ranked.
-
-**Real accuracy** is the same ranking with the true probability in place of the outcome; “typically off by” is the root
-mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true probability
-and ranks the room again. Without true probabilities, the questions are drawn again with replacement instead.
-Tied winners share a win, and a share is good to about one percentage point.
-
-**The crowd** is compared with each person on the questions that person answered. With so few questions, small
-differences between the methods are mostly luck.
-"""
-COLUMNS_BY_STEP = [
-    ["rank", "questions", "adjusted_brier", "brier", "subjective_brier", "log"],
-    ["accuracy_rank", "error", "rank_low", "rank_high"],
-    ["win_share"],
-]
+from forecastlab.workshop.credentials import grouped
+from forecastlab.workshop.database import StoreError
+from forecastlab.workshop.plans import REHEARSAL
+from forecastlab.workshop.queries import LIFETIME_DAYS, NoSuchRoom
+from forecastlab.workshop.views import OWN, PUZZLES, Room
 
 
-def view(room: Room, key: str) -> None:
-    if room.step:
-        _reveal(room, key)
+def view(room: Room, key: str, token: str) -> None:
+    st.fragment(_redraw_if_changed, run_every=POLL_SECONDS)(room)
+    place = control_bar(room, key)
+    if room.plan == REHEARSAL:
+        screen, phone = st.columns([5, 2], gap="medium")
+        with phone, st.container(key="own_phone", border=True):
+            note("Your phone")
+            participant.view(room.code, token, beside_projector=True)
+        with screen:
+            takeaway(f"{_advice(room)} Then press “{place.forward.label}”.")
     else:
-        _gather(room, key)
+        screen = st.container(key="projector")
+    with screen:
+        try:
+            _screen(room, key)
+        except InputError as error:
+            problem(str(error))
     tools.toolbar(room, key)
     last_day = datetime.fromtimestamp(room.expires, UTC)
     note(
         f"Room {grouped(room.code)} is erased on {last_day.day} {last_day:%B %Y}, after {LIFETIME_DAYS} days. "
         "Only this browser can run it, unless you save its key."
     )
-    watch(lambda: store().room(room.code), room)
+
+
+def _redraw_if_changed(drawn: Room) -> None:
+    """Another device may be running the room too."""
+    try:
+        if store().room(drawn.code) != drawn:
+            st.rerun()
+    except NoSuchRoom:
+        st.rerun()
+    except StoreError:
+        pass  # the next look may fare better
+
+
+def _advice(room: Room) -> str:
+    if room.round.is_open:
+        return "The class is answering. Try it yourself, under “Your phone”."
+    if not room.round.step:
+        return "Nobody can answer now. Ask who expects to do well."
+    return "The class sees this, and each phone shows its owner's part."
+
+
+def _screen(room: Room, key: str) -> None:
+    if room.round.is_guess:
+        lesson.view(room, key)
+    elif not room.round.step:
+        _gather(room, key)
+    elif reveal := revealed(room, room.round):
+        results.step_view(room, reveal)
+        with st.expander("Questions and outcomes"):
+            results.question_table(room, reveal)
+        if room.round.activity == OWN:
+            with st.expander("Enter or correct outcomes"):
+                tools.outcomes(room, key)
+        results.method_and_scores(room, reveal)
+    else:
+        finding("Nothing is left to score.", "Everyone who answered this round has been removed.")
 
 
 def _gather(room: Room, key: str) -> None:
-    questions = store().questions(room.code)
-    left, right = st.columns([5, 6], gap="large")
-    with left:
-        if room.is_open:
-            invitation(room)
-        elif room.has_truth:
-            finding("The room is closed.", "The dice are rolled, the cards dealt and the urns drawn at the reveal.")
-        else:
-            finding("The room is closed. What happened?", "A question that you leave blank is not scored.")
-            tools.outcomes(room, key)
-        # Away from the button that closes the room, so that a double click cannot start what cannot be undone.
-        if not room.is_open and st.button("Start the reveal", type="primary", icon=":material/play_arrow:"):
-            act(partial(store().reveal, room.code, key, 1))
-    with right:
-        label, icon = ("Close the room", "lock") if room.is_open else ("Reopen", "lock_open")
-        if st.button(label, key="door", type="primary" if room.is_open else "secondary", icon=f":material/{icon}:"):
-            act(partial(store().set_open, room.code, key, not room.is_open))
-        _attendance(room, key, len(questions))
-    with st.expander(f"The {counted(len(questions), 'question')}"):
-        st.html(f"<ol>{''.join(f'<li>{escape(text)}</li>' for text in questions)}</ol>")
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _attendance(room: Room, key: str, questions: int) -> None:
-    try:
-        people = store().attendance(room.code, key)
-    except InputError:
-        return  # the watch redraws the page if the room has gone
-    if not people:
-        finding("Nobody has joined yet.", "Names appear here as people join.")
+    asked = questions(room)
+    if not room.round.is_open and room.round.activity == OWN:
+        finding("The round is closed. What happened?")
+        tools.outcomes(room, key)
         return
-    finished = sum(person.answered == questions for person in people)
-    simulated = sum(person.name.startswith(SIMULATED) for person in people)
-    rehearsing = f"Simulated participants: {simulated}."
-    rehearsing += " To play against them, view the room as a participant." if room.is_open else ""
-    finding(f"{len(people)} joined, {finished} answered everything.", rehearsing if simulated else "")
-    # Those who are still answering come first, as they are the ones being waited for.
-    chips = [
-        f'<li style="--done: {person.answered / questions:.0%}"><bdi>{escape(person.name)}</bdi> '
-        f"<small>{'✓' if person.answered == questions else f'{person.answered}/{questions}'}</small></li>"
-        for person in sorted(people, key=lambda person: person.answered == questions)
-    ]
-    st.html(f'<ul class="attendance" tabindex="0" aria-label="Participants">{"".join(chips)}</ul>')
-
-
-def _reveal(room: Room, key: str) -> None:
-    titles = [title for title, _ in results.steps(room)]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(f'<h2 class="step">{room.step} of {REVEAL_STEPS} · {titles[room.step - 1]}</h2>')
-        if st.button("Back", disabled=room.step == 1):
-            act(partial(store().reveal, room.code, key, room.step - 1))
-        if room.step < REVEAL_STEPS and st.button(f"Next: {titles[room.step]}", type="primary", key="next_step"):
-            act(partial(store().reveal, room.code, key, room.step + 1))
-    reveal = revealed(room)
-    results.step_view(room, reveal)
-    with st.expander("Questions and outcomes"):
-        results.question_table(room, reveal)
-    if not room.has_truth:
-        with st.expander("Enter or correct outcomes"):
-            tools.outcomes(room, key)
-    so_far = [column for columns in COLUMNS_BY_STEP[: room.step] for column in columns]
-    details(METHOD, lambda: reveal.board.filter(so_far).reset_index())
+    if not room.round.is_open:
+        drawn = "The dice are rolled, the cards dealt and the urns drawn at the reveal."
+        finding("The round is closed.", drawn if room.round.activity == PUZZLES else "No phone has seen an answer yet.")
+    inviting = room.round.is_open and room.plan != REHEARSAL
+    *left, right = st.columns([5, 6] if inviting else 1, gap="large")
+    if inviting:
+        with left[0]:
+            invitation(room)
+    with right:
+        attendance(room, key, len(asked))
+    with st.expander(f"The {counted(len(asked), 'question')}"):
+        st.html(f"<ol>{''.join(f'<li>{escape(each.text)}</li>' for each in asked)}</ol>")

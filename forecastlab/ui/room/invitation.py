@@ -9,6 +9,7 @@ from forecastlab.workshop.address import Obstacle, reach
 from forecastlab.workshop.credentials import grouped
 from forecastlab.workshop.views import Room
 
+ANOTHER_ADDRESS = "If phones cannot connect, try this computer's other address"
 ADVICE = {
     Obstacle.LOOPBACK: "**Phones cannot reach this server:** it listens to this computer only. To let them in, stop "
     "it and run `forecastlab --host 0.0.0.0`. Keep this tab open: it will return to the room.",
@@ -18,7 +19,7 @@ ADVICE = {
 }
 
 
-def invitation(room: Room) -> None:
+def invitation(room: Room, key: str = "address") -> None:
     forwarded = any(header in st.context.headers for header in ("Forwarded", "X-Forwarded-For"))
     urls, obstacle = reach(
         st.context.url or "", st.get_option("server.address"), st.get_option("server.port"), forwarded
@@ -26,7 +27,9 @@ def invitation(room: Room) -> None:
     if obstacle:
         st.warning(ADVICE[obstacle])
     card = st.container()
-    url = st.selectbox("If phones cannot connect, try this computer's other address", urls) if urls[1:] else urls[0]
+    url = urls[0]
+    if urls[1:]:
+        url = st.selectbox(ANOTHER_ADDRESS, urls, key=key, persist_state="session")
     link = f"{url}?room={room.code}"
     qr_code = segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True)
     card.html(

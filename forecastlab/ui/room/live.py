@@ -1,4 +1,4 @@
-"""What all the views of a room share: the store, the reveal, and noticing that the room has moved on."""
+"""What all the views of a room share: the store, what is worked out from it, and acting on it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,15 +7,13 @@ import streamlit as st
 
 from forecastlab.analysis.reveal import Reveal, work_out
 from forecastlab.checks import InputError
-from forecastlab.ui.text import problem
-from forecastlab.workshop.database import StoreError, default_path
-from forecastlab.workshop.queries import NoSuchRoom
+from forecastlab.ui.text import literal, problem
+from forecastlab.workshop.database import default_path
 from forecastlab.workshop.rooms import Rooms
-from forecastlab.workshop.views import Room
+from forecastlab.workshop.views import Asked, Guesses, Room, Round
 
-POLL_SECONDS = 2
-ANSWERING_POLL_SECONDS = 6
-"""While people answer, the server is at its busiest and each answer brings news of a close anyway."""
+# Everyone in a room may see these, and its hundreds of phones ask at once.
+_shared = st.cache_resource(max_entries=64, ttl=3600, show_spinner=False)
 
 
 def store() -> Rooms:
@@ -27,13 +25,35 @@ def _store(path: Path) -> Rooms:
     return Rooms(path)
 
 
-def revealed(room: Room) -> Reveal:
-    return _revealed(room.code, room.revision)
+def questions(room: Room) -> list[Asked]:
+    return _questions(room.code, room.current)
 
 
-@st.cache_resource(max_entries=32, ttl=3600, show_spinner="Working out the results…")
-def _revealed(code: str, revision: int) -> Reveal:
-    return work_out(store().results(code))
+def revealed(room: Room, which: Round) -> Reveal | None:
+    return _revealed(room.code, which.number, which.revision)
+
+
+def guesses(room: Room) -> Guesses:
+    return _guesses(room.code, room.current, room.revision)
+
+
+@_shared
+def _questions(code: str, number: int) -> list[Asked]:
+    return store().questions(code, number)
+
+
+@_shared
+def _revealed(code: str, number: int, revision: int) -> Reveal | None:
+    if (results := store().results(code, number)) is None:
+        return None
+    reveal = work_out(results)
+    _ = reveal.people, reveal.tallies  # once, here, where the other phones wait their turn
+    return reveal
+
+
+@_shared
+def _guesses(code: str, number: int, revision: int) -> Guesses:
+    return store().guesses(code, number)
 
 
 def act(action: Callable[[], object]) -> None:
@@ -46,16 +66,9 @@ def act(action: Callable[[], object]) -> None:
         st.rerun()
 
 
-def watch(look: Callable[[], object], drawn: object, every: float = POLL_SECONDS) -> None:
-    """Redraw the page when `look` gives something other than what was drawn. Until then it draws nothing."""
-    st.fragment(_redraw_if_changed, run_every=every)(look, drawn)
-
-
-def _redraw_if_changed(look: Callable[[], object], drawn: object) -> None:
+def attempt(action: Callable[[], object]) -> None:
+    """The same for a widget's callback, which acts on the room as it was drawn."""
     try:
-        if look() != drawn:
-            st.rerun()
-    except NoSuchRoom:
-        st.rerun()
-    except StoreError:
-        pass  # the next look may fare better
+        action()
+    except InputError as error:
+        st.toast(literal(str(error)), icon=":material/error:", duration="long")

@@ -1,27 +1,32 @@
 """Join a room, open one, rehearse, or return to one that this browser runs."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
-from forecastlab.ui import navigation
+from forecastlab.ui import navigation, url
+from forecastlab.ui.room import activities
 from forecastlab.ui.room.keyring import Keyring, keep_key, keyring
 from forecastlab.ui.room.live import act, store
 from forecastlab.ui.text import finding, literal, note
 from forecastlab.workshop.credentials import as_typed, grouped
-from forecastlab.workshop.packs import MAX_QUESTION_LENGTH, MAX_QUESTIONS, Question, own_questions, puzzle_pack
+from forecastlab.workshop.packs import Pack
+from forecastlab.workshop.plans import PLANS, REHEARSAL
 from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, NoSuchRoom
 from forecastlab.workshop.rooms import MAX_TITLE_LENGTH
 
 LOBBY = {"view": "Live room"}
-USUAL_PUZZLES = 12
 USUAL_CLASS = 30
+WORKSHOP, REHEARSED = "workshop", "rehearsed"
 
 
 def room_lobby() -> None:
+    if st.session_state.pop(REHEARSED, False):
+        st.success("That was the whole rehearsal. A real room goes the same way, with a QR code to let people in.")
     finding(
-        "Hold a forecasting tournament on everyone's phones, then see how much of the result was luck.",
-        "People join with a name and give a probability for each question. You reveal the results step by step.",
+        "Take a class through lessons and contests, on their own phones.",
+        "People join once, with a name. Everyone guesses, and then you reveal the truth step by step.",
     )
     others, opening = st.columns([2, 3], gap="medium")
     held = keyring()
@@ -44,37 +49,40 @@ def join_by_code() -> None:
     st.subheader("Join a room", anchor=False)
     with st.form("join_by_code", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         code = st.text_input("Room code", placeholder="XXXX-XXXX", max_chars=20, autocomplete="off")
-        if st.form_submit_button("Join"):
+        if st.form_submit_button("Join", key="onward_join"):
             act(lambda: _enter(store().room(as_typed(code)).code))
+
+
+def leave(rehearsed: bool = False) -> None:
+    st.session_state[REHEARSED] = rehearsed
+    url.write({"room": [], "as": [], "view": [LOBBY["view"]]})
 
 
 def _open_a_room(held: Keyring | None) -> None:
     st.subheader("Open a room", anchor=False)
-    kinds = {
-        "Puzzles": "Dice, cards and urns. Their true probabilities are known, so skill and luck can be told apart.",
-        "My own questions": "Anything with a yes or no answer. You enter the outcomes after closing the room.",
-    }
-    puzzles = st.radio("Questions", list(kinds), captions=list(kinds.values())) == "Puzzles"
+    whole = {WORKSHOP: ("A whole workshop", "A quiz, lessons and another quiz, with one button to lead you through.")}
+    kind, plan = activities.pick_kind("Start with (you can add any of these later)", whole | activities.KINDS), ""
+    if kind == WORKSHOP:
+        lengths = [name for name in PLANS if name != REHEARSAL]
+        plan = st.segmented_control("How long", lengths, default="60 minutes", required=True)
+        note(" → ".join(map(activities.title, PLANS[plan])))
     with st.form("open_room", border=False):
-        if puzzles:
-            size = st.number_input("How many puzzles (allow half a minute each)", 1, MAX_QUESTIONS, USUAL_PUZZLES)
-        else:
-            text = st.text_area(
-                f"One question on each line, up to {MAX_QUESTIONS}",
-                placeholder="Will it rain here tomorrow?\nIs the Nile longer than the Mississippi?",
-                max_chars=MAX_QUESTIONS * (MAX_QUESTION_LENGTH + 2),
-                height=160,
-            )
-        title = st.text_input("Name of the room", "Forecasting tournament", max_chars=MAX_TITLE_LENGTH)
-        if st.form_submit_button("Open the room", type="primary", disabled=held is None) and held:
-            act(lambda: _open(held, title, puzzle_pack(size) if puzzles else own_questions(text)))
+        pack = partial(activities.usual_pack, PLANS[plan][0]) if plan else activities.settings_of(kind)[1]
+        title = st.text_input("Name of the room", "Forecasting workshop", max_chars=MAX_TITLE_LENGTH)
+        if st.form_submit_button("Open the room", type="primary", disabled=held is None, key="onward_open") and held:
+            act(lambda: _open(held, title, pack(None), plan))
 
 
 def _rehearse(held: Keyring | None) -> None:
+    def start(held: Keyring) -> None:
+        code, key = _open(held, "Rehearsal", activities.usual_pack(PLANS[REHEARSAL][0], None), REHEARSAL)
+        store().join(code, held.token, "Facilitator")
+        store().add_simulated(code, key, USUAL_CLASS)
+
     st.subheader("Rehearse", anchor=False)
-    note(f"A room of {USUAL_CLASS} simulated participants: practise the reveal, or play against them on your own.")
-    if st.button("Start a rehearsal", disabled=held is None) and held:
-        act(lambda: store().add_simulated(*_open(held, "Rehearsal", puzzle_pack(USUAL_PUZZLES)), USUAL_CLASS))
+    note(f"Run a quiz, a lesson and puzzles for {USUAL_CLASS} simulated people, and play along. It needs no phone.")
+    if st.button("Start a rehearsal", disabled=held is None, key="onward_rehearse") and held:
+        act(partial(start, held))
 
 
 def _own_rooms(held: Keyring) -> None:
@@ -89,12 +97,12 @@ def _own_rooms(held: Keyring) -> None:
                 navigation.link("workshop", literal(f"{grouped(room.code)} · {room.title}"), {"room": room.code})
 
 
-def _open(held: Keyring, title: str, questions: list[Question]) -> tuple[str, str]:
-    code, key = store().open(title, questions, held.token)
+def _open(held: Keyring, title: str, first: Pack, plan: str) -> tuple[str, str]:
+    code, key = store().open(title, first, held.token, plan)
     keep_key(code, key)
     _enter(code)
     return code, key
 
 
 def _enter(code: str) -> None:
-    st.query_params["room"] = code
+    url.write({"room": [code], "view": []})

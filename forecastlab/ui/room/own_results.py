@@ -1,6 +1,7 @@
 """The reveal on a phone: this person's share of each step, their calibration and their answers."""
 
 from functools import partial
+from html import escape
 
 import streamlit as st
 
@@ -8,34 +9,45 @@ from forecastlab.analysis.reveal import Reveal
 from forecastlab.calibration.curves import calibration_curve
 from forecastlab.calibration.verdict import calibration_test
 from forecastlab.charts.calibration import calibration_chart
-from forecastlab.findings import room as findings
 from forecastlab.findings.track_record import MEANINGS
+from forecastlab.ui import url
+from forecastlab.ui.quiz.standing import standing
 from forecastlab.ui.room import results
 from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import chart, views
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.text import finding, finding_html, note
 from forecastlab.wording import counted, percent
-from forecastlab.workshop.views import Entry, Room
+from forecastlab.workshop.views import QUIZ, Entry, Room
 
 
-def view(room: Room, entry: Entry | None) -> None:
-    reveal = revealed(room)
-    tabs = {"The room": partial(_room, room, reveal)}
-    if entry and entry.name in reveal.board.index:
+def view(room: Room, entry: Entry | None, beside_projector: bool) -> None:
+    if (reveal := revealed(room, room.round)) is None:
+        return
+    tabs = {} if beside_projector else {"The room": partial(_room, room, reveal)}
+    if entry and entry.name in reveal.people:
+        curve = _sureness if room.round.activity == QUIZ else _calibration
         tabs = {
             "You": partial(_scores, room, reveal, entry.name),
-            "Calibration": partial(_calibration, reveal, entry.name),
+            "Calibration": partial(curve, reveal, entry.name),
             "Answers": partial(results.question_table, room, reveal, entry),
         } | tabs
     else:
-        note("You have no scored answers in this room.")
-    views(tabs)
+        note("You have no scored answers in this round.")
+    if tabs:
+        views(tabs)
+        url.take_refusals()  # a link's tab that this visitor does not have is no fault of the link
 
 
 def _scores(room: Room, reveal: Reveal, name: str) -> None:
-    note(f"Results for {name}")
-    for headline, explanation in findings.personal(reveal, name, room.step):
-        finding(headline, explanation)
+    """The latest first, and in one element, as hundreds of phones are drawn at once."""
+    so_far = [each.own(reveal, name) for each in results.steps(room)[: room.round.step]]
+    parts = [finding_html(*map(escape, each)) for each in reversed(so_far)]
+    st.html(f'<div class="own">{"".join(parts)}</div>')
+
+
+def _sureness(reveal: Reveal, name: str) -> None:
+    own = reveal.forecasts_of(name)
+    standing(own["probability"], own["outcome"])
 
 
 def _calibration(reveal: Reveal, name: str) -> None:
@@ -54,4 +66,4 @@ def _calibration(reveal: Reveal, name: str) -> None:
 def _room(room: Room, reveal: Reveal) -> None:
     results.step_view(room, reveal)
     with st.container(horizontal=True):
-        results.take_away(room, reveal)
+        results.data_buttons(room, reveal)

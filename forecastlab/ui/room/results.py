@@ -1,7 +1,7 @@
-"""The steps of the reveal, and taking its data away."""
+"""The steps of a round's reveal, and taking its data away."""
 
 from collections.abc import Callable
-from html import escape
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,64 +9,85 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from forecastlab.aggregation.methods import AGGREGATORS
-from forecastlab.analysis.reveal import Reveal
+from forecastlab.analysis.reveal import REPLAYS, Reveal
+from forecastlab.analysis.sureness import change, sureness_curve, tally
+from forecastlab.charts import quiz as quiz_charts
 from forecastlab.charts import room as charts
+from forecastlab.findings import Finding
+from forecastlab.findings import quiz as quiz_findings
 from forecastlab.findings import room as findings
-from forecastlab.findings.room import ordinal
-from forecastlab.ui import navigation
 from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.dataset import Dataset, offer_dataset
-from forecastlab.ui.sections import chart, download_csv
+from forecastlab.ui.plain_table import plain_table
+from forecastlab.ui.room.activities import round_title
+from forecastlab.ui.room.live import revealed
+from forecastlab.ui.sections import chart, details
+from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note
-from forecastlab.wording import counted, percent, score, sentence_case
-from forecastlab.workshop.views import REVEAL_STEPS, Entry, Room
+from forecastlab.wording import counted, percent, score
+from forecastlab.workshop.views import PUZZLES, QUIZ, Entry, Room, Round
 
 SHOWN = 8
+TRAPS = 5
 TRUTH_FROM_STEP = 2
+METHOD = f"""
+People are ranked by Brier score, the mean of (forecast − outcome)², adjusted for the difficulty of the
+questions that each answered. With no skips it is the plain mean. Anyone with under half the usual number of answers is
+scored but not ranked.
+
+**Real accuracy** is the same ranking with the true probability in place of the outcome; “points from the truth” is the
+root mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true
+probability and ranks the room again. Without true probabilities, the questions are drawn again with replacement
+instead. Tied winners share a win, and a share is good to about one percentage point.
+
+**The crowd** is compared with each person on the questions that person answered. With so few questions, small
+differences between the methods are mostly luck.
+
+In a quiz, **expected right** adds up how sure each answer was, and an answer of 50% counts as half right. **Before and
+after** is judged with Welch's 95% interval over questions, since everyone meets the same ones.
+"""
 
 
 class Slide(NamedTuple):
-    finding: findings.Finding
-    table: pd.DataFrame
-    figure: go.Figure
-    figure_shows: str
+    finding: Finding
+    table: pd.DataFrame | None = None
+    figure: go.Figure | None = None
+    figure_shows: str = ""
+
+
+class Step(NamedTuple):
+    title: str
+    slide: Callable[[Reveal], Slide]
+    own: Callable[[Reveal, str], Finding]
+    """One person's part of it."""
+    columns: tuple[str, ...] = ()
+    """What it adds to the scores that can be downloaded."""
 
 
 def _leaderboard(reveal: Reveal) -> Slide:
-    top = reveal.ranked.head(SHOWN)
-    table = _people(
-        top, {sentence_case(reveal.score_name): top["adjusted_brier"].map(score), "Answered": top["questions"]}
-    )
-    return Slide(
-        findings.leaderboard(reveal),
-        table,
-        charts.scores_chart(reveal.ranked, reveal.score_name),
-        "Every score by rank",
-    )
+    table = findings.scoreboard(reveal, ["adjusted_brier", "brier", "questions"], list(reveal.ranked.index[:SHOWN]))
+    figure = charts.scores_chart(reveal.ranked, reveal.score_name)
+    return Slide(findings.leaderboard(reveal), table, figure, "Every score by rank")
 
 
 def _accuracy(reveal: Reveal) -> Slide:
-    ranked = reveal.ranked
-    top = _with_most_accurate(ranked.head(SHOWN), reveal)
-    off_by = top["error"].map(lambda error: f"{100 * error:.1f} points")
-    table = _people(top, {"Real accuracy": top["accuracy_rank"].map(ordinal), "Typically off by": off_by})
-    figure = charts.two_rankings_chart(ranked)
+    table = findings.scoreboard(reveal, ["accuracy_rank", "error"], _with_named(reveal.ranked, reveal))
+    figure = charts.two_rankings_chart(reveal.ranked)
     return Slide(findings.accuracy(reveal), table, figure, "Each person's rank joined to their rank in accuracy")
 
 
 def _rank_ranges(reveal: Reveal) -> Slide:
     top = reveal.ranked.head(SHOWN)
-    table = _people(top, {"Range from": top["rank_low"].map(ordinal), "To": top["rank_high"].map(ordinal)})
+    table = findings.scoreboard(reveal, ["rank_low", "rank_high"], list(top.index))
     figure = charts.rank_ranges_chart(top, len(reveal.ranked))
     return Slide(findings.rank_ranges(reveal), table, figure, "The leaders' ranges of ranks")
 
 
 def _replays(reveal: Reveal) -> Slide:
-    top = _with_most_accurate(reveal.ranked.nlargest(SHOWN, "win_share"), reveal)
-    accuracy = {"Real accuracy": top["accuracy_rank"].map(ordinal)} if reveal.has_truth else {}
+    names = _with_named(reveal.ranked.sort_values("win_share", ascending=False, kind="stable"), reveal)
+    table = findings.scoreboard(reveal, ["accuracy_rank", "win_share"] if reveal.has_truth else ["win_share"], names)
     title = f"Share of {'replays' if reveal.has_truth else 'redraws'} won"
-    table = _people(top, accuracy | {"Wins": top["win_share"].map(percent)}).rename(columns={"Rank": "Finished"})
-    return Slide(findings.replays(reveal), table, charts.wins_chart(top, title), title)
+    return Slide(findings.replays(reveal), table, charts.wins_chart(reveal.ranked.loc[names], title), title)
 
 
 def _crowd(reveal: Reveal) -> Slide:
@@ -77,60 +98,106 @@ def _crowd(reveal: Reveal) -> Slide:
     return Slide(findings.crowd(reveal), table, figure, "Each method's score under those of the participants")
 
 
-def steps(room: Room) -> list[tuple[str, Callable[[Reveal], Slide]]]:
-    second = ("Real accuracy", _accuracy) if room.has_truth else ("How firm is the order?", _rank_ranges)
-    return [("The leaderboard", _leaderboard), second, ("Who else could have won?", _replays), ("The crowd", _crowd)]
+def _sureness(reveal: Reveal) -> Slide:
+    p, y, question = (reveal.table.forecasts[name] for name in ("probability", "outcome", "question"))
+    curve, traps = sureness_curve(p, y, question), reveal.sureness.nsmallest(TRAPS, "right")
+    table = pd.DataFrame(
+        {
+            "The hardest questions": reveal.questions.loc[traps.index, "text"],
+            "Answer": reveal.questions.loc[traps.index, "outcome"].map({1: "Yes", 0: "No"}),
+            "How sure": traps["sure"].map(percent),
+            "Right": traps["right"].map(percent),
+        }
+    )
+    figure = quiz_charts.sureness_chart(curve, charts.HEIGHT, type_size=16)
+    said = quiz_findings.class_expected_and_right(tally(p, y), curve)
+    return Slide(said, table, figure, f"The class's curve: {quiz_findings.curve_in_words(curve)}")
+
+
+def _before_and_after(room: Room, first: Round, reveal: Reveal) -> Slide:
+    before = revealed(room, first)
+    moved = change(before.table.forecasts, reveal.table.forecasts) if before else None
+    if moved is None:
+        return Slide(quiz_findings.before_and_after(None))
+    figure = quiz_charts.before_and_after_chart(moved)
+    return Slide(quiz_findings.before_and_after(moved), quiz_findings.side_by_side(moved), figure, "Both quizzes")
+
+
+def _own_tally(reveal: Reveal, name: str) -> Finding:
+    return quiz_findings.expected_and_right(reveal.tallies[name])
+
+
+def _own_change(room: Room, first: Round, reveal: Reveal, name: str) -> Finding:
+    before = revealed(room, first)
+    return quiz_findings.own_before_and_after(before.tallies.get(name) if before else None, reveal.tallies[name])
+
+
+SCORES = ("questions", "adjusted_brier", "brier", "subjective_brier")
+LEADERBOARD = Step("The leaderboard", _leaderboard, findings.own_score, SCORES)
+ACCURACY = Step("Real accuracy", _accuracy, findings.own_accuracy, ("accuracy_rank", "error"))
+RANGES = Step("How firm is the order?", _rank_ranges, findings.own_range, ("rank_low", "rank_high"))
+WINS = Step("Who else could have won?", _replays, findings.own_wins, ("win_share",))
+CROWD = Step("The crowd", _crowd, findings.own_crowd)
+SURENESS = Step("How sure, how right", _sureness, _own_tally)
+
+
+def steps(room: Room) -> list[Step]:
+    if room.round.activity != QUIZ:
+        return [LEADERBOARD, ACCURACY if room.round.activity == PUZZLES else RANGES, WINS, CROWD]
+    earlier = [each for each in room.like(room.round) if each.step and each.number < room.current]
+    comparison = [
+        Step("Before and after", partial(_before_and_after, room, first), partial(_own_change, room, first))
+        for first in earlier[:1]
+    ]
+    return [SURENESS, LEADERBOARD, CROWD, *comparison]
 
 
 def step_view(room: Room, reveal: Reveal) -> None:
-    slide = steps(room)[room.step - 1][1](reveal)
+    step = steps(room)[room.round.step - 1]
+    slide = step.slide(reveal)
     finding(*slide.finding)
+    if slide.table is None or slide.figure is None:
+        return
     numbers, picture = st.columns(2, gap="large")
     with numbers:
-        _table(slide.table)
+        plain_table(slide.table, "questions" if step is SURENESS else "")
     with picture:
-        chart(slide.figure, alt=f"{slide.figure_shows}. {slide.finding[0]}")
+        chart(slide.figure, alt=f"{slide.figure_shows}. {slide.finding.headline}")
     note(" ".join(findings.small_print(reveal)))
-    if room.step == REVEAL_STEPS:
+    if step is CROWD:
         st.expander("What each method does").markdown(GLOSSARY)
 
 
+def method_and_scores(room: Room, reveal: Reveal) -> None:
+    """Everyone's numbers, as far as they have been revealed."""
+    so_far = [column for step in steps(room)[: room.round.step] for column in step.columns]
+    details(METHOD, lambda: findings.scoreboard(reveal, so_far) if so_far else reveal.sureness.reset_index())
+
+
 def question_table(room: Room, reveal: Reveal, entry: Entry | None = None) -> None:
-    questions = reveal.questions.reset_index(drop=True)
+    asked = reveal.questions.reset_index(drop=True)
     chances = {"You": pd.Series(entry.answers).rename(lambda number: number - 1)} if entry else {}
-    chances["Room"] = questions["crowd"]
-    if room.has_truth and room.step >= TRUTH_FROM_STEP:
-        chances["Truth"] = questions["true_probability"]
+    chances["Room"] = asked["crowd"]
+    if reveal.has_truth and room.round.step >= TRUTH_FROM_STEP:
+        chances["Truth"] = asked["true_probability"]
     shown = {title: values.map(percent, na_action="ignore") for title, values in chances.items()}
-    happened = questions["outcome"].map({1: "Yes", 0: "No"})
-    _table(pd.DataFrame({"Question": questions["text"], **shown, "Result": happened}).fillna("–"), "questions")
-    note("“Room” is the average of everyone's forecasts.")
+    happened = asked["outcome"].map({1: "Yes", 0: "No"})
+    frame = pd.DataFrame({"Question": asked["text"], **shown, "Result": happened}).fillna("–")
+    plain_table(frame, "questions", asked["solution"].tolist())
+    note("Each is the chance of yes. “Room” is the average of everyone's forecasts.")
 
 
-def take_away(room: Room, reveal: Reveal) -> None:
-    def explore(page: str) -> None:
-        people = counted(len(reveal.board), "participant")
-        simulated = f", {reveal.simulated} of them simulated" if reveal.simulated else ""
-        offer_dataset(Dataset(f"Room: {room.title}", reveal.table, f"A live room of {people}{simulated}."))
-        st.switch_page(st.Page(navigation.script(page)), query_params=navigation.data_query(page))
-
-    download_csv("Download as CSV", reveal.export, "forecastlab-room.csv")
-    with st.popover("Explore this data", icon=":material/arrow_forward:"):
-        for page in navigation.DATA_VIEWS:
-            st.button(navigation.PAGES[page].title, type="tertiary", on_click=explore, args=(page,))
+def data_buttons(room: Room, reveal: Reveal) -> None:
+    people = counted(len(reveal.board), "participant")
+    simulated = f", {reveal.simulated} of them simulated" if reveal.simulated else ""
+    title = f"Room: {room.title}" + (f", {round_title(room, room.round)}" if room.rounds[1:] else "")
+    dataset = Dataset(title, reveal.table, f"A live room of {people}{simulated}.")
+    take_away(
+        partial(offer_dataset, dataset), reveal.export, f"forecastlab-room-{room.current}-{room.round.activity}.csv"
+    )
 
 
-def _with_most_accurate(rows: pd.DataFrame, reveal: Reveal) -> pd.DataFrame:
-    extra = [reveal.ranked["accuracy_rank"].idxmin()] if reveal.has_truth else []
-    return reveal.ranked.loc[list(dict.fromkeys([*rows.index, *extra]))]
-
-
-def _people(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:
-    return pd.DataFrame({"Rank": rows["rank"], "Name": rows.index, **columns})
-
-
-def _table(frame: pd.DataFrame, kind: str = "") -> None:
-    """Plain HTML, since a data grid's type cannot be made large."""
-    rows = [f"<tr>{''.join(f'<td>{escape(str(cell))}</td>' for cell in row)}</tr>" for row in frame.to_numpy()]
-    head = "".join(f'<th scope="col">{title}</th>' for title in frame)
-    st.html(f'<table class="results {kind}"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>')
+def _with_named(ordered: pd.DataFrame, reveal: Reveal) -> list[str]:
+    """The first in this order, making way for those whom the sentences name."""
+    chosen = list(dict.fromkeys([*findings.named(reveal), *ordered.index]))[:SHOWN]
+    return [name for name in ordered.index if name in chosen]

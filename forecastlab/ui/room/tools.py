@@ -4,67 +4,81 @@ from functools import partial
 
 import streamlit as st
 
-from forecastlab.checks import InputError
-from forecastlab.ui.room import results
+from forecastlab.ui.room import lesson, results
+from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.keyring import keep_key
-from forecastlab.ui.room.live import act, revealed, store
-from forecastlab.ui.room.lobby import LOBBY, USUAL_CLASS
+from forecastlab.ui.room.live import act, attempt, questions, revealed, store
+from forecastlab.ui.room.lobby import USUAL_CLASS, leave
+from forecastlab.ui.settings import Choice
 from forecastlab.ui.text import literal, note
 from forecastlab.workshop.credentials import as_typed, grouped
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
 from forecastlab.workshop.views import Room
 
-OUTCOMES = {1: "Yes", 0: "No"}
+TAKING_PART = Choice("as", "View as", False, None, {False: "Facilitator", True: "Participant"})
+OUTCOMES = {"Yes": 1, "No": 0, "Not scored": None}
 
 
 def toolbar(room: Room, key: str) -> None:
-    with st.container(horizontal=True):
-        if room.step:
-            results.take_away(room, revealed(room))
-        if st.button("Remove an entry", icon=":material/person_remove:"):
-            _remove(room, key)
-        if room.is_open and st.button("Add simulated people", icon=":material/smart_toy:"):
-            _add_simulated(room, key)
-        if st.button("The room's key", icon=":material/key:"):
-            _key(room, key)
-        if st.button("Delete", icon=":material/delete:"):
-            _delete(room, key)
+    dialogs = [
+        ("Invite", "qr_code", _invite),
+        ("Remove an entry", "person_remove", _remove),
+        ("Add simulated people", "smart_toy", _add_simulated),
+        ("The room's key", "key", _key),
+        ("Delete", "delete", _delete),
+    ]
+    with st.container(horizontal=True, key="onward_tools", gap="xsmall"):
+        if room.round.step and room.round.is_guess:
+            lesson.download(room)
+        elif room.round.step and (reveal := revealed(room, room.round)):
+            results.data_buttons(room, reveal)
+        for label, icon, dialog in dialogs:
+            if st.button(label, icon=f":material/{icon}:"):
+                dialog(room, key)
+        TAKING_PART()
 
 
 def outcomes(room: Room, key: str) -> None:
-    def save(number: int, control: str, stored: int | None) -> None:
-        try:
-            store().set_outcomes(room.code, key, {number: st.session_state[control]})
-        except InputError as error:
-            st.session_state[control] = stored
-            st.toast(literal(str(error)), icon=":material/error:")
+    """Each shows what is stored, which another device may have changed. Choosing it again changes nothing."""
 
-    asked = zip(store().questions(room.code), store().outcomes(room.code, key), strict=True)
-    for number, (text, outcome) in enumerate(asked, 1):
-        control = f"outcome_{room.code}_{number}"
+    def save(number: int, control: str) -> None:
+        attempt(lambda: store().set_outcomes(room.code, key, room.current, {number: OUTCOMES[state[control]]}))
+
+    state, labels = st.session_state, {outcome: label for label, outcome in OUTCOMES.items()}
+    stored = zip(questions(room), store().outcomes(room.code, key, room.current), strict=True)
+    for number, (asked, outcome) in enumerate(stored, 1):
+        control = f"outcome_{room.code}_{room.current}_{number}"
+        if state.get(control) != labels[outcome]:
+            state[control] = labels[outcome]
         st.segmented_control(
-            literal(f"{number}. {text}"),
+            literal(f"{number}. {asked.text}"),
             list(OUTCOMES),
-            default=outcome,
-            format_func=OUTCOMES.__getitem__,
+            required=True,
             key=control,
-            on_change=partial(save, number, control, outcome),
+            on_change=partial(save, number, control),
             wrap=True,
         )
+
+
+@st.dialog("Join this room")
+def _invite(room: Room, key: str) -> None:
+    invitation(room, key="address_in_dialog")
 
 
 @st.dialog("Remove an entry")
 def _remove(room: Room, key: str) -> None:
     names = {person.id: person.name for person in store().attendance(room.code, key)}
     chosen = st.selectbox("Whose entry?", names, None, names.__getitem__, key="to_remove")
-    if st.button("Remove it and its answers", disabled=chosen is None) and chosen:
+    if st.button("Remove it and its answers", disabled=chosen is None, key="onward_remove") and chosen:
         act(partial(store().remove, room.code, key, chosen))
 
 
 @st.dialog("Add simulated people")
 def _add_simulated(room: Room, key: str) -> None:
-    people = st.number_input("How many? Each answers every question.", 1, MAX_PARTICIPANTS, USUAL_CLASS)
-    if st.button("Add them"):
+    people = st.number_input(
+        "How many? Each answers the open rounds, and every later one.", 1, MAX_PARTICIPANTS, USUAL_CLASS
+    )
+    if st.button("Add them", key="onward_add"):
         act(partial(store().add_simulated, room.code, key, people))
 
 
@@ -75,9 +89,10 @@ def _key(room: Room, key: str) -> None:
         "room's link there, choose “I am the facilitator” and enter the key from this file."
     )
     text = f"forecastlab room {grouped(room.code)}\nFacilitator's key: {grouped(as_typed(key))}\n"
-    st.download_button("Save the key file", lambda: text, f"room-{room.code}-key.txt", "text/plain", on_click="ignore")
+    name = f"room-{room.code}-key.txt"
+    st.download_button("Save the key file", lambda: text, name, "text/plain", on_click="ignore", key="onward_save")
     note("On a shared computer, save the key and then have this browser forget it.")
-    if st.button("I have saved it: forget it here"):
+    if st.button("I have saved it: forget it here", key="onward_forget"):
         act(partial(keep_key, room.code, None))
 
 
@@ -86,9 +101,8 @@ def _delete(room: Room, key: str) -> None:
     def delete() -> None:
         store().delete(room.code, key)
         keep_key(room.code, None)
-        del st.query_params["room"]
-        st.session_state.update(LOBBY)
+        leave()
 
     note("This erases the room, with every name and answer. It cannot be undone.")
-    if st.button("Delete the room for good", type="primary"):
+    if st.button("Delete the room for good", type="primary", key="onward_delete"):
         act(delete)

@@ -1,0 +1,20 @@
+"""What one person's two-choice answers say about their calibration."""
+
+import pandas as pd
+
+from forecastlab.analysis.sureness import answers_to_tell, sureness_curve, tally
+from forecastlab.calibration.verdict import calibration_test
+from forecastlab.charts.quiz import sureness_chart
+from forecastlab.findings import quiz as findings
+from forecastlab.ui.frame import say
+from forecastlab.ui.sections import chart
+from forecastlab.ui.text import note
+
+
+def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
+    """Draws the verdict and the curve, and gives the curve."""
+    say(findings.verdict(tally(p, y), calibration_test(p, y), answers_to_tell(p, y)))
+    curve = sureness_curve(p, y)
+    chart(sureness_chart(curve, height=300), f"Your curve: {findings.curve_in_words(curve)}.")
+    note("Each upright line is a 95% interval, which more answers would shorten.")
+    return curve

@@ -1,0 +1,117 @@
+"""The bar that leads a facilitator on: where the room is, and the one thing to press next."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import NamedTuple
+
+import streamlit as st
+
+from forecastlab.tours.in_class import positions
+from forecastlab.ui.room import activities, results
+from forecastlab.ui.room.live import act, attempt, store
+from forecastlab.ui.room.lobby import leave
+from forecastlab.ui.text import note
+from forecastlab.workshop.credentials import grouped
+from forecastlab.workshop.plans import REHEARSAL, next_in_plan
+from forecastlab.workshop.views import GUESSES_SHOWN, TRUTH_SHOWN, Room, Round
+
+MENU = "room_menu"
+
+
+class Move(NamedTuple):
+    label: str
+    action: Callable[[], object]
+
+
+class Place(NamedTuple):
+    title: str
+    forward: Move
+    back: Move | None
+
+
+def control_bar(room: Room, key: str) -> Place:
+    place = _in_a_lesson(room, key) if room.round.is_guess else _in_a_round(room, key)
+    with st.container(horizontal=True, vertical_alignment="center", key="onward_bar", gap="xsmall"):
+        where = f"{escape(room.title)} · code <b>{grouped(room.code)}</b>"
+        st.html(f'<h1>{escape(place.title)}</h1><p class="note">{where}</p>')
+        back = place.back or Move("Back", lambda: None)
+        st.button(back.label, key="back", disabled=place.back is None, on_click=attempt, args=[back.action])
+        st.button("Go to…", key="go_to", on_click=_open_menu)
+        # One button for every way forward, so that it keeps the keyboard's focus.
+        st.button(place.forward.label, key="forward", type="primary", on_click=attempt, args=[place.forward.action])
+    if st.session_state.pop(MENU, False):
+        _menu(room, key)
+    return place
+
+
+def _in_a_round(room: Room, key: str) -> Place:
+    number, step, name = room.current, room.round.step, activities.round_title(room, room.round)
+    set_open, reveal = (partial(action, room.code, key, number) for action in (store().set_open, store().reveal))
+    if room.round.is_open:
+        return Place(name, Move("Close the round", partial(set_open, False)), None)
+    if not step:
+        return Place(name, Move("Start the reveal", partial(reveal, 1)), Move("Reopen", partial(set_open, True)))
+    titles = [each.title for each in results.steps(room)]
+    return Place(
+        f"{name}, {step} of {len(titles)}: {titles[step - 1]}",
+        Move(f"Next: {titles[step]}", partial(reveal, step + 1)) if titles[step:] else _afterwards(room, key),
+        Move("Back", partial(reveal, step - 1)) if step > 1 else None,
+    )
+
+
+def _in_a_lesson(room: Room, key: str) -> Place:
+    shown, reveal = room.round, partial(store().reveal, room.code, key, room.current)
+    order = positions(shown.activity)
+    index = order.index(shown.position or 0)
+    if shown.step < TRUTH_SHOWN:
+        label = "Show the answer" if shown.step == GUESSES_SHOWN else "Show the guesses"
+        forward = Move(label, partial(reveal, shown.step + 1))
+    elif order[index + 1 :]:
+        forward = Move("Next step", partial(activities.go_to_step, room, key, order[index + 1]))
+    else:
+        forward = _afterwards(room, key)
+    back = Move("Back", partial(activities.go_to_step, room, key, order[index - 1])) if index else None
+    return Place(f"{activities.title(shown.activity)} · step {index + 1} of {len(order)}", forward, back)
+
+
+def _afterwards(room: Room, key: str) -> Move:
+    """A round that was left unfinished comes before anything new."""
+    latest = _latest_rounds(room)
+    if waiting := [each for each in latest if not each.step and each != room.round and not each.is_guess]:
+        name = activities.round_title(room, waiting[0])
+        return Move(f"Return to: {name}", partial(store().show, room.code, key, waiting[0].number))
+    if activity := next_in_plan(room):
+        return Move(f"Next: {activities.title(activity)}", partial(activities.begin, room, key, activity))
+    return Move("Finish the rehearsal", partial(leave, rehearsed=True)) if room.plan == REHEARSAL else _CHOOSE
+
+
+def _latest_rounds(room: Room) -> list[Round]:
+    """Each round, and each lesson's furthest step."""
+    return [each for each in room.rounds if not each.is_guess or each == room.like(each)[-1]]
+
+
+def _open_menu() -> None:
+    st.session_state[MENU] = True
+
+
+_CHOOSE = Move("Finish, or do more", _open_menu)
+
+
+@st.dialog("Go to…", width="medium")
+def _menu(room: Room, key: str) -> None:
+    note("The class stays in the room, and every phone follows.")
+    new, so_far = st.columns([3, 2], gap="medium")
+    with new:
+        activity, pack = activities.settings_of(activities.pick_kind("Something new", activities.KINDS))
+        if st.button("Start it", type="primary", key="onward_start"):
+            act(partial(activities.begin, room, key, activity, pack))
+    with so_far, st.container(key="onward_so_far", gap="xsmall"):
+        st.markdown("Return to")
+        for each in _latest_rounds(room):
+            state = "" if each.is_guess else " (open)" if each.is_open else "" if each.step else " (not revealed)"
+            if st.button(activities.round_title(room, each) + state, key=f"return_{each.number}", width="stretch"):
+                act(partial(store().show, room.code, key, each.number))
+        note("Finished? Each round has its own downloads, and the room stays until you delete it or it expires.")
+        if st.button("Leave the room", icon=":material/logout:", width="stretch"):
+            act(leave)

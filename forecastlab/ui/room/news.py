@@ -1,0 +1,56 @@
+"""Noticing that a room has moved on. Were 500 phones to ask for themselves, the server would do little else."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from forecastlab.workshop.database import StoreError
+from forecastlab.workshop.queries import NoSuchRoom
+from forecastlab.workshop.rooms import Rooms
+from forecastlab.workshop.views import Room
+
+LOOK_SECONDS = 0.1
+RENEW_SECONDS = 20
+"""A phone redraws itself this often in any case. One that stops doing so is forgotten."""
+
+
+class Listener(NamedTuple):
+    revision: int
+    wake: Callable[[], None]
+    since: float
+
+
+_listeners: dict[tuple[Rooms, str], dict[str, Listener]] = {}
+"""By store and room, then by visitor. Each room has a thread for as long as it is here."""
+_lock = threading.Lock()
+
+
+def listen(rooms: Rooms, drawn: Room, visitor: str, wake: Callable[[], None]) -> None:
+    """Call `wake` once, when the room is no longer as drawn. The change may come from another process."""
+    with _lock:
+        if (rooms, drawn.code) not in _listeners:
+            threading.Thread(target=_watch, args=(rooms, drawn.code), daemon=True).start()
+        _listeners.setdefault((rooms, drawn.code), {})[visitor] = Listener(drawn.revision, wake, time.monotonic())
+
+
+def _watch(rooms: Rooms, code: str) -> None:
+    while True:
+        time.sleep(LOOK_SECONDS)
+        try:
+            revision: float = rooms.room(code).revision
+        except NoSuchRoom:
+            revision = float("inf")
+        except StoreError:
+            revision = -1  # the next look may fare better
+        with _lock:
+            listeners, forgotten = _listeners[rooms, code], time.monotonic() - 3 * RENEW_SECONDS
+            behind = [each for each in listeners.values() if each.revision < revision]
+            waiting = {who: each for who, each in listeners.items() if each.revision >= revision}
+            _listeners[rooms, code] = {who: each for who, each in waiting.items() if each.since > forgotten}
+            if done := not _listeners[rooms, code]:
+                del _listeners[rooms, code]
+        for each in behind:
+            each.wake()
+        if done:
+            return

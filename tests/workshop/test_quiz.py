@@ -1,0 +1,143 @@
+"""The quiz's questions, against the source tables read in another way."""
+
+import json
+import random
+import re
+from collections import Counter
+from importlib.resources import files
+
+import pandas as pd
+import periodictable
+import plotly.data
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import forecastlab as fl
+from forecastlab.reading.export import to_csv
+from forecastlab.workshop.packs import quiz_pack
+from forecastlab.workshop.quiz import LEVELS, comparisons, quiz_round
+from forecastlab.workshop.record import LAST_SEED, read_record
+from forecastlab.workshop.topics import CITIES, SPELLINGS, TOPICS
+
+BY_TITLE = {topic.title: topic for topic in TOPICS}
+IN_SOURCE = {ours: theirs for theirs, ours in SPELLINGS.items()}
+# The words that ask for the larger figure, and the least margin: a difference, or a factor.
+ASKING = {
+    "Population": (r"Did (.+) have more people than (.+) in 2007\?", 0, 1.2),
+    "Life expectancy": (r"Was life expectancy higher in (.+) than in (.+) in 2007\?", 2.5, 0),
+    "Income": (r"Was (.+) richer per person than (.+) in 2007\?", 0, 1.3),
+    "Cities": (r"Is (.+) further north than (.+)\?", 1.48, 0),
+    "Atoms": (r"Is an atom of (.+) heavier than one of (.+)\?", 0, 1.12),
+    "Metals": (r"Is (.+) denser than (.+)\?", 0, 1.12),
+}
+
+
+def source_table(title):
+    if title == "Cities":
+        lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
+        places = {}
+        for _, where, zone, *_ in (line.split("\t") for line in lines if not line.startswith("#")):
+            digits = re.split("[+-]", where)[1].ljust(6, "0")
+            degrees = sum(int(digits[2 * n : 2 * n + 2]) / 60**n for n in range(3))
+            places[zone.split("/")[-1].replace("_", " ")] = -degrees if where[0] == "-" else degrees
+        return places
+    if title in ("Atoms", "Metals"):
+        return {each.name: each.mass if title == "Atoms" else each.density for each in periodictable.elements}
+    column = {"Population": "pop", "Life expectancy": "lifeExp", "Income": "gdpPercap"}[title]
+    return plotly.data.gapminder(year=2007).set_index("country")[column].to_dict()
+
+
+def figure_in(fact):
+    number = float(re.search(r"\d[\d,.]*", fact)[0].replace(",", ""))
+    return number * next((by for word, by in (("million", 1e6), ("billion", 1e9), ("south", -1)) if word in fact), 1)
+
+
+def every_question(topic):
+    return [pair for level in LEVELS for pair in comparisons(topic, level)]
+
+
+@pytest.mark.parametrize("title", BY_TITLE)
+def test_every_question_agrees_with_its_source_table(title):
+    source, (asking, difference, factor) = source_table(title), ASKING[title]
+    pairs = every_question(BY_TITLE[title])
+    assert len(pairs) > 100
+    for pair in [*pairs, *(each.swapped() for each in pairs)]:
+        names = [name.removeprefix("the ") for name in re.fullmatch(asking, pair.claim).groups()]
+        first, second = (source[IN_SOURCE.get(name, name)] for name in names)
+        assert [side.lower() for side in pair.sides] == [name.lower() for name in names]
+        assert pair.outcome == (first > second)
+        assert abs(first - second) >= difference
+        assert not factor or max(first, second) / min(first, second) >= factor
+        shown = list(map(figure_in, pair.facts))
+        assert shown == pytest.approx([first, second], rel=0.01, abs=50_000 if title == "Population" else 0.07)
+        assert pair.outcome == (shown[0] > shown[1])
+        assert shown[0] != shown[1]
+
+
+def test_there_are_thousands_of_distinct_questions_and_every_city_is_found():
+    distinct = {(topic.title, frozenset(pair.names)) for topic in TOPICS for pair in every_question(topic)}
+    assert len(distinct) == sum(len(every_question(topic)) for topic in TOPICS) > 11_000
+    assert len(BY_TITLE["Cities"].figures()) == len(CITIES)
+
+
+def test_a_few_figures_agree_with_an_atlas_and_a_handbook():
+    known = {("Cities", "Sydney"): -33.87, ("Cities", "London"): 51.51, ("Atoms", "gold"): 196.97}
+    known |= {("Metals", "iron"): 7.87, ("Population", "Germany"): 82.3e6, ("Life expectancy", "Japan"): 82.6}
+    for (title, name), figure in known.items():
+        assert BY_TITLE[title].figures()[name] == pytest.approx(figure, rel=0.005)
+
+
+@given(st.integers(0, LAST_SEED))
+def test_a_round_mixes_topics_and_levels_and_names_nothing_twice(seed):
+    chosen = quiz_round(random.Random(seed))
+    assert len({name for pair in chosen for name in pair.names}) == 20
+    assert Counter(pair.topic for pair in chosen) == {topic: topic.turns for topic in TOPICS}
+    distances = [pair.topic.distance(*pair.figures) for pair in chosen]
+    assert all(sum(low <= each < high for each in distances) in (3, 4) for low, high in LEVELS.values())
+
+
+def test_neither_the_first_side_nor_the_alphabet_gives_the_answer_away():
+    chosen = [pair for seed in range(100) for pair in quiz_round(random.Random(seed))]
+    for hits in (sum(pair.outcome for pair in chosen), sum(pair.names[0] < pair.names[1] for pair in chosen)):
+        assert abs(hits - 500) < 50  # three standard errors
+
+
+def test_a_challenge_keeps_its_questions():
+    """Links hold only the seed, so a change here changes what every shared challenge asks."""
+    assert [pair.names for pair in quiz_round(random.Random(7))[:3]] == [
+        ("fluorine", "iron"),
+        ("Seoul", "New York"),
+        ("Kuwait", "Bolivia"),
+    ]
+
+
+def test_a_rooms_second_quiz_repeats_nothing_either_way_round():
+    first = quiz_pack(100, chance=random.Random(0)).questions
+    second = quiz_pack(100, {each.text for each in first}, random.Random(0)).questions
+    assert len({(each.form["prompt"], *sorted(each.form["sides"])) for each in (*first, *second)}) == 200
+
+
+def stored(answers, version=1):
+    return json.dumps({"version": version, "round": 5, "answers": answers})
+
+
+def test_a_record_is_a_table_that_reads_back_and_counts_a_repeated_question_twice():
+    table = read_record(stored([[1, "Cities", "=A or B?", 30, 0], [2, "Cities", "=A or B?", 100, 0]])).table()
+    again = fl.read_forecasts(to_csv(table.forecasts))
+    assert again.forecasts["probability"].tolist() == [0.3, 1]
+    assert fl.leaderboard(again)["brier"].tolist() == pytest.approx([(0.09 + 1) / 2])
+    pd.testing.assert_series_equal(again.forecasts["question_text"], table.forecasts["question_text"])
+
+
+@pytest.mark.parametrize(
+    "text", ["", "null", "[1]", '{"version": 1}', stored([[1]]), stored([[1, "", "", 101, 0]]), stored([], "1")]
+)
+def test_a_damaged_record_gets_a_message(text):
+    with pytest.raises(fl.InputError, match="damaged"):
+        read_record(text)
+
+
+def test_a_later_record_is_refused():
+    with pytest.raises(fl.InputError, match=r"has format 2.*upgrade"):
+        read_record(stored([], 2))
