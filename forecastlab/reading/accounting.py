@@ -39,7 +39,8 @@ def mark_the_nameless(entries: Entries) -> None:
         if nameless[:-1].any() or labels.codes.min(initial=0) < 0:
             entries.ledger.set_aside(nameless[labels.codes], reason)
     if entries.option is not None and "" in entries.option.categories:
-        entries.option = entries.option.remove_categories([""])
+        named = entries.option.remove_categories([""])
+        entries.option = named if len(named.categories) else None
 
 
 def tabulate(entries: Entries, values: Values, *, mixed_options: bool) -> ForecastTable:
