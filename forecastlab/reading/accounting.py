@@ -10,6 +10,7 @@ from forecastlab.checks import Floats, Ints, Mask
 from forecastlab.codes import changes, compact, sorting_order
 from forecastlab.corrections import AmbiguityError, CellError
 from forecastlab.reading import vocabulary
+from forecastlab.reading.dates import possible_orders
 from forecastlab.reading.entries import Entries, Lookup
 from forecastlab.reading.history import history_of
 from forecastlab.reading.option_sets import Rows, gather
@@ -185,10 +186,11 @@ class _Accounts:
         twice = f"{quoted(name)} forecast {quoted(asked)} in row {rows[one]} and again in row {rows[other]}"
         if name.lower() in vocabulary.EMPTY:
             return AmbiguityError(f"{twice}. Does {quoted(name)} stand for no forecaster?", "missing", [name])
+        if orders := possible_orders(entries.roles):
+            return entries.roles.which("time", [*orders, ""], f"{twice}. Which column tells which came later")
         question = f"{twice}, and no time tells which came later. Which row counts in such cases"
-        if self.understood.layout == "question-columns" or (
-            self.understood.layout == "long" and not entries.roles.of("forecaster")
-        ):
+        layout = self.understood.layout
+        if layout == "question-columns" or (layout == "long" and not entries.roles.of("forecaster")):
             return AmbiguityError(
                 f"{question}, or are these two people (apart)?", "repeats", ["last", "first", "apart"]
             )

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from forecastlab.reading import cells
+from forecastlab.reading.groupings import is_key, varies_in_a_question
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.times import Times, date_orders, parse_times
 from forecastlab.reading.vocabulary import USUAL_NAMES, hints_at
 
 OF_THE_QUESTION = ("deadline", "resolved", "opens")
 _UNIX_SECONDS = (9e8, 4e9)
+_SMALLEST_DATE_IN_DIGITS = 19000101
 
 
 def by_name(roles: Roles) -> None:
@@ -25,7 +26,7 @@ def by_name(roles: Roles) -> None:
 def by_hint(roles: Roles) -> None:
     for role in ("until", *OF_THE_QUESTION):
         for name in _dates(roles) if roles.is_open(role) else ():
-            if hints_at(role, name) and (role == "until" or not _varies(roles, name)):
+            if hints_at(role, name) and (role == "until" or not varies_in_a_question(roles, name)):
                 roles.assign(role, name)
                 break
 
@@ -40,19 +41,29 @@ def by_values(roles: Roles) -> None:
     if in_a_form or not (time := roles.one("time")):
         return
     for role in ("deadline", "resolved"):
-        guessed = (
-            (name := roles.one(role)) and not getattr(roles.corrections, role) and not roles.has_usual_name(role, name)
-        )
-        if name and guessed and _share_before(roles, time, name) < 0.5:
-            roles.assign(role)
+        for name in roles.of(role):
+            is_guess = not (getattr(roles.corrections, role) or roles.has_usual_name(role, name))
+            if is_guess and not _mostly_before(roles, time, name):
+                roles.assign(role)
     for name in _dates(roles):
-        if roles.is_open("until") and hints_at("deadline", name) and _varies(roles, name):
+        if roles.is_open("until") and hints_at("deadline", name) and varies_in_a_question(roles, name):
             roles.assign("until", name)
     end_unknown = roles.is_open("deadline") and not roles.one("resolved")
-    ends = [name for name in _dates(roles) if end_unknown and _share_before(roles, time, name) > 0.9]
-    if (ends := [name for name in ends if not _varies(roles, name)]) and _varies(roles, time):
-        question = "Forecasts are averaged over a question's life if its end is known. Which column holds the end"
+    ends = [name for name in _dates(roles) if end_unknown and _mostly_before(roles, time, name)]
+    if (ends := [name for name in ends if not varies_in_a_question(roles, name)]) and varies_in_a_question(roles, time):
+        question = "Forecasts count only until a question closes. Which column says when it does"
         raise roles.which("deadline", [*ends, ""], question)
+
+
+def possible_orders(roles: Roles) -> list[str]:
+    """Columns of numbers that could put someone's forecasts in order: a round, or a date in digits, but no row's id."""
+    profile, keys = roles.profile, [name for role in ("question", "forecaster", "option") for name in roles.of(role)]
+
+    def fits(name: str) -> bool:
+        is_dated = np.nanmin(profile.numbers(name)) >= _SMALLEST_DATE_IN_DIGITS
+        return (is_dated or profile.share_distinct(name) <= 0.5) and is_key(roles, [*keys, name])
+
+    return [name for name in roles.free if roles.is_open("time") and profile.is_whole(name) and fits(name)]
 
 
 def _find_time(roles: Roles, in_a_form: bool) -> None:
@@ -60,14 +71,15 @@ def _find_time(roles: Roles, in_a_form: bool) -> None:
     dates = _dates(roles)
 
     def promise(name: str) -> tuple[bool, bool, int, bool]:
-        late = any(_share_before(roles, name, end) < 0.5 for end in ends)
+        late = not all(_mostly_before(roles, name, end) for end in ends)
         place = usual.index(roles.plain(name)) if roles.plain(name) in usual else len(usual)
-        return not (in_a_form or _varies(roles, name)), late, place, not hints_at("time", name)
+        return not (in_a_form or varies_in_a_question(roles, name)), late, place, not hints_at("time", name)
 
     ranked = sorted(dates, key=promise) if len(dates) > 1 else dates
-    if not ranked or not (
-        in_a_form or roles.has_usual_name("time", ranked[0]) or hints_at("time", ranked[0]) or _varies(roles, ranked[0])
-    ):
+    if not ranked:
+        return
+    is_named = roles.has_usual_name("time", ranked[0]) or hints_at("time", ranked[0])
+    if not (in_a_form or is_named or varies_in_a_question(roles, ranked[0])):
         return
     if not in_a_form and len(ranked) > 1:
         rivals = [name for name in ranked[1:] if promise(name)[:2] == (False, False) and not hints_at("deadline", name)]
@@ -95,44 +107,22 @@ def _is_unix_time(roles: Roles, name: str) -> bool:
     return any(_UNIX_SECONDS[0] < middle / unit < _UNIX_SECONDS[1] for unit in (1, 1000))
 
 
-def _varies(roles: Roles, name: str) -> bool:
-    """Whether the rows of one question differ in it, empty cells aside."""
-    questions = [each for each in roles.of("question") if each != name]
-    if not questions:
-        return False
-    profile = roles.profile
-    filled = profile.filled[profile.index[name]]
-    sampled = np.stack([profile.labels(each)[filled] for each in (*questions, name)])
-    if np.unique(sampled, axis=1).shape[1] > np.unique(sampled[:-1], axis=1).shape[1]:
-        return True
-    if profile.positions.size == len(roles.sheet.rows):
-        return False
-    filled = ~roles.sheet[name].empty()
-    question, value = (
-        cells.combinations([roles.sheet[each] for each in questions])[filled],
-        roles.sheet[name].coded.codes[filled],
-    )
-    one = np.zeros(question.max(initial=0) + 1, value.dtype)
-    one[question] = value
-    return bool((one[question] != value).any())
+def _sampled(roles: Roles, name: str, other: str, *, other_ends: bool = False) -> tuple[Times, Times]:
+    """Two columns' times, with day and month in the same order."""
+    columns = [roles.sheet[each].take(roles.profile.positions) for each in (name, other)]
+    order = roles.understood.date_order or next(iter(date_orders(columns)), None)
+    return parse_times(columns[0], order)[0], parse_times(columns[1], order, ending=other_ends)[0]
 
 
-def _sampled(roles: Roles, name: str, *, ending: bool = False) -> Times:
-    column = roles.sheet[name].take(roles.profile.positions)
-    orders = date_orders([column])
-    return parse_times(column, roles.understood.date_order or next(iter(orders), None), ending=ending)[0]
-
-
-def _share_before(roles: Roles, name: str, end: str) -> float:
-    times, ends = _sampled(roles, name), _sampled(roles, end, ending=True)
-    known = ~(np.isnat(times) | np.isnat(ends))
-    return float((times <= ends)[known].mean()) if known.any() else 1.0
+def _mostly_before(roles: Roles, name: str, end: str) -> bool:
+    times, ends = _sampled(roles, name, end, other_ends=True)
+    return bool((times <= ends).sum() >= (times > ends).sum())
 
 
 def _order_differs(roles: Roles, first: str, second: str) -> bool:
     """Whether the two would put someone's forecasts of a question in different orders."""
     keys = [roles.profile.labels(name) for role in ("question", "forecaster", "option") for name in roles.of(role)]
-    one, other = _sampled(roles, first), _sampled(roles, second)
+    one, other = _sampled(roles, first, second)
     order = np.lexsort((other, one, *keys))
     same = np.all([key[order][1:] == key[order][:-1] for key in keys], axis=0)
     return bool((same & (other[order][1:] < other[order][:-1])).any())

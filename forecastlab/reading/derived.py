@@ -7,13 +7,14 @@ import numpy as np
 
 from forecastlab.checks import Floats
 from forecastlab.reading.roles import Roles
-from forecastlab.reading.vocabulary import hints_at
+from forecastlab.reading.vocabulary import hints_at, words_in
 
 MOST_COMPARED, MOST_ROWS = 60, 300
 FEWEST_TO_SUSPECT, FEWEST_TO_BE_SURE = 3, 5
 """On fewer rows, two people's forecasts can be related by chance."""
+OPPOSITE = "the opposite of"
 _FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
-    "the opposite of": lambda p, y: [1 - p],
+    OPPOSITE: lambda p, y: [1 - p],
     "a score of": lambda p, y: [
         *((p - y) ** 2, 2 * (p - y) ** 2, 1 - (p - y) ** 2, abs(p - y), 1 - abs(p - y)),
         *(-np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
@@ -46,9 +47,12 @@ def leave_out_derived(roles: Roles, in_order: list[str]) -> dict[str, str]:
     for name in in_order:
         how, source, rows = next(_relations(roles, name, kept), ("", "", 0))
         hinted = any(hints_at(kind, name) for kind in ("not a forecast", "probability", "forecast", "picked", "no"))
+        hinted |= bool(source) and f" {words_in(source)} " in f" {words_in(name)} "
+        # Among several people, one may well say only 0 and 1, and side with another throughout.
+        is_telling = how in ("a score of", "worked out from") or (how == "a rounding of" and len(in_order) == 2)
         if name in roles.of("forecast_columns") or rows < (2 if hinted else FEWEST_TO_SUSPECT):
             kept.append(name)
-        elif hinted or (rows >= FEWEST_TO_BE_SURE and how in ("a score of", "worked out from")):
+        elif hinted or (rows >= FEWEST_TO_BE_SURE and is_telling):
             roles.left_out[name] = f"{how} “{source}”"
         else:
             doubts[name] = f"is {how} “{source}”"
@@ -61,17 +65,12 @@ def find_summaries(roles: Roles, names: list[str]) -> None:
     plain = [name for name in names if not (hints_at("average", name) or hints_at("not a forecast", name))]
     suspects = names if len(names) <= MOST_COMPARED else [names[0], *names[-3:]]
     for name in reversed(suspects):
-        others = [
-            other
-            for other in (plain if len(plain) > 1 else names)
-            if other != name and other not in roles.averages and other not in roles.left_out
-        ]
+        known = {name, *roles.averages, *roles.left_out}
+        others = [other for other in (plain if len(plain) > 1 else names) if other not in known]
         if len(others) < 2:
             continue
-        own, theirs = (
-            profile.numbers(name)[:MOST_ROWS],
-            np.array([profile.numbers(other)[:MOST_ROWS] for other in others]),
-        )
+        own = profile.numbers(name)[:MOST_ROWS]
+        theirs = np.array([profile.numbers(other)[:MOST_ROWS] for other in others])
         rows = ~np.isnan(own) & ((~np.isnan(theirs)).sum(axis=0) > 1)
         own, theirs = own[rows], theirs[:, rows]
         at_an_end = name in (names[0], names[-1]) or len(others) > 2
@@ -88,11 +87,27 @@ def find_summaries(roles: Roles, names: list[str]) -> None:
                 break
 
 
+def has_an_opposite(roles: Roles, name: str) -> bool:
+    profile = roles.profile
+    totals = profile.number[:, :MOST_ROWS] + profile.numbers(name)[:MOST_ROWS]
+    whole = np.isclose(totals, 100 if profile.is_large(name) else 1, rtol=0.011)
+    return bool((whole.mean(axis=1) > 0.5).any())
+
+
 def follows_a_threshold(classes: Floats, chances: Floats) -> bool:
     """Whether yes is given just where the chance is high, as a classifier's label is."""
     high, low = chances[classes == 1], chances[classes == 0]
     high, low = high[~np.isnan(high)], low[~np.isnan(low)]
     return bool(high.size and low.size and low.max() <= high.min() and low.min() < 0.5)
+
+
+def tracks(values: Floats, target: Floats, strictness: float = 2) -> bool:
+    """Whether they rise and fall together by more than this many standard errors."""
+    both = ~np.isnan(values + target)
+    if both.sum() < FEWEST_TO_SUSPECT or not (np.ptp(values[both]) and np.ptp(target[both])):
+        return False
+    standard_error = max(both.sum(), FEWEST_TO_BE_SURE) ** -0.5  # or no correlation on four rows could pass
+    return bool(np.corrcoef(values[both], target[both])[0, 1] > strictness * standard_error)
 
 
 def _relations(roles: Roles, name: str, sources: list[str]) -> Iterator[tuple[str, str, int]]:
@@ -102,7 +117,7 @@ def _relations(roles: Roles, name: str, sources: list[str]) -> Iterator[tuple[st
     unit = 100 if profile.is_large(name) and not profile.is_small(name) else 1
     for source in sources:
         p = profile.chances(source)[:MOST_ROWS]
-        if profile.is_verdict(name) and not profile.is_verdict(source):
+        if profile.is_verdict(name) and not (profile.is_large(name) or profile.is_verdict(source)):
             classes = profile.outcomes(name)[:MOST_ROWS]
             if follows_a_threshold(classes, p) or _rows_alike(classes, (abs(p - y) < 0.5) + 0 * y, 0):
                 yield "a rounding of", source, int((~np.isnan(classes + p)).sum())

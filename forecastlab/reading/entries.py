@@ -112,22 +112,18 @@ def entries_of(roles: Roles) -> Entries:
 
 
 def _people(roles: Roles) -> Labels:
-    sheet, in_a_form = roles.sheet, roles.understood.layout == "question-columns"
-    if names := roles.of("forecaster"):
+    sheet, names, apart = roles.sheet, roles.of("forecaster"), roles.understood.repeats == "apart"
+    by_row = apart or roles.understood.layout == "question-columns"  # a form need not ask for a name
+    if names:
         people = cells.identities([sheet[name] for name in names])
     else:
-        people = pd.Categorical.from_codes(
-            np.zeros(len(sheet.rows), np.int8),
-            pd.Index(["" if in_a_form or roles.understood.repeats == "apart" else SOLE_FORECASTER]),
-        )
-    if not (in_a_form or roles.understood.repeats == "apart"):
+        people = Column.of(["" if by_row else SOLE_FORECASTER]).labels.repeat(len(sheet.rows))
+    if not by_row:
         return people
     named, rows = pd.Series(people).astype("str"), _row_names(sheet.rows)
-    if roles.understood.repeats == "apart":
+    if apart:
         named = named.mask(named.duplicated(keep=False) & (named != ""), cells.joined([named, rows]))
-    return Column.of(
-        named.mask(cells.is_among(named, ("", "anonymous")), rows)
-    ).labels  # a form need not ask for a name
+    return Column.of(named.mask(cells.is_among(named, ("", "anonymous")), rows)).labels
 
 
 def _questions(roles: Roles, position: Ints | slice) -> Labels:

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.checks import Floats, InputError
+from forecastlab.checks import InputError
 from forecastlab.codes import changes
-from forecastlab.corrections import AmbiguityError, Answer
-from forecastlab.reading import cells, derived, vocabulary
+from forecastlab.corrections import AmbiguityError
+from forecastlab.reading import cells, derived, strangers, vocabulary
+from forecastlab.reading.derived import tracks
 from forecastlab.reading.roles import Roles
+from forecastlab.reading.strangers import kind_of
 from forecastlab.reading.verdicts import spelled, verdicts
 from forecastlab.reading.vocabulary import hints_at
 from forecastlab.wording import all_quoted, quoted
 
-_MOST_DOUBTED_BY_VALUES = 40
-_UNRELATED = "has nothing to do with the others or the outcome"
+NAMED, HINTED, UNNAMED, NAMED_OTHERWISE = range(4)
+"""How far a column's name speaks for probabilities: it says so, it may, it says nothing, or it speaks against."""
 _FILLER = {"prob", "probability", "p", "outcome", "win", "won", "winner", "team", "y", "is", "of", "the", "name"}
 
 
@@ -47,7 +50,9 @@ def _says_probability(roles: Roles, name: str) -> bool:
 def likeliest(roles: Roles, but: Sequence[str] = ()) -> str | None:
     """The column of probabilities, as far as can be told before the layout is known."""
     names = [name for name in candidates(roles) if name not in but]
-    return roles.one("probability") or next(iter(_by_promise(roles, names)), None)
+    names = sorted(names, key=lambda name: _doubt_in_name(roles, name))[: derived.MOST_COMPARED]
+    best = min(names, key=lambda name: (_promise(roles, name), _brier(roles, name)), default=None)
+    return roles.one("probability") or best
 
 
 def find(roles: Roles) -> None:
@@ -56,16 +61,20 @@ def find(roles: Roles) -> None:
         return roles.settle(layout="long")
     _release(roles, "probability")
     names = require_some(roles, candidates(roles))
-    doubts = derived.leave_out_derived(roles, _by_promise(roles, names)) if len(names) <= derived.MOST_COMPARED else {}
+    doubts = {}
+    if len(names) <= derived.MOST_COMPARED:
+        doubts = derived.leave_out_derived(roles, sorted(names, key=lambda name: _promise(roles, name)))
     names = [name for name in names if name not in roles.left_out]
     if (layout or _layout(roles, names, doubts)) == "long":
-        roles.assign("probability", _the_probability(roles, names, doubts))
+        roles.assign("probability", _of_yes(roles, _the_probability(roles, names, doubts)))
         return roles.settle(layout="long")
 
     _release(roles, "forecaster")
     derived.find_summaries(roles, names)
-    doubts |= _strangers(roles, [name for name in names if name not in roles.left_out])
-    _ask_about(roles, {name: why for name, why in doubts.items() if name not in roles.left_out})
+    kept = {name: _doubt_in_name(roles, name) for name in names if name not in roles.left_out}
+    vouched = [name for name, doubt in kept.items() if doubt < UNNAMED]
+    doubts |= strangers.find(roles, [*kept], vouched, [name for name in kept if kept[name] < NAMED_OTHERWISE])
+    strangers.ask_about(roles, {name: why for name, why in doubts.items() if name not in roles.left_out})
     _take(roles, [name for name in names if name not in roles.left_out])
     return roles.settle(layout="forecaster-columns")
 
@@ -73,17 +82,19 @@ def find(roles: Roles) -> None:
 def in_a_form(roles: Roles, keys: pd.Series) -> None:
     """Any column of numbers may be a question, unless it has no outcome and is on another scale than those that do."""
     profile, sheet = roles.profile, roles.sheet
-    numeric = [name for name in sheet.names if name in roles.of("forecast_columns") or profile.could_be_forecasts(name)]
-    known = set(np.array(numeric)[cells.comparable(question_labels(numeric)).isin(keys)])
+    numeric = [name for name in sheet.names if name in roles.of("forecast_columns") or profile.is_number(name)]
+    has_outcome = cells.comparable(question_labels(numeric)).isin(keys).to_numpy()
     if row := roles.understood.answer_row:
-        answers = sheet.row(int(np.searchsorted(sheet.rows, row)))
-        known |= set(
-            np.array(numeric)[~np.isnan(verdicts(spelled(pd.Series([answers[name] for name in numeric], dtype="str"))))]
-        )
+        in_row = sheet.row(int(np.searchsorted(sheet.rows, row)))
+        answers = pd.Series([in_row[name] for name in numeric], dtype="str")
+        # A row's own number may be 1 or 100, but never yes: under a word, even a lone typo is meant as a forecast.
+        fits = np.isnan(cells.numbers(answers)) | np.array([*map(profile.could_be_forecasts, numeric)], bool)
+        has_outcome = has_outcome | (fits & ~np.isnan(verdicts(spelled(answers))))
+    known = set(compress(numeric, has_outcome))
     names = {*candidates(roles), *known.intersection(roles.free)}
     if known and not any(map(profile.is_large, known)):
-        strangers = {name for name in names - known - set(roles.of("forecast_columns")) if profile.is_large(name)}
-        roles.left_out |= dict.fromkeys(sorted(strangers), "on another scale than the questions")
+        large = {name for name in names - known - set(roles.of("forecast_columns")) if profile.is_large(name)}
+        roles.left_out |= dict.fromkeys(sorted(large), "on another scale than the questions")
     _take(roles, [name for name in sheet.names if name in names and name not in roles.left_out])
 
 
@@ -110,71 +121,69 @@ def sharing_a_stem(names: Sequence[str], other: str) -> str | None:
     return sharing[0] if len(sharing) == 1 else None
 
 
-def tracks(values: Floats, target: Floats, strictness: float = 2) -> bool:
-    """Whether they rise and fall together by more than this many standard errors."""
-    both = ~np.isnan(values + target)
-    if both.sum() < 3 or not (np.ptp(values[both]) and np.ptp(target[both])):
-        return False
-    return bool(
-        np.corrcoef(values[both], target[both])[0, 1] > min(strictness / np.sqrt(both.sum()), strictness * 0.45)
-    )
-
-
-def _by_promise(roles: Roles, names: list[str]) -> list[str]:
-    by_name = sorted(names, key=lambda name: _doubt_in_name(roles, name))[: derived.MOST_COMPARED]
-    return sorted(by_name, key=lambda name: _promise(roles, name))
-
-
-def _promise(roles: Roles, name: str) -> tuple[int, bool, bool, bool, float]:
+def _promise(roles: Roles, name: str) -> tuple[int, bool, int, int]:
     """Sorts the likeliest column of probabilities first; of a pair that sum to 1, the chance of yes."""
-    profile, outcome = roles.profile, roles.one("outcome")
-    misses = (profile.chances(name) - profile.outcomes(outcome)) ** 2
-    brier = float(misses[~np.isnan(misses)].mean()) if (~np.isnan(misses)).any() else 0.0
+    outcome = roles.one("outcome")
+    p, y = roles.profile.chances(name), roles.profile.outcomes(outcome)
     has_stem = bool(outcome and sharing_a_stem([name], outcome))
-    return _doubt_in_name(roles, name), not has_stem, hints_at("no", name), not hints_at("yes", name), round(brier, 1)
+    direction = tracks(p, y) - tracks(-p, y)
+    side = -1 if hints_at("no", name) else int(hints_at("yes", name))
+    if side and _doubt_in_name(roles, name) > HINTED and not derived.has_an_opposite(roles, name):
+        side = 0  # the 1 in "model1" names no class
+    return _doubt_in_name(roles, name), not has_stem, -side, -direction
+
+
+def _brier(roles: Roles, name: str) -> float:
+    misses = (roles.profile.chances(name) - roles.profile.outcomes(roles.one("outcome"))) ** 2
+    return float(np.nansum(misses) / max((~np.isnan(misses)).sum(), 1))
+
+
+def _of_yes(roles: Roles, name: str) -> str:
+    """Of two columns that sum to 1, only their names or the outcomes can tell which is the chance of yes."""
+    for other, why in roles.left_out.items():
+        if why == f"{derived.OPPOSITE} “{name}”" and _promise(roles, other) == _promise(roles, name):
+            raise roles.which("probability", [name, other], "Two columns add up to 100%. Which is the chance of yes")
+    return name
 
 
 def _doubt_in_name(roles: Roles, name: str) -> int:
-    """0 for a name that says probability, 1 for one that may, 2 for one that says nothing, and 3 against."""
-    if roles.profile.is_verdict(name) and not hints_at("probability", name):
-        return 3
-    against = hints_at("not a forecast", name)
+    profile, against = roles.profile, hints_at("not a forecast", name)
     if hints_at("probability", name):
-        return 2 if against else 0
-    if roles.profile.is_small(name) and roles.profile.is_whole(name) and not roles.has_usual_name("probability", name):
-        return 3 if against else 2
-    return 3 if against else 1 if hints_at("forecast", name) else 2
+        return UNNAMED if against else NAMED
+    if against or (profile.is_verdict(name) and not profile.is_large(name)):
+        return NAMED_OTHERWISE
+    if profile.is_small(name) and profile.is_whole(name) and not roles.has_usual_name("probability", name):
+        return UNNAMED
+    names_the_outcome = vocabulary.words_in(roles.one("outcome") or "").startswith(f"{vocabulary.words_in(name)} ")
+    return HINTED if hints_at("forecast", name) or names_the_outcome else UNNAMED
 
 
 def _layout(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
     profile = roles.profile
-    likely = [name for name in names if _doubt_in_name(roles, name) < 3 and name not in doubts]
-    hinted = [name for name in likely if _doubt_in_name(roles, name) < 2]
+    likely = [name for name in names if _doubt_in_name(roles, name) < NAMED_OTHERWISE and name not in doubts]
+    hinted = [name for name in likely if _doubt_in_name(roles, name) < UNNAMED]
     usual = [name for name in hinted if roles.has_usual_name("probability", name)]
     if hinted and not roles.corrections.forecast_columns:
-        large = [profile.is_large(name) and not profile.is_small(name) for name in likely]
-        scale = large[likely.index((usual or hinted)[0])]
-        likely = [
-            name
-            for name, own in zip(likely, large, strict=True)
-            if name in hinted or (own == scale and not profile.is_small(name))
-        ]
+        scale = "percent" if kind_of(roles, (usual or hinted)[0]) == "percent" else "fraction"
+        likely = [name for name in likely if name in hinted or kind_of(roles, name) == scale]
+    if _is_a_bare_contest(roles, names):
+        return "forecaster-columns"
     if len(likely) < 2:
         return "forecaster-columns" if roles.corrections.forecast_columns or (doubts and not hinted) else "long"
-    if people := roles.of("forecaster"):
+    if roles.of("forecaster"):
         # With a row a question and several columns of forecasts, "Who" says whose task it is.
         questions = roles.of("question")
-        one_each = bool(questions) and profile.share_distinct(questions[0]) == 1
-        owns = one_each and not hinted and (len(profile.distinct(people[0])) > 1 or len(likely) > 1)
+        owns = bool(questions) and profile.share_distinct(questions[0]) == 1 and not hinted
         return "forecaster-columns" if owns and not roles.corrections.forecaster else "long"
     if roles.corrections.forecast_columns:
         return "forecaster-columns"
     if not hinted:
         return "forecaster-columns" if _look_like_peers(roles, likely) else "long"
-    if len(hinted) == len(likely) and not usual and len({_doubt_in_name(roles, name) for name in hinted}) == 1:
-        return "forecaster-columns"
-    if len(hinted) == len(likely) and len({_doubt_in_name(roles, name) for name in hinted}) > 1:
-        return "long"
+    if hinted == likely:
+        if len({_doubt_in_name(roles, name) for name in hinted}) > 1:
+            return "long"
+        if not usual:
+            return "forecaster-columns"
     first = (usual or hinted)[0]
     others = [name for name in likely if name != first]
     question = (
@@ -184,46 +193,53 @@ def _layout(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
     raise AmbiguityError(question, "layout", ["forecaster-columns", "long"])
 
 
+def _is_a_bare_contest(roles: Roles, names: list[str]) -> bool:
+    """A question, an outcome and people's names, with too few columns or rows to compare them."""
+    is_small = len(names) == 1 or roles.profile.positions.size < derived.FEWEST_TO_SUSPECT
+    is_bare = names == roles.free and not (roles.left_out or roles.of("forecaster") or roles.of("option"))
+    is_named = all(roles.has_usual_name(role, name) for role in ("question", "outcome") for name in roles.of(role)[:1])
+    unnamed = not any(
+        hints_at(kind, name) for name in names[:10] for kind in ("probability", "forecast", "not a forecast")
+    )
+    return is_small and is_bare and is_named and unnamed and bool(roles.of("question"))
+
+
 def _look_like_peers(roles: Roles, names: list[str]) -> bool:
-    """Whether they are all on one scale, or else at least two of them follow the outcome."""
-    if len({_kind(roles, name) for name in names} - {"certain"}) < 2:
+    """Whether they are all on one scale, or else at least two of them follow the outcome or each other."""
+    profile = roles.profile
+    if len({kind_of(roles, name) for name in names} - {"certain"}) < 2 or all(map(profile.could_be_odds, names)):
         return True
-    y = roles.profile.outcomes(roles.one("outcome"))
-    graded = [roles.profile.chances(name) for name in names if not roles.profile.is_small(name)][
-        :_MOST_DOUBTED_BY_VALUES
-    ]
+    y = profile.outcomes(roles.one("outcome"))
+    graded = [profile.chances(name) for name in names if not profile.is_small(name)][: strangers.MOST_COMPARED]
     return sum(tracks(each, y, 1) or tracks(each, graded[place - 1], 1) for place, each in enumerate(graded)) > 1
 
 
 def _the_probability(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
     profile, outcome = roles.profile, roles.one("outcome")
     names = [name for name in names if name not in doubts]
-    if graded := [name for name in names if not profile.is_verdict(name)]:
-        names = [
-            name
-            for name in names
-            if name in graded or (roles.has_usual_name("probability", name) and hints_at("probability", name))
-        ]
+    if not all(map(profile.is_verdict, names)):
+        names = [name for name in names if not profile.is_verdict(name) or _says_probability(roles, name)]
     least = min(_doubt_in_name(roles, name) for name in names)
     best = [name for name in names if _doubt_in_name(roles, name) == least]
     usual = [name for name in names if roles.has_usual_name("probability", name) and not profile.is_small(name)]
     if len(usual) == 1 and usual[0] in best:
         return usual[0]
-    if usual and least < 2:
+    if usual and least < UNNAMED:
         return roles.the_only("probability", [*dict.fromkeys([*usual, *best])], "Which column holds the probabilities")
     if len(best) > 1:
         best = [name for name in best if not _is_a_fact_of_the_question(roles, name)] or best
+        best = [name for name in best if not (profile.is_small(name) and profile.is_whole(name))] or best
     name = (outcome and sharing_a_stem(best, outcome)) or roles.the_only(
         "probability", best, "Which column holds the probabilities"
     )
-    if least < 2 or roles.has_usual_name("probability", name):
+    if least < UNNAMED or roles.has_usual_name("probability", name):
         return name
     is_fact = _is_a_fact_of_the_question(roles, name)
-    if is_fact and least == 3:
+    if is_fact and least == NAMED_OTHERWISE:
         raise InputError(
             f"No column holds probabilities: {profile.shown(name)} is the same for everyone on a question."
         )
-    if is_fact or least == 3 or not _beats_the_base_rate(roles, name):
+    if is_fact or least == NAMED_OTHERWISE or not _beats_the_base_rate(roles, name):
         raise roles.which("probability", [*names, ""], "No column is plainly the probabilities. Which holds them")
     return name
 
@@ -239,89 +255,19 @@ def _is_a_fact_of_the_question(roles: Roles, name: str) -> bool:
 
 
 def _beats_the_base_rate(roles: Roles, name: str) -> bool:
-    y = roles.profile.outcomes(roles.one("outcome"))
-    known = ~np.isnan(y + roles.profile.numbers(name))
+    profile = roles.profile
+    y = profile.outcomes(roles.one("outcome"))
+    known = ~np.isnan(y + profile.numbers(name))
     if not known.any():
         return True
-    readings = [roles.profile.chances(name), roles.profile.odds(name), roles.profile.numbers(name) / 10]
-    worst = max(y[known].var(), 0.25 * (known.sum() < 10))
-    return any(np.mean((p - y)[known] ** 2) <= worst for p in readings[: 3 if roles.profile.is_small(name) else 1])
-
-
-def _strangers(roles: Roles, names: list[str]) -> dict[str, str]:
-    """Columns that are unlike the other forecasters', with how. Those whose name is against them too are left out."""
-    profile, doubts = roles.profile, {}
-    said = {*roles.of("forecast_columns"), *roles.averages}
-    kinds = {name: _kind(roles, name) for name in names}
-    graded = [name for name in names if kinds[name] in ("percent", "fraction") and _doubt_in_name(roles, name) < 3]
-    chances = np.array([profile.chances(name) for name in graded]).reshape(len(graded), profile.positions.size)
-    for name in (name for name in names if name not in said):
-        against = hints_at("not a forecast", name) and not hints_at("probability", name)
-        full = profile.filled[profile.index[name]].mean() > 0.9 and profile.positions.size >= derived.FEWEST_TO_SUSPECT
-        others = (
-            [index for index, other in enumerate(graded) if other != name]
-            if full and len(names) <= _MOST_DOUBTED_BY_VALUES
-            else []
-        )
-        how = (
-            _how_unlike(roles, name, kinds[name], [kinds[graded[index]] for index in others], chances[others])
-            if others
-            else ""
-        )
-        if how == _UNRELATED and _doubt_in_name(roles, name) < 2:
-            continue
-        if how and against:
-            roles.left_out[name] = f"no forecaster: it {how}"
-        elif how or (against and len(names) <= _MOST_DOUBTED_BY_VALUES):
-            doubts[name] = how or "has a name that suggests other numbers"
-    return doubts
-
-
-def _kind(roles: Roles, name: str) -> str:
-    profile = roles.profile
-    if profile.is_verdict(name) and not (profile.verdict[profile.index[name]] == 0.5).any():
-        return "certain"
-    return "small" if profile.is_small(name) else "percent" if profile.is_large(name) else "fraction"
-
-
-def _how_unlike(roles: Roles, name: str, kind: str, their_kinds: list[str], theirs: Floats) -> str:
-    own, y = roles.profile.chances(name), roles.profile.outcomes(roles.one("outcome"))
-    known = ~np.isnan(theirs)
-    crowd = np.where(known, theirs, 0).sum(axis=0) / np.where(known.any(axis=0), known.sum(axis=0), np.nan)
-    in_step = tracks(own, crowd) or tracks(own, y)
-    if kind == "certain":
-        return "" if in_step and len(theirs) > 3 else "holds only 0 and 1"
-    if kind == "small":
-        is_rare = np.nanmax(crowd) < 0.25
-        return "" if in_step and is_rare else "never passes 10"
-    if in_step:
-        return ""
-    if kind not in their_kinds:
-        return "is on another scale"
-    if np.nanmax(own) - np.nanmin(own) < (np.nanmax(crowd) - np.nanmin(crowd)) / 3 and abs(np.nanmean(own) - 0.5) > 0.1:
-        return "hardly varies"
-    in_fives = np.isclose(theirs[known] * 20, (theirs[known] * 20).round())
-    if in_fives.size >= 8 and in_fives.all() and np.isclose(own * 20, (own * 20).round()).mean() < 0.5:
-        return "is not in round numbers like the others"
-    agree = 1 < len(theirs) <= 8 and all(
-        tracks(each, y, 3) or tracks(each, np.roll(theirs, 1, 0)[index], 3) for index, each in enumerate(theirs)
-    )
-    return _UNRELATED if agree and own.size >= 12 else ""
-
-
-def _ask_about(roles: Roles, doubts: dict[str, str]) -> None:
-    ignored = roles.corrections.ignore or ()
-    if not doubts or "" in ignored:
-        return
-    names = list(doubts)
-    answers = [names, *([name, ""] for name in names if 1 < len(names) < 4), [""]]
-    options: list[Answer] = [
-        answer[0] if len(answer) == 1 else answer for answer in ((*ignored, *each) for each in answers)
-    ]
-    reasons = "; ".join(f"{roles.profile.shown(name)} {doubts[name]}" for name in names[:5])
-    raise AmbiguityError(
-        f"Some columns may not be forecasters: {reasons}. Which should be left out?", "ignore", options
-    )
+    readings = [profile.chances(name)]
+    if profile.is_small(name) or profile.could_be_odds(name):
+        readings += [profile.odds(name), profile.numbers(name) / 10]
+    # A few outcomes give a base rate that only hindsight could match.
+    worst = y[known].var() if known.sum() >= 10 else 0.25
+    # Any numbers near the base rate can beat it by luck, which matters where the real figures may be in another column.
+    is_alone = not any(profile.is_number(other) and not profile.is_whole(other) for other in {*roles.free} - {name})
+    return any(np.mean((p - y)[known] ** 2) <= worst and (is_alone or tracks(p, y)) for p in readings)
 
 
 def _take(roles: Roles, names: list[str]) -> None:

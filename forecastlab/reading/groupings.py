@@ -66,3 +66,23 @@ def is_key(roles: Roles, names: Sequence[str]) -> bool:
 def splits(roles: Roles, names: Sequence[str], by: Sequence[str]) -> bool:
     """Whether rows that are alike in the first columns differ in the second."""
     return count_groups(roles, [*names, *by]) > count_groups(roles, names)
+
+
+def varies_in_a_question(roles: Roles, name: str) -> bool:
+    """Whether the rows of one question differ in it, empty cells aside."""
+    profile, questions = roles.profile, [each for each in roles.of("question") if each != name]
+    if not questions:
+        return False
+    filled = profile.labels(name) >= 0
+    if not one_value_each(sampled_groups(roles, questions)[filled], profile.labels(name)[filled]):
+        return True
+    if profile.positions.size == len(roles.sheet.rows):
+        return False
+    filled, question = ~roles.sheet[name].empty(), cells.combinations([roles.sheet[each] for each in questions])
+    return not one_value_each(question[filled], roles.sheet[name].coded.codes[filled])
+
+
+def one_value_each(group: Ints, value: np.ndarray) -> bool:
+    of_group = np.zeros(group.max(initial=0) + 1, value.dtype)
+    of_group[group] = value
+    return bool((of_group[group] == value).all())

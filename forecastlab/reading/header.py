@@ -17,6 +17,10 @@ def find_header(top: list[list[str]]) -> int:
     rows = [index for index in rows if index < first_full + _NEARBY] or [first_full]
     ends = {index: top[index][:_AT_EACH_END] + top[index][_AT_EACH_END:][-_AT_EACH_END:] for index in rows}
     holds_data = {index: _holds_data(ends[index]) for index in rows}
+    for above, index in pairwise(rows):
+        # Under a row of words that is as full, numbers are data, even beside cells such as Model and Y.
+        if filled[above] >= filled[index] and not _values_in(ends[above]) and _values_in(ends[index]):
+            holds_data[index] = True
     known = {index: vocabulary.known_names(ends[index]) for index in rows}
     above_data = {index for index, following in pairwise(rows) if holds_data[following]}
     first_data = next((index for index in rows if holds_data[index] and filled[index] > max(filled) / 2), len(top))
@@ -60,13 +64,16 @@ def _is_rule(row: list[str]) -> bool:
     return all(re.fullmatch(r":?-+:?|", cell) for cell in row)
 
 
+def _values_in(row: list[str]) -> list[str]:
+    return [cell for cell in row if _VALUE.fullmatch(cell)]
+
+
 def _holds_data(row: list[str]) -> bool:
-    values = [cell for cell in row if _VALUE.fullmatch(cell)]
-    if not values:
+    if not (values := _values_in(row)):
         return False
     known, whole = vocabulary.known_names(row), all(value.isdecimal() and len(value) < 10 for value in values)
     if known > 1 or (known and whole and len(values) > 1):
         return False
-    # Questions may be numbered 1, 2, 3.
+    # Questions may be numbered 1, 2, 3, and classes 0, 1, 2.
     counts_up = whole and all(int(after) == int(before) + 1 for before, after in pairwise(values))
-    return not (counts_up and len(values) > 1 and values[0] != "0")
+    return not (counts_up and len(values) > 1 and values != ["0", "1"])

@@ -15,6 +15,7 @@ from forecastlab.reading.groupings import (
     groups,
     is_key,
     label_columns,
+    one_value_each,
     repeats,
     sampled_groups,
     splits,
@@ -23,33 +24,27 @@ from forecastlab.reading.roles import Roles
 from forecastlab.reading.vocabulary import hints_at
 
 BEYOND_CHANCE, SUSPICIOUS = 1e-3, 0.2
+"""Chances that rows share their outcomes by luck: low enough to take them for one question, and to ask."""
 _FEWEST_QUESTIONS, _MOST_TITLES = 5, 200_000
 _WHICH_QUESTION = "Which column says what question a forecast is about"
+Key = tuple[str, ...]
 
 
 def by_name(roles: Roles) -> None:
     """A usual name, over values that can be labels; with any id that tells namesakes apart."""
-    layout, profile = roles.understood.layout, roles.profile
     for role in ("question", "forecaster"):
-        if roles.is_open(role) and layout != f"{role}-columns":
-            names, ids = (
-                [name for name in roles.named(kind) if _says_who(roles, name)] for kind in (role, f"{role} id")
-            )
-            if role == "forecaster":
-                names = [name for name in names if not _holds_forecasts(roles, name)]
-            roles.assign(
-                role, *[*([roles.the_only(role, names, f"Which column is the {role}")] if names else []), *ids][:2]
-            )
+        if roles.is_open(role) and roles.understood.layout != f"{role}-columns":
+            names = [name for name in roles.named(role) if _says_who(roles, name)]
+            names = [name for name in names if role == "question" or not _holds_forecasts(roles, name)]
+            title = [roles.the_only(role, names, f"Which column is the {role}")] if names else []
+            ids = [name for name in roles.named(f"{role} id") if _says_who(roles, name)]
+            roles.assign(role, *[*title, *ids][:2])
     for role in ("group", "option", "question_text"):
         if roles.is_open(role) and (role != "question_text" or roles.of("question")):
-            fitting = [name for name in roles.named(role) if profile.is_label(name)]
-            if role == "option":  # "choice" is as often the side picked
-                fitting = [
-                    name
-                    for name in fitting
-                    if roles.plain(name) != "choice" or repeats(roles, [*roles.of("question"), *roles.of("forecaster")])
-                ]
-            roles.assign(role, *fitting[:1])
+            fitting = [name for name in roles.named(role) if roles.profile.is_label(name)]
+            # "choice" is as often the side picked, which takes only one row.
+            keys = [*roles.of("question"), *roles.of("forecaster")]
+            roles.assign(role, *[name for name in fitting if roles.plain(name) != "choice" or repeats(roles, keys)][:1])
 
 
 def in_a_form(roles: Roles) -> None:
@@ -66,7 +61,7 @@ def in_a_form(roles: Roles) -> None:
     if hinted := [name for name in text if hints_at("forecaster", name)]:
         roles.assign("forecaster", hinted[0], *known[:1])
     elif not known:
-        text = [name for name in text if profile.filled[profile.index[name]].mean() > 0.8]
+        text = [name for name in text if profile.share_filled(name) > 0.8]
         short = [name for name in text if np.mean([len(value) for value in profile.distinct(name)]) < 30]
         if short:
             roles.assign("forecaster", roles.the_only("forecaster", short, "Which column says who made the forecasts"))
@@ -102,9 +97,15 @@ def by_values(roles: Roles, *, must_name_questions: bool) -> None:
         option_rows.find(roles, probability)
     people = roles.of("forecaster")
     if roles.is_open("question") and people and len(roles.profile.distinct(people[0])) > 1:
-        if labels := label_columns(roles):
+        labels = label_columns(roles)
+        if len(labels) == 1 and roles.profile.is_text(labels[0]) and not repeats(roles, labels):
+            roles.assign("question", *labels)
+        elif labels:
             raise roles.which("question", [*labels, ""], _WHICH_QUESTION)
-        roles.warnings.append("No column names the questions, so no two forecasters can be compared.")
+        else:
+            roles.warnings.append("No column names the questions, so no two forecasters can be compared.")
+    if not roles.corrections.group and set(roles.of("group")) & set(roles.of("question")):
+        roles.settle(group="")
 
 
 def find_title(roles: Roles) -> None:
@@ -122,13 +123,11 @@ def find_title(roles: Roles) -> None:
     )
     labels = [name for name in labels if not profile.is_number(name) or hints_at("id", name)]
     for name in labels[:MOST_LABELS]:
-        if profile.filled[profile.index[name]].all() and not repeats(roles, [name]):
+        if profile.share_filled(name) == 1 and not repeats(roles, [name]):
             return roles.assign("question", name)
     if roles.is_open("question_text"):
-        roles.assign(
-            "question_text",
-            *[name for name in labels if profile.is_text(name) and profile.share_distinct(name) > 0.5][:1],
-        )
+        wordings = [name for name in labels if profile.is_text(name) and profile.share_distinct(name) > 0.5]
+        roles.assign("question_text", *wordings[:1])
     return None
 
 
@@ -143,12 +142,8 @@ def _says_who(roles: Roles, name: str) -> bool:
 def _holds_forecasts(roles: Roles, name: str) -> bool:
     """With one row a question, whole numbers under "Model" are its forecasts rather than its name."""
     profile = roles.profile
-    if (
-        not profile.could_be_forecasts(name)
-        or profile.is_small(name)
-        or roles.understood.layout
-        or roles.one("probability")
-    ):
+    is_settled = roles.understood.layout or roles.one("probability")
+    if is_settled or not profile.could_be_forecasts(name) or profile.is_small(name):
         return False
     others = [other for other in forecast_columns.candidates(roles) if other != name]
     if any(hints_at("probability", other) or hints_at("forecast", other) for other in others):
@@ -169,24 +164,25 @@ def _name_as_title(roles: Roles) -> None:
 def _luck_of_one_outcome(group: Ints, outcome: Ints) -> float | None:
     """The chance that the rows of every group would share their outcome, where one is stated. None if they do not."""
     group, outcome = group[outcome >= 0], pd.factorize(outcome[outcome >= 0])[0]
-    one = np.zeros(group.max(initial=0) + 1, np.intp)
-    one[group] = outcome
-    if (one[group] != outcome).any():
+    if not one_value_each(group, outcome):
         return None
     shares = np.sort(np.bincount(outcome))[-100:] / max(outcome.size, 1)
     sizes = zip(*np.unique(np.bincount(group), return_counts=True), strict=True)
     return float(np.prod([(shares**size).sum() ** count for size, count in sizes if size > 1]))
 
 
-def _possible_questions(roles: Roles, several_people: bool) -> dict[tuple[str, ...], float]:
+def _possible_questions(roles: Roles, several_people: bool) -> dict[Key, float]:
     """The single columns, or else the pairs, whose rows share their outcome; with how easily luck would do that."""
     outcomes = [] if roles.one("option") else [*roles.of("outcome"), *roles.option_outcomes]
     outcome = sampled = None
     if outcomes:
         sampled = np.where(roles.profile.labels(outcomes[0]) >= 0, sampled_groups(roles, outcomes), -1)
-    found: dict[tuple[str, ...], float] = {}
-    for size in (1, 2):
-        for key in combinations(label_columns(roles), size) if not found else ():
+    found: dict[Key, float] = {}
+    labels = label_columns(roles)
+    topics = [] if roles.corrections.group else roles.of("group")
+    singles = sorted([*labels, *topics], key=roles.profile.is_date)
+    for keys in (combinations(singles, 1), combinations(labels, 2)):
+        for key in keys if not found else ():
             luck: float | None = 1.0
             if sampled is not None:
                 if _luck_of_one_outcome(sampled_groups(roles, key), sampled) is None:
@@ -202,56 +198,81 @@ def _possible_questions(roles: Roles, several_people: bool) -> dict[tuple[str, .
 
 def _rows_differ(roles: Roles, key: Sequence[str], several_people: bool) -> bool:
     """Whether something tells the rows of each supposed question apart."""
+    labels, dates = label_columns(roles), date_columns(roles)
     if several_people:
-        people = roles.of("forecaster")
-        return is_key(roles, [*key, *people, *roles.of("option"), *date_columns(roles)]) and splits(roles, key, people)
-    # A handful of values that each go with one outcome is that outcome in other words.
-    enough = count_groups(roles, key) >= (2 if hints_at("id", key[0]) else _FEWEST_QUESTIONS)
-    enough |= count_groups(roles, key) > 2 and not roles.profile.is_text(key[0])
-    return enough and is_key(roles, [*key, *label_columns(roles), *roles.of("option"), *roles.of("time")])
+        people, rounds = roles.of("forecaster"), filter(roles.profile.is_number, labels)
+        return is_key(roles, [*key, *people, *roles.of("option"), *dates, *rounds]) and splits(roles, key, people)
+    # A handful of words that each go with one outcome is that outcome in other words, unless they are updated.
+    could_be_outcome = roles.profile.is_text(key[0]) and not splits(roles, key, dates)
+    fewest = 2 if hints_at("id", key[0]) else _FEWEST_QUESTIONS if could_be_outcome else 3
+    return count_groups(roles, key) >= fewest and is_key(roles, [*key, *labels, *roles.of("option"), *roles.of("time")])
+
+
+def _without_the_coarser(roles: Roles, found: dict[Key, float], several_people: bool) -> dict[Key, float]:
+    """Questions that have a deadline or a kind in common may share their outcome too, and are still several."""
+    firm = [key for key in found if several_people or found[key] < BEYOND_CHANCE]
+    firm = [key for key in firm if roles.profile.is_text(key[0]) or hints_at("id", key[0])]
+    return {
+        key: luck
+        for key, luck in found.items()
+        if not any(splits(roles, key, finer) and not splits(roles, finer, key) for finer in firm)
+    }
+
+
+def _look_like_updates(roles: Roles, name: str) -> bool:
+    """Whether the few rows that share a value differ in their date, and in no column of words that is always filled."""
+    profile = roles.profile
+    words = [other for other in label_columns(roles) if profile.is_text(other) and profile.share_filled(other) == 1]
+    is_dated = splits(roles, [name], date_columns(roles))
+    return profile.share_distinct(name) > 0.4 and is_dated and not splits(roles, [name], words)
 
 
 def _find_question(roles: Roles) -> None:
     """Rows of one question share their outcome, and differ in their forecaster or their time."""
     profile, people = roles.profile, roles.of("forecaster")
     several = bool(people) and len(profile.distinct(people[0])) > 1
-    if not (found := _possible_questions(roles, several)):
+    if not (found := _without_the_coarser(roles, _possible_questions(roles, several), several)):
         return
     key = min(
         found, key=lambda key: (several and repeats(roles, [*key, *people]), round(np.log10(found[key] + 1e-300)))
     )
     has_rival = any(splits(roles, other, key) or splits(roles, key, other) for other in found)
     is_single = len(key) == 1 and not several and bool(roles.one("outcome")) and not profile.is_date(key[0])
+    is_suspicious = found[key] * max(len(label_columns(roles)), 1) < SUSPICIOUS  # each column had its chance
     if (several and not has_rival) or found[key] < BEYOND_CHANCE or (is_single and hints_at("id", key[0])):
         roles.assign("question", *key)
-    elif is_single:
-        like_updates = profile.share_distinct(key[0]) > 0.4 and splits(roles, key, date_columns(roles))
-        if found[key] < SUSPICIOUS / len(label_columns(roles)) or like_updates:
-            question = (
-                "Some rows have the same value and the same outcome, as forecasts of one question would. Which column "
-                "tells the questions apart"
-            )
-            raise roles.which("question", [*(other[0] for other in found), ""], question)
+    elif is_single and (is_suspicious or _look_like_updates(roles, key[0])):
+        question = (
+            "Some rows have the same value and the same outcome, as forecasts of one question would. Which column "
+            "tells the questions apart"
+        )
+        raise roles.which("question", [*(other[0] for other in found), ""], question)
 
 
 def _find_forecaster(roles: Roles) -> None:
     """Where a question has several rows, a column whose values come again from question to question."""
-    profile, event, labels = (
-        roles.profile,
-        [*roles.of("question"), *roles.of("option")],
-        label_columns(roles, dates=False),
-    )
+    profile, labels = roles.profile, label_columns(roles, dates=False)
+    event = [*roles.of("question"), *roles.of("option")]
     if not (roles.of("question") and labels and repeats(roles, event)):
         return
     timed = [*event, *date_columns(roles)]
     needed = repeats(roles, timed)
     people = [name for name in labels if splits(roles, event, [name])]
     recurring = [name for name in people if profile.is_text(name) and profile.share_distinct(name) <= 0.5]
+    # Numbers that hardly ever come again measure something.
+    people = [name for name in people if not profile.is_number(name) or profile.share_distinct(name) < 0.9]
     people = [name for name in people if needed or name in recurring or hints_at("forecaster", name)]
     enough = [name for name in people if is_key(roles, [*timed, name])]
-    likely = [name for name in enough if hints_at("forecaster", name)]
+    likely = [name for name in enough or recurring if hints_at("forecaster", name)]
     if len(likely := likely or [name for name in enough if name in recurring and needed]) == 1:
         roles.assign("forecaster", *likely)
-    elif people:
+    elif people and not _outcomes_clash(roles):
         question = "Some questions have several rows. Which column says who made each forecast"
         raise roles.which("forecaster", [*people, ""], question)
+
+
+def _outcomes_clash(roles: Roles) -> bool:
+    """If so, a question's rows may be several questions, which is asked about first."""
+    y = roles.profile.outcomes(roles.one("outcome"))
+    question = sampled_groups(roles, [*roles.of("question"), *roles.of("option")])
+    return not one_value_each(question[~np.isnan(y)], y[~np.isnan(y)])

@@ -2,13 +2,19 @@
 
 import numpy as np
 
+from forecastlab.checks import Floats, Mask
 from forecastlab.reading import vocabulary
 from forecastlab.reading.derived import follows_a_threshold
+from forecastlab.reading.forecast_columns import sharing_a_stem
+from forecastlab.reading.groupings import sampled_groups
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.vocabulary import hints_at
 from forecastlab.wording import quoted
 
-_STATES = {*vocabulary.UNRESOLVED, *vocabulary.VOID, "closed", "resolved", "settled", "final", "finalized", "done"}
+_STATES = {*vocabulary.UNRESOLVED, *vocabulary.VOID, *vocabulary.SETTLED}
+_MOST_STATES = 4
+_ODD_UNDER_A_FLAG, _ODD_UNDER_A_WORD = 0.15, 0.005
+"""How unlikely a run of noes must be to raise a question. Columns of words are seldom about being open."""
 
 
 def find_side(roles: Roles) -> None:
@@ -18,21 +24,19 @@ def find_side(roles: Roles) -> None:
         return
     p, y = profile.chances(probability), profile.outcomes(outcome)
     one_sided = (p < 0.5).sum() <= 0.05 * p.size
+    is_paired = bool(outcome and sharing_a_stem([probability], outcome))
     sure: list[str] = []
     unsure: list[str] = []
     for name in (name for name in (*roles.free, *roles.left_out) if profile.is_verdict(name)):
         pick = profile.outcomes(name)
-        if (
-            not (pick == 0).any()
-            or follows_a_threshold(pick, p)
-            or (p[pick == 0] <= 0.5).all()
-            or np.isnan(pick[~np.isnan(p)]).mean() > 0.5
-        ):
+        is_sparse = 2 * np.isnan(pick[~np.isnan(p)]).sum() > (~np.isnan(p)).sum()
+        if is_sparse or (p[pick == 0] <= 0.5).all() or follows_a_threshold(pick, p) or hints_at("was right", name):
             continue
         gain = np.nan_to_num((p - y) ** 2 - (np.where(pick == 1, p, 1 - p) - y) ** 2)
-        if hints_at("picked", name) and not hints_at("was right", name):
+        luck = np.sqrt(gain @ gain)
+        if hints_at("picked", name):
             (sure if one_sided and gain.sum() > 0 else unsure).append(name)
-        elif one_sided and gain.sum() > np.sqrt(gain @ gain) and not hints_at("was right", name):
+        elif one_sided and gain.sum() > -luck / 2 and not (is_paired or names_a_status(name)):
             unsure.append(name)
     if len(sure) == 1:
         roles.left_out.pop(sure[0], None)
@@ -47,11 +51,8 @@ def find_side(roles: Roles) -> None:
 def find_count(roles: Roles) -> None:
     """A table of tallies has one row for each probability and outcome."""
     profile, outcome = roles.profile, roles.one("outcome")
-    if (
-        not roles.is_open("count")
-        or not outcome
-        or (roles.of("question") and not profile.is_number(roles.of("question")[0]))
-    ):
+    has_titles = not all(map(profile.is_number, roles.of("question")[:1]))
+    if not roles.is_open("count") or not outcome or has_titles:
         return
     keys = [*roles.of("forecaster"), *roles.of("group"), *roles.of("probability"), outcome]
     rows = np.stack([profile.labels(name) for name in keys])
@@ -76,31 +77,43 @@ def find_status(roles: Roles) -> None:
     profile, outcome = roles.profile, roles.one("outcome")
     if not roles.is_open("status") or not outcome or not profile.is_verdict(outcome):
         return None
-    y, probability = (
-        profile.outcomes(outcome),
-        next(iter([*roles.of("probability"), *roles.of("forecast_columns")]), None),
-    )
-    p = profile.chances(probability) if probability else np.full(y.size, 0.5)
-    for name in roles.free:
-        values = {value.lower() for value in profile.distinct(name)[:10]}
-        named = hints_at("settled", name) or hints_at("open", name)
-        if not (profile.is_verdict(name) or (named and values & _STATES)) or hints_at("picked", name):
-            continue
+    y = profile.outcomes(outcome)
+    for name in (name for name in roles.free if not (hints_at("picked", name) or hints_at("not a forecast", name))):
         labels = profile.labels(name)
-        for flagged in (labels == label for label in np.unique(labels)[:5]):
+        if (states := np.unique(labels)).size > _MOST_STATES or not (profile.is_verdict(name) or profile.is_text(name)):
+            continue
+        for flagged in (labels == state for state in states):
             if (y[flagged] == 1).any() or not (y[flagged] == 0).any() or not (y[~flagged] == 1).any():
                 continue
-            word = profile.values.iloc[profile.codes[profile.index[name]][flagged.argmax()]]
-            if named and is_unsettled(name, word):
+            word = profile.first_value(name, flagged)
+            if word.lower() in vocabulary.UNRESOLVED or (names_a_status(name) and is_unsettled(name, word)):
                 return roles.assign("status", name)
-            chances = np.nan_to_num(p[flagged & (y == 0)])
-            unrelated = chances.mean() > 0.6 * np.nanmean([*p[~flagged], 0]) and (y[~flagged] == 0).any()
-            if not named and unrelated and np.prod(1 - chances) < 0.05 and chances.size > 1:
+            if word.lower() not in _STATES and _could_mark_the_open(roles, name, flagged, y):
                 doubt = f"Wherever {quoted(name)} is {quoted(word)}, the outcome is no."
                 if not roles.corrections.outcome:
                     raise roles.which("status", [name, ""], f"{doubt} Are those questions still open, as told by")
                 roles.warnings.append(f"{doubt} If those questions are still open, name it as the status.")
     return None
+
+
+def _could_mark_the_open(roles: Roles, name: str, flagged: Mask, y: Floats) -> bool:
+    """Whether the column speaks of settling, or else the flagged noes are more than the forecasts can explain."""
+    profile, is_flag = roles.profile, roles.profile.is_verdict(name)
+    if names_a_status(name) or _STATES.intersection(map(str.lower, profile.distinct(name))):
+        return not is_flag and np.unique(profile.labels(name)).size == 2
+    forecasts = [*roles.of("probability"), *roles.of("forecast_columns")]
+    p = profile.chances(forecasts[0]) if forecasts else np.full(y.size, 0.5)
+    noes = np.flatnonzero(flagged & (y == 0))
+    if questions := roles.of("question"):  # many forecasts of one question are one piece of evidence
+        noes = noes[np.unique(sampled_groups(roles, questions)[noes], return_index=True)[1]]
+    chances = np.nan_to_num(p[noes])
+    like_the_rest = chances.mean() > 0.6 * np.nanmean([*p[~flagged], 0]) and (y[~flagged] == 0).any()
+    is_odd = np.prod(1 - chances) < (_ODD_UNDER_A_FLAG if is_flag else _ODD_UNDER_A_WORD)
+    return bool(like_the_rest and is_odd and chances.size > 1)
+
+
+def names_a_status(name: str) -> bool:
+    return hints_at("settled", name) or hints_at("open", name)
 
 
 def is_unsettled(column: str, word: str) -> bool:

@@ -12,6 +12,7 @@ from forecastlab.reading.groupings import (
     groups,
     is_key,
     label_columns,
+    one_value_each,
     sampled_groups,
     splits,
 )
@@ -57,26 +58,26 @@ def _one_outcome_each(roles: Roles, key: list[str], option: str, labels: list[st
     if not (outcome := roles.of("outcome")):
         return key
 
+    named = ~roles.sheet[option].empty()[roles.rows.counted]
+
     def is_enough(names: list[str]) -> bool:
-        return not splits(roles, [*names, option], outcome)
+        return one_value_each(groups(roles, [*names, option])[named], groups(roles, outcome)[named])
 
     if not is_enough(key):
         further = [name for name in (*labels, *date_columns(roles)) if name != option and is_enough([*key, name])]
         key = [*key, *sorted(further, key=lambda name: count_groups(roles, [name]))[:1]]
     for name in key:
         rest = [other for other in key if other != name]
-        if (
-            rest
-            and is_enough(rest)
-            and count_groups(roles, [*rest, option]) < 0.7 * count_groups(roles, [*key, option])
-        ):
+        options_recur = count_groups(roles, [*rest, option]) < 0.7 * count_groups(roles, [*key, option])
+        if rest and options_recur and is_enough(rest):
             return rest
     return key
 
 
 def lists_options(roles: Roles, name: str, probability: str) -> bool:
-    questions = roles.of("question")
-    return bool(questions and _whole_chances(roles, probability, questions)) and splits(roles, questions, [name])
+    others = [[other] for other in label_columns(roles, dates=False) if other != name]
+    keys = [roles.of("question")] if roles.of("question") else others
+    return any(_whole_chances(roles, probability, key) and splits(roles, key, [name]) for key in keys)
 
 
 def _forecast_key(roles: Roles, question: Sequence[str]) -> list[str]:

@@ -6,20 +6,22 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.checks import Floats, InputError, Ints, Mask
-from forecastlab.corrections import AmbiguityError
+from forecastlab.corrections import AmbiguityError, CellError
 from forecastlab.reading import cells, option_columns, vocabulary
 from forecastlab.reading.apart import in_the_outcomes
 from forecastlab.reading.cells import Coded, Column
 from forecastlab.reading.entries import Entries, Lookup
-from forecastlab.reading.leftovers import is_unsettled
+from forecastlab.reading.groupings import label_columns, one_value_each
+from forecastlab.reading.leftovers import is_unsettled, names_a_status
 from forecastlab.reading.option_names import labels_of, options_named
 from forecastlab.reading.verdicts import VOID, spelled, verdicts
-from forecastlab.reading.vocabulary import hints_at
 from forecastlab.wording import all_quoted, quoted
 
 _WORDS = {1.0: "yes", 0.0: "no", VOID: "void"}
 _RARE_DRAWS = 0.02
 """With fewer draws than this share, voiding them or not makes little difference."""
+_MOST_PARTIAL = 0.25
+"""With more outcomes than this share between 0 and 1, the column is likely to hold something else."""
 
 
 def read_outcomes(entries: Entries, apart: list[Lookup]) -> Floats:
@@ -167,17 +169,19 @@ def _meanings(entries: Entries, source: Lookup, outcome: Coded, present: Mask, w
     decided = present & (meaning != VOID)
     sides = sorted(set(spelling[decided]))
     # Outcomes typed in beside a coded file are in plain words.
-    if (
-        understood.yes is not None
-        and len(sides) <= 2
-        and (source.sheet is roles.sheet or not set(sides) <= {"yes", "no"})
-    ):
+    is_coded = source.sheet is roles.sheet or not set(sides) <= {"yes", "no"}
+    if understood.yes is not None and len(sides) <= 2 and is_coded:
         yes = spelled(pd.Series([understood.yes], dtype="str"))[0]
         if len(sides) == 2 and yes not in sides:
             raise InputError(
                 f"The value for yes must be one of the outcomes, {all_quoted(sides)}; got {quoted(understood.yes)}."
             )
         meaning[decided] = spelling[decided] == yes
+    number = cells.numbers(spelling)
+    is_partial = present & np.isnan(meaning) & (number > 0) & (number < 1)
+    if is_partial.any() and is_partial[outcome.codes][wanted].mean() <= _MOST_PARTIAL:
+        roles.warnings.append(f"Questions settled at a fraction are void: {all_quoted(spelling[is_partial].tolist())}.")
+        meaning[is_partial] = VOID
     if (unread := np.isnan(meaning) & present).any():
         raise _unread(entries, source, outcome, unread, sides, wanted)
     if (draws := cells.is_among(spelling, vocabulary.DRAW) & present).any() and entries.option is None:
@@ -198,12 +202,12 @@ def _unread(
     number = cells.numbers(pd.Series(sides, dtype="str"))
     known = ~np.isnan(verdicts(pd.Series(sides, dtype="str")))
     # 1 and 2 are a code, and so are home and away; 0.9 and 0.1 are not, nor are yes and maybe.
-    if (
-        len(sides) <= 2
-        and entries.option is None
-        and ((number == number.round()).all() or (np.isnan(number).all() and not known.any()))
-    ):
+    are_words = np.isnan(number).all() and not known.any()
+    if entries.option is None and len(sides) <= 2 and (are_words or (number == number.round()).all()):
         return AmbiguityError(f"The outcomes are {all_quoted(sides)}. Which means yes?", "yes", sides)
+    if entries.option is None and len(sides) == 3 and are_words and not entries.roles.understood.missing:
+        question = f"The outcomes are {all_quoted(sides)}. Two can be yes and no. Which leaves a question unscored?"
+        return AmbiguityError(question, "missing", sides)
     wrong = unread[outcome.codes] & wanted
     entry, row = int(wrong.argmax()), source.row(int(wrong.argmax()))
     allowed = "Outcomes are 0 or 1, yes or no, true or false, void, or empty while the question is open."
@@ -215,13 +219,11 @@ def _unread(
     if source.sheet is not entries.roles.sheet or wrong.sum() > wanted.sum() / 2 or len(words) > 20:
         return InputError(message)
     missing = (*(entries.roles.understood.missing or ()), *words)
-    cell = source.sheet.letters.get(source.name)
-    return AmbiguityError(
-        f"{message} Should the questions with {all_quoted(words)} be left unscored?",
-        "missing",
-        [missing if len(missing) > 1 else missing[0]],
-        cell and f"{cell}{row}",
-    )
+    cell = (letters := source.sheet.letters.get(source.name)) and f"{letters}{row}"
+    if np.isin(cells.numbers(source.coded.values[unread]), entries.written.numbers).any():
+        return CellError(message, cell)  # to call that number missing would drop forecasts too
+    question = f"{message} Should the questions with {all_quoted(words)} be left unscored?"
+    return AmbiguityError(question, "missing", [missing if len(missing) > 1 else missing[0]], cell)
 
 
 def _with_status(entries: Entries, stated: Floats) -> Floats:
@@ -229,9 +231,11 @@ def _with_status(entries: Entries, stated: Floats) -> Floats:
         return stated
     codes, values = status.coded
     is_void = cells.is_among(values, vocabulary.VOID)
-    if hints_at("settled", status.name) or hints_at("open", status.name) or is_void.any():
-        is_open = np.array([is_unsettled(status.name, word) for word in values])
-    else:  # the name does not say which value is which, but an open question has never happened
+    is_open = np.array([is_unsettled(status.name, word) for word in values])
+    in_words = is_void.any() or cells.is_among(values, vocabulary.UNRESOLVED).any()
+    by_name = names_a_status(status.name) and is_open[codes].any()
+    if not (in_words or by_name) and np.unique(codes).size > 1:
+        # Nothing says which value is which, but an open question has never happened.
         is_open = np.bincount(codes, stated == 1, len(values)) == 0
     return np.where(is_void[codes], VOID, np.where(is_open[codes], np.nan, stated))
 
@@ -251,9 +255,24 @@ def _one_per_event(
         first, second = (
             _WORDS[stated[each]] if names is None else quoted(names[int(stated[each])]) for each in (earlier, later)
         )
-        raise InputError(
+        clash = (
             f"The question {quoted(str(entries.question[later]))} is {first} in row {source.row(earlier)} but "
-            f"{second} in row {source.row(later)}. A question has one outcome; if these rows are different questions "
-            "or options, name the column that tells them apart."
+            f"{second} in row {source.row(later)}. A question has one outcome"
         )
+        if further := _telling_apart(entries, event, stated):
+            doubt = f"{clash}. Which column tells such questions apart: {entries.roles.profile.all_shown(further)}?"
+            raise AmbiguityError(doubt, "question", [(*entries.roles.of("question"), name) for name in further])
+        raise InputError(f"{clash}; if these rows are different questions or options, name the column that says so.")
     return outcome
+
+
+def _telling_apart(entries: Entries, event: Ints, stated: Floats) -> list[str]:
+    """The columns that would give each event one outcome, and not merely by differing in every row."""
+    roles, known = entries.roles, ~np.isnan(stated) & (event >= 0)
+
+    def settles(name: str) -> bool:
+        codes, values = roles.sheet[name].coded
+        finer = pd.factorize(event * len(values) + codes[entries.position])[0]
+        return roles.profile.share_distinct(name) <= 0.5 and one_value_each(finer[known], stated[known])
+
+    return [name for name in label_columns(roles) if roles.of("question") and settles(name)]

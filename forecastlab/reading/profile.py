@@ -102,6 +102,18 @@ class Profile:
         """Too large for fractions, yet never past 10, as a rating or a count is."""
         return self.is_large(name) and not (self.numbers(name) > 10).any()
 
+    def could_be_odds(self, name: str) -> bool:
+        """Never below 1, mostly below 10, and not all whole."""
+        numbers = self.numbers(name)
+        fits = self.is_large(name) and not (self.is_whole(name) or (numbers < 1).any())
+        return fits and bool(np.nanmedian(numbers) < 10)
+
+    def share_filled(self, name: str) -> float:
+        return self._count[self.index[name]] / self.positions.size
+
+    def first_value(self, name: str, where: Mask) -> str:
+        return self.values.iloc[self.codes[self.index[name]][where.argmax()]]
+
     def share_distinct(self, name: str) -> float:
         labels = self.labels(name)
         return np.unique(filled := labels[labels >= 0]).size / max(filled.size, 1)

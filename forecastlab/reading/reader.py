@@ -22,6 +22,8 @@ from forecastlab.table import ForecastTable
 from forecastlab.wording import quoted, score
 
 _FEWEST_TO_JUDGE, _LONG = 5, 50_000
+_WORST_PLAUSIBLE = 0.36
+"""A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
 
 
 def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> ForecastTable:
@@ -65,9 +67,8 @@ class Reading:
         _convert_side_by_side(roles)
         entries, joins = entries_of(roles), [export.note] if export.note else []
         if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
-            entries.option = side.column.labels[
-                entries.position
-            ]  # people who picked differently forecast different things
+            # People who picked differently forecast different things.
+            entries.option = side.column.labels[entries.position]
         withdraws = scale.mark_the_empty(entries)
         accounting.mark_the_nameless(entries)
         with apart.in_the_outcomes():
@@ -97,7 +98,8 @@ def _open_sheet(source: Source, corrections: Corrections) -> tuple[Sheet, list[G
     ]
     candidates = [name for name in tables if name not in of_outcomes] or of_outcomes
     if len(candidates) > 1:
-        headed = [name for name in candidates if any(map(vocabulary.known_names, grids[name].top(10)))]
+        known = {name: max(map(vocabulary.known_names, grids[name].top(10))) for name in candidates}
+        headed = [name for name in candidates if known[name] > 1] or [name for name in candidates if known[name]]
         if len(headed) != 1 and not corrections.sheet:
             raise AmbiguityError("The file has several sheets. Which holds the forecasts?", "sheet", candidates)
         candidates = headed or candidates
@@ -162,25 +164,15 @@ def _check_sense(table: ForecastTable, roles: Roles) -> None:
     misses = ((sample["probability"] - sample["outcome"]) ** 2).dropna().to_numpy()
     if table.has_options or len(misses) < _FEWEST_TO_JUDGE or roles.corrections.yes:
         return
-    # Even pure guesses, spread evenly from 0 to 1, score a third.
-    if misses.mean() - 1.5 * misses.std(ddof=1) / misses.size**0.5 <= 0.36:
+    standard_error = misses.std(ddof=1) / misses.size**0.5
+    if misses.mean() - 1.5 * standard_error <= _WORST_PLAUSIBLE:
         return
     doubt = f"Read this way, the forecasts score {score(misses.mean())}, far worse than the 0.25 of always saying 50%."
     outcome, probability = roles.one("outcome"), roles.one("probability")
-    is_plain = bool(outcome and roles.has_usual_name("outcome", outcome)) and (
-        not probability or roles.has_usual_name("probability", probability)
-    )
-    if (
-        outcome
-        and not is_plain
-        and not (roles.corrections.outcome and roles.corrections.probability)
-        and roles.profile.is_verdict(outcome)
-    ):
-        sides = [
-            value for value in roles.profile.distinct(outcome) if value.lower() in (*vocabulary.YES, *vocabulary.NO)
-        ]
-        what = quoted(probability) if probability else "they"
-        raise AmbiguityError(
-            f"{doubt} Which outcome under {quoted(outcome)} do {what} give the chance of?", "yes", sides
-        )
+    is_plain = all(roles.has_usual_name(role, name) for role in ("outcome", "probability") for name in roles.of(role))
+    is_said = roles.corrections.outcome and roles.corrections.probability
+    if outcome and roles.profile.is_verdict(outcome) and not (is_plain or is_said):
+        sides = [each for each in roles.profile.distinct(outcome) if each.lower() in (*vocabulary.YES, *vocabulary.NO)]
+        what = f"does {quoted(probability)}" if probability else "do they"
+        raise AmbiguityError(f"{doubt} Which outcome under {quoted(outcome)} {what} give the chance of?", "yes", sides)
     roles.warnings.append(f"{doubt} Check that they are the chance of yes, and that the outcome is the right column.")

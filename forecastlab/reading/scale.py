@@ -11,7 +11,8 @@ from forecastlab.reading.profile import ROUNDING
 from forecastlab.wording import all_quoted, quoted
 
 _UNITS = {"fraction": 1, "ten": 10, "percent": 100, "mixed": 100}
-_CLEAR_EVIDENCE = np.log(1000)
+_CLEAR_EVIDENCE = np.log(30)
+"""The outcomes are that many times as likely on one scale as on any other."""
 
 
 def read_probabilities(entries: Entries, outcome: Floats) -> Floats:
@@ -91,7 +92,8 @@ def _find_scale(entries: Entries, value: Floats, signed: Mask, outcome: Floats) 
         return "percent" if signed.any() or says_percent else "fraction"
     if says_percent or (signed.any() and not between.any()):
         return "percent"
-    if not between.any() and not (bare == 0).any() and _are_odds(entries, bare, outcome):
+    for_odds = 0 if between.any() or (bare == 0).any() else _evidence_of_odds(entries, bare, outcome)
+    if for_odds > _CLEAR_EVIDENCE:
         return "odds"
     if np.nanmax(bare) <= 10 and not signed.any() and above_one.sum() >= between.sum():
         whole = not (bare % 1 > 0).any()
@@ -100,6 +102,9 @@ def _find_scale(entries: Entries, value: Floats, signed: Mask, outcome: Floats) 
             f"{'' if whole else 'decimal odds, '}or percentages?"
         )
         raise AmbiguityError(question, "scale", ["ten", "percent"] if whole else ["odds", "ten", "percent"])
+    if for_odds > 0:
+        question = "Most forecasts are below 10, yet many came true. Are they decimal odds, or percentages?"
+        raise AmbiguityError(question, "scale", ["odds", "percent"])
     return _percent_or_fraction(entries, value, signed, above_one, between)
 
 
@@ -125,29 +130,25 @@ def _percent_or_fraction(entries: Entries, value: Floats, signed: Mask, above_on
 
 def _in_fractions(entries: Entries, value: Floats, signed: Mask) -> Mask:
     """For each forecaster, and last for nobody: whether theirs plainly are, with several below 1 and none above."""
-    who, people = (
-        np.where(entries.forecaster.codes < 0, len(entries.forecaster.categories), entries.forecaster.codes),
-        len(entries.forecaster.categories) + 1,
-    )
-    return (sums(who, (value > 0) & (value < 1), people) > 1) & (
-        sums(who, (value > 1 + ROUNDING) | signed, people) == 0
-    )
+    nobody = len(entries.forecaster.categories)
+    who = np.where(entries.forecaster.codes < 0, nobody, entries.forecaster.codes)
+    below, above = (value > 0) & (value < 1), (value > 1 + ROUNDING) | signed
+    return (sums(who, below, nobody + 1) > 1) & (sums(who, above, nobody + 1) == 0)
 
 
-def _are_odds(entries: Entries, value: Floats, outcome: Floats) -> bool:
+def _evidence_of_odds(entries: Entries, value: Floats, outcome: Floats) -> float:
     """Long odds go with things that do not happen, where high percentages go with things that do."""
     roles = entries.roles
     if all("odds" in name.lower() for name in entries.names) and np.nanmedian(value) < 10:
-        return True
+        return np.inf
     if roles.of("option_columns"):
-        return option_columns.are_odds(roles, option_columns.sets_in(roles, entries.names)[0])
+        return np.inf if option_columns.are_odds(roles, option_columns.sets_in(roles, entries.names)[0]) else 0
     known = np.isin(outcome, (0, 1)) & ~np.isnan(value)
     if not (value % 1 > 0).any() or np.nanmedian(value) > 10:
-        return False
+        return 0
 
     def log_likelihood(p: Floats) -> float:
         return float(np.log(np.abs(1 - outcome[known] - p[known].clip(0.01, 0.99))).sum())
 
-    return (
-        log_likelihood(1 / value) > max(log_likelihood(value / 100), log_likelihood(value / 10)) + _CLEAR_EVIDENCE / 2
-    )
+    others = [value / 100, value / 10] if np.nanmax(value) <= 10 else [value / 100]
+    return log_likelihood(1 / value) - max(map(log_likelihood, others))

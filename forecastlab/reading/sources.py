@@ -25,6 +25,7 @@ Source = Any
 """A path, bytes, or a data frame of any library that has the Arrow interface."""
 METACULUS_FILES = ("forecast_data.csv", "question_data.csv")
 _MOST_PACKED_FILES, _MOST_PACKED_TABLES = 1000, 10
+_LONGEST_DOCUMENT = 200_000
 
 
 def open_source(source: Source, encoding: str | None = None) -> dict[str, Grid]:
@@ -43,7 +44,10 @@ def open_source(source: Source, encoding: str | None = None) -> dict[str, Grid]:
             return _open_archive(data, encoding)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             return read_workbook(data)
-        return {"": _parquet_grid(data) if data.startswith(b"PAR1") else _text_grid(data, encoding)}
+        if data.startswith(b"PAR1"):
+            return {"": _parquet_grid(data)}
+        text = as_utf8(data, encoding)
+        return _markdown_grids(text) or {"": _text_grid(text)}
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError, pa.ArrowException) as error:
         raise InputError(f"The file is damaged or locked, and cannot be unpacked ({error}).") from None
 
@@ -86,16 +90,27 @@ def _open_archive(data: bytes, encoding: str | None) -> dict[str, Grid]:
         raise InputError(f"The archive holds {len(chosen)} tables; the limit is {_MOST_PACKED_TABLES}.")
     readme = b"".join(unpack(name)[:2000] for name in members if name.lower().endswith("readme.md"))
     exported = re.search(rb"exported on (\d{4}-\d\d-\d\d[ \d:.+-]*)", readme)
+    saved = exported[1].decode() if exported else None
     grids, rows, cells = {}, 0, 0
     for label, name in chosen.items():
-        grid = grids[label] = _text_grid(unpack(name), encoding)._replace(saved=exported and exported[1].decode())
+        grid = grids[label] = _text_grid(as_utf8(unpack(name), encoding))._replace(saved=saved)
         rows, cells = rows + len(grid.columns[0]), cells + len(grid.columns[0]) * len(grid.columns)
         limits.check_extent(rows, cells // max(rows, 1))
     return grids
 
 
-def _text_grid(data: bytes, encoding: str | None) -> Grid:
-    text = as_utf8(data, encoding)
+def _markdown_grids(text: bytes) -> dict[str, Grid]:
+    """The tables of a Markdown document, if their headers differ. Under one header they are parts of one table."""
+    blocks = re.findall(rb"(?m)(?:^\|.*\n?)+", text) if len(text) < _LONGEST_DOCUMENT else []
+    tables = [block for block in blocks if re.match(rb".*\n\| *:?-", block)]
+    if len({table.split(b"\n")[0].replace(b" ", b"") for table in tables}) < 2:
+        return {}
+    if len(tables) > _MOST_PACKED_TABLES:
+        raise InputError(f"The document holds {len(tables)} tables; the limit is {_MOST_PACKED_TABLES}.")
+    return {f"Table {number}": read_delimited(table) for number, table in enumerate(tables, 1)}
+
+
+def _text_grid(text: bytes) -> Grid:
     return _json_grid(text) if re.match(rb'\s*(\[\s*\{|\{\s*")', text) else read_delimited(text)
 
 

@@ -17,12 +17,14 @@ from forecastlab.reading import (
     option_columns,
     option_rows,
 )
-from forecastlab.reading.derived import follows_a_threshold
+from forecastlab.reading.derived import follows_a_threshold, tracks
+from forecastlab.reading.groupings import varies_in_a_question
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.vocabulary import DRAW, hints_at
 
 _FORM_TIMES = ("timestamp", "completion time", "start time")
-_MOST_LABELS = 30
+_MOST_LABELS, _MOST_ANSWER_ROWS = 30, 5
+_WHICH_OUTCOME = "Which column says what happened (the outcome)"
 
 
 def understand(roles: Roles, apart: list[Roles], keys: pd.Series) -> None:
@@ -57,16 +59,21 @@ def find_outcome(roles: Roles, *, needed: bool = True) -> None:
         named = roles.named("outcome")
         verdicts = [name for name in roles.free if profile.is_verdict(name)]
         verdicts = [name for name in verdicts if "outcome" in name.lower() or not hints_at("probability", name)]
-        if fitting := [name for name in named if name in verdicts or _is_a_code(roles, name)]:
-            roles.assign(
-                "outcome", roles.the_only("outcome", [name for name in fitting if name in verdicts] or fitting)
-            )
+        if fitting := [name for name in named if name in verdicts or _is_a_coded_outcome(roles, name)]:
+            _take_outcome(roles, [name for name in fitting if name in verdicts] or fitting)
         elif needed and not _by_hint(roles, verdicts) and not _by_picks(roles, named):
             _by_evidence(roles, verdicts, named)
         elif named and not needed:
             roles.assign("outcome", named[0])
     if (outcome := roles.one("outcome")) and not profile.is_verdict(outcome) and not roles.of("option_columns"):
         _find_pick(roles, outcome)
+
+
+def _take_outcome(roles: Roles, names: list[str]) -> None:
+    """What differs among the rows of a question is an option or someone's pick, if another column does not."""
+    if len(names) > 1:
+        names = [name for name in names if not varies_in_a_question(roles, name)] or names
+    roles.assign("outcome", roles.the_only("outcome", names, _WHICH_OUTCOME))
 
 
 def _is_form(roles: Roles, keys: pd.Series) -> bool:
@@ -86,18 +93,13 @@ def _is_form(roles: Roles, keys: pd.Series) -> bool:
         return True
     if option_columns.are_in_sight(roles):
         return False
-    if (
-        len(numeric) > 5
-        and 0 < len(_unlabelled_answer_rows(roles)) <= 5
-        and not any(map(profile.is_verdict, roles.free))
-    ):
+    is_wide = len(numeric) > 5 and not any(map(profile.is_verdict, roles.free))
+    if is_wide and 0 < len(_unlabelled_answer_rows(roles)) <= _MOST_ANSWER_ROWS:
         return True
     stamped = any(roles.plain(name) in _FORM_TIMES for name in roles.sheet.names)
     people = roles.of("forecaster")
     coded = any(profile.is_verdict(name) and profile.is_number(name) for name in roles.free)
-    return (bool(people) and profile.share_distinct(people[0]) > 0.5 and not coded) or (
-        stamped and not people and not coded
-    )
+    return not coded and (profile.share_distinct(people[0]) > 0.5 if people else stamped)
 
 
 def _find_answer_row(roles: Roles, *, has_outcomes: bool) -> None:
@@ -107,7 +109,7 @@ def _find_answer_row(roles: Roles, *, has_outcomes: bool) -> None:
         found = found or _unlabelled_answer_rows(roles, words_only=True)
         if len(found) > 1:
             raise AmbiguityError("Several rows could hold the outcomes. Which does?", "answer_row", [*map(str, found)])
-        if not found and not has_outcomes and 0 < len(unsure := _unlabelled_answer_rows(roles)) <= 5:
+        if not found and not has_outcomes and 0 < len(unsure := _unlabelled_answer_rows(roles)) <= _MOST_ANSWER_ROWS:
             question = f"Row {unsure[-1]} has only yes and no. Which row holds the outcomes? If none does, choose 0."
             raise AmbiguityError(question, "answer_row", [*map(str, unsure), "0"])
         row = next(iter(found), None)
@@ -147,6 +149,11 @@ def _is_a_code(roles: Roles, name: str) -> bool:
     return 0 < len(values) <= 2 and roles.profile.is_label(name) and roles.profile.share_distinct(name) < 1
 
 
+def _is_a_coded_outcome(roles: Roles, name: str) -> bool:
+    has_rival = any(other != name and hints_at("outcome", other) for other in roles.free)
+    return _is_a_code(roles, name) and not (has_rival and varies_in_a_question(roles, name))
+
+
 def _by_hint(roles: Roles, verdicts: list[str]) -> bool:
     hinted = [name for name in verdicts if hints_at("outcome", name) or roles.plain(name) == "event"]
     hinted = [
@@ -161,7 +168,7 @@ def _by_hint(roles: Roles, verdicts: list[str]) -> bool:
     sides = np.array([roles.profile.outcomes(name) for name in hinted])
     if len(hinted) == 2 and np.nanmean([*(sides.sum(axis=0) == 1), 1]) > 0.9 and _name_their_forecasts(roles, hinted):
         roles.left_out[hinted.pop()] = f"the opposite of “{hinted[0]}”"
-    roles.assign("outcome", roles.the_only("outcome", hinted, "Which column says what happened"))
+    _take_outcome(roles, hinted)
     return True
 
 
@@ -176,7 +183,7 @@ def _by_picks(roles: Roles, named: list[str]) -> bool:
     pairs = [pair for pair in combinations(labels, 2) if _agreement(roles, *pair) >= 0.3]
     truths = [name for pair in pairs for name in pair if name in named or hints_at("outcome", name)]
     if truths := [name for name in dict.fromkeys(truths) if not hints_at("picked", name)]:
-        roles.assign("outcome", roles.the_only("outcome", truths, "Which column says what happened"))
+        _take_outcome(roles, truths)
     elif pairs and any(hints_at("probability", name) or hints_at("forecast", name) for name in roles.free):
         question = "Two columns often agree, as a pick and the truth would. Which is the outcome"
         raise roles.which("outcome", [*dict.fromkeys(name for pair in pairs for name in pair), ""], question)
@@ -184,32 +191,45 @@ def _by_picks(roles: Roles, named: list[str]) -> bool:
 
 
 def _by_evidence(roles: Roles, verdicts: list[str], named: list[str]) -> None:
+    """A column of yes and no that the forecasts foretell, but not so perfectly as they do their own rounding."""
     profile = roles.profile
-    graded = [name for name in forecast_columns.candidates(roles) if name not in verdicts][:_MOST_LABELS]
+    graded = [profile.chances(name) for name in forecast_columns.candidates(roles) if name not in verdicts]
+    graded = graded[:_MOST_LABELS]
     verdicts = [name for name in verdicts if len(profile.distinct(name)) > 1] or verdicts
-    verdicts = [
-        name
-        for name in verdicts
-        if not any(follows_a_threshold(profile.outcomes(name), profile.chances(other)) for other in graded)
-    ] or verdicts
-    if len(verdicts) == 1 and (
-        (named and not profile.is_empty(named[0]))
-        or any(forecast_columns.tracks(profile.chances(name), profile.outcomes(verdicts[0]), 4) for name in graded)
-    ):
+    unrounded = [name for name in verdicts if not any(follows_a_threshold(profile.outcomes(name), p) for p in graded)]
+    verdicts = unrounded or verdicts
+    is_foretold = len(unrounded) == 1 and any(tracks(p, profile.outcomes(unrounded[0]), 2.5) for p in graded)
+    has_prose = bool(named) and not profile.is_empty(named[0])
+    coded = [] if verdicts else [name for name in roles.free if _could_be_coded(roles, name)]
+    if len(verdicts) == 1 and (has_prose or is_foretold):
         roles.assign("outcome", verdicts[0])
-    elif named and (not verdicts or profile.is_empty(named[0])):
+    elif named and not (has_prose and (verdicts or _is_prose_beside_a_code(roles, named[0], coded))):
         roles.assign("outcome", named[0])
-    elif verdicts:
-        raise roles.which("outcome", [*verdicts, *named, ""], "Which column says what happened (the outcome)")
-    elif coded := [name for name in roles.free if _could_be_coded(roles, name)]:
-        if len(coded) > 1 or not (_is_a_code(roles, coded[0]) and hints_at("outcome", coded[0])):
-            raise roles.which("outcome", [*coded, ""], "Which column says what happened (the outcome)")
+    elif (
+        len(coded) == 1
+        and hints_at("outcome", coded[0])
+        and (_is_a_code(roles, coded[0]) or _names_a_row(roles, coded[0]))
+    ):
         roles.assign("outcome", coded[0])
+    elif verdicts or coded:
+        raise roles.which("outcome", [*dict.fromkeys([*verdicts, *coded, *named]), ""], _WHICH_OUTCOME)
+
+
+def _names_a_row(roles: Roles, name: str) -> bool:
+    """Whether all its values turn up in another column of words, as winners do among the runners."""
+    profile = roles.profile
+    others = [other for other in roles.free if other != name and profile.is_text(other)][:_MOST_LABELS]
+    return any(np.isin(profile.labels(name), [-1, *profile.labels(other)]).all() for other in others)
+
+
+def _is_prose_beside_a_code(roles: Roles, name: str, coded: list[str]) -> bool:
+    is_prose = roles.profile.is_text(name) and roles.profile.share_distinct(name) > 0.9
+    return is_prose and any(other != name and _is_a_code(roles, other) for other in coded)
 
 
 def _could_be_coded(roles: Roles, name: str) -> bool:
     profile = roles.profile
-    two_sided = profile.is_text(name) and 1 < len(profile.distinct(name)) < 4 and profile.share_distinct(name) < 0.4
+    two_sided = profile.is_text(name) and 1 < len(profile.distinct(name)) < 4 and profile.share_distinct(name) <= 0.5
     return two_sided or (hints_at("outcome", name) and profile.is_label(name))
 
 
@@ -232,9 +252,7 @@ def _find_pick(roles: Roles, outcome: str) -> None:
     likeliest = labels[np.nanargmax(chance)]
     if len(profile.distinct(pick)) == 2 and follows_a_threshold(1.0 * (labels == likeliest), chance):
         roles.left_out[pick] = f"“{probability}” rounded to a class"
-        roles.settle(
-            yes=roles.understood.yes or profile.values.iloc[profile.codes[profile.index[pick]][np.nanargmax(chance)]]
-        )
+        roles.settle(yes=roles.understood.yes or profile.first_value(pick, labels == likeliest))
     else:
         roles.assign("side", pick)
 

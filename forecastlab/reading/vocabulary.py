@@ -62,11 +62,11 @@ HINTS = {
     "no": r"\b(0|no|not|false|neg\w*)\b",
     "average": r"\b(avg|average|mean|median|crowd|consensus|community|ensemble|team|group|all)\b",
     "count": r"\b(count|n|freq\w*|forecasts|cases|times)\b",
-    "settled": r"\b(resolved|settled|closed|final\w*|finished|completed?|decided|status|state)\b",
+    "settled": r"\b(resolved|settled|closed|final\w*|finished|completed?|decided|done|graded|status|state)\b",
     "open": r"\b(open|unresolved|unsettled|pending|active)\b",
     "until": r"withdr|\b(until|retracted)\b",
     "opens": r"\b(open\w*|launch\w*|publish\w*|asked)\b",
-    "deadline": r"\b(deadline|due|clos\w*|ends?|expir\w*|by)\b",
+    "deadline": r"\b(deadline|due|cutoff|clos\w*|ends?|expir\w*|by)\b",
     "resolved": r"\b(resol\w*|settle\w*|judg\w*)\b",
     "time": r"\b(forecast\w*|pred\w*|made|submi\w*|timestamp|updated?|creat\w*|issued?|as of|run)\b",
 }
@@ -82,6 +82,7 @@ NO = _words("0, no, n, false, f, did not happen, incorrect, wrong, nein, non, n�
 DRAW = _words("draw, tie, drawn, tied")
 VOID = (*DRAW, *_words("0.5, 50, ambiguous, annulled, void, voided, cancel, cancelled, canceled, invalid, push, mkt"))
 UNRESOLVED = _words("open, pending, unresolved, unknown, tbd, tba, not yet, ongoing, in progress, active, waiting")
+SETTLED = _words("closed, resolved, settled, final, finalized, done, finished, complete, completed")
 WITHDRAWN = _words("withdrawn, withdraw, withdrew, retracted")
 EMPTY = ("", *_words("na, n/a, #n/a, nan, nat, null, none, <na>, -, --, ---, –, —, ., ?, skip, skipped"))
 
