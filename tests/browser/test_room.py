@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import forecastlab as fl
+from forecastlab.ui.room.news import RENEW_SECONDS
 from tests.browser.harness import PHONE, Server
 from tests.browser.rooms import (
     another_tab,
@@ -127,8 +128,11 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
         for phone, rank in zip(phones.values(), ranks(brier), strict=True):
             shows(phone, f"You came {ORDINALS[rank - 1]} of 3.")
 
+        red.click("Answers", "radio")
         press(host, "Next:")
         shows(host, "Points from the truth")
+        # Sooner than the phone would ask for itself, and on the tab that it is on.
+        expect(red.page.get_by_role("columnheader", name="Truth")).to_be_visible(timeout=500 * RENEW_SECONDS)
         assert by_name(host, 2) == [ORDINALS[rank - 1] for rank in ranks(error)]
         assert by_name(host, 3) == [f"{100 * distance:.1f}" for distance in error]
         shows(blue, f"In real accuracy you were {ORDINALS[ranks(error)[1] - 1]}.")
@@ -387,3 +391,6 @@ def test_what_browsers_stored_for_format_1_still_works(visit):
         has_saved(browser.open(f"{server.url}/workshop?room={OPEN[0]}"), {1: 80, 2: 25, 3: 45})
         press(browser.open(f"{server.url}/workshop?view=Live+room&room={CLOSED[0]}"), "Start the reveal")
         shows(browser, "Red wins with a Brier score of 0.040.")
+        assert json.loads(browser.page.evaluate("localStorage['forecastlab.keyring']")) == json.loads(held) | {
+            "version": 1
+        }

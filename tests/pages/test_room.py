@@ -281,3 +281,9 @@ def test_a_round_left_open_is_offered_again_after_the_lesson(rooms):
     rooms.reveal(code, key, 2, 2)
     press(visit(code, key=key), "Return to: Puzzles")
     assert rooms.room(code).current == 1
+
+
+def test_a_round_that_nobody_answered_does_not_hold_up_the_plan(rooms):
+    code, key = rooms.open("Class", usual_pack(QUIZ, None), "opener", "30 minutes")
+    page = press(visit(code, key=key), "Close the round")
+    assert "step 1 of" in words(press(page, "Next: Does 70%"))

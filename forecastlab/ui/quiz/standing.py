@@ -15,6 +15,6 @@ def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
     """Draws the verdict and the curve, and gives the curve."""
     say(findings.verdict(tally(p, y), calibration_test(p, y), answers_to_tell(p, y)))
     curve = sureness_curve(p, y)
-    chart(sureness_chart(curve, height=300), f"Your curve: {findings.curve_in_words(curve)}.")
+    chart(sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.")
     note("Each upright line is a 95% interval, which more answers would shorten.")
     return curve

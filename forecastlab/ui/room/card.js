@@ -23,7 +23,6 @@ class Card {
     this.outbox = new Outbox(data.room, data.name);
     this.el = byId(root);
     this.sides = new Sides(this.el.sides, (percent) => this.pick(percent));
-    this.tries = 0;
     this.wire();
   }
 
@@ -58,7 +57,7 @@ class Card {
     this.trigger = setTriggerValue;
     if (this.batch && data.receipt?.id === this.batch.id) {
       this.outbox.settle(this.batch.answers, data.receipt.late);
-      Object.assign(this, { batch: null, tries: 0, outdated: false });
+      Object.assign(this, { batch: null, isCutOff: false, outdated: false });
     }
     if (isNew) this.startRound();
     this.sendSoon(this.batch ? RETRY_MS : PAUSE_MS);
@@ -135,9 +134,9 @@ class Card {
     this.timer = setTimeout(() => {
       const { unsent } = this.outbox.read();
       if (!Object.keys(unsent).length && !this.outdated) return;
+      if (this.batch) this.isCutOff = true;
       this.batch ??= { id: Math.random(), answers: unsent };
       this.trigger("batch", this.batch);
-      this.tries += 1;
       this.sendSoon(RETRY_MS);
       this.draw();
     }, delay);
@@ -164,7 +163,7 @@ class Card {
     write(el.place, question.scale ? "Your guess" : `Question ${number} of ${this.numbers.length}`);
     write(el.question, question.prompt ?? question.text);
     write(el.background, question.background ?? "");
-    write(el.status, value === null && !waiting ? "" : !waiting ? "✓ Saved" : this.tries > 1 ? "Not saved yet" : "Saving…");
+    write(el.status, value === null && !waiting ? "" : !waiting ? "✓ Saved" : this.isCutOff ? "Not saved yet" : "Saving…");
     el.status.className = waiting ? "unsaved" : "saved";
     el.asking.className = question.sides ? "short" : "";
     el.sides.hidden = !question.sides;
@@ -212,7 +211,7 @@ class Card {
     const saved = Object.keys(data.answers).length;
     let note = data.open ? `You can change ${isList ? "them until the round closes" : "it until the guesses are shown"}.` : "";
     if (data.open && saved === this.numbers.length) note = `All done: watch the screen. ${note}`;
-    if (this.tries > 1) note = "No connection. Your answers are kept on this phone, and sent when it is back in this room.";
+    if (this.isCutOff) note = "No connection. Your answers are kept on this phone, and sent when it is back in this room.";
     write(el.progress, isList ? `${saved} of ${this.numbers.length} answers saved. ${note}` : note);
   }
 }

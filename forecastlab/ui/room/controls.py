@@ -51,7 +51,9 @@ def _in_a_round(room: Room, key: str) -> Place:
     if room.round.is_open:
         return Place(name, Move("Close the round", partial(set_open, False)), None)
     if not step:
-        return Place(name, Move("Start the reveal", partial(reveal, 1)), Move("Reopen", partial(set_open, True)))
+        is_answered = any(person.answered for person in store().attendance(room.code, key))
+        forward = Move("Start the reveal", partial(reveal, 1)) if is_answered else _afterwards(room, key)
+        return Place(name, forward, Move("Reopen", partial(set_open, True)))
     titles = [each.title for each in results.steps(room)]
     return Place(
         f"{name}, {step} of {len(titles)}: {titles[step - 1]}",
@@ -76,13 +78,11 @@ def _in_a_lesson(room: Room, key: str) -> Place:
 
 
 def _afterwards(room: Room, key: str) -> Move:
-    """A round that was left unfinished comes before anything new."""
-    latest = _latest_rounds(room)
-    if waiting := [each for each in latest if not each.step and each != room.round and not each.is_guess]:
-        name = activities.round_title(room, waiting[0])
-        return Move(f"Return to: {name}", partial(store().show, room.code, key, waiting[0].number))
     if activity := next_in_plan(room):
         return Move(f"Next: {activities.title(activity)}", partial(activities.begin, room, key, activity))
+    if waiting := [each for each in room.rounds if each.is_open and not each.is_guess]:
+        name = activities.round_title(room, waiting[0])
+        return Move(f"Return to: {name}", partial(store().show, room.code, key, waiting[0].number))
     return Move("Finish the rehearsal", partial(leave, rehearsed=True)) if room.plan == REHEARSAL else _CHOOSE
 
 

@@ -7,7 +7,8 @@ function newToken() {
 }
 
 export default function ({ data, setStateValue }) {
-  const held = JSON.parse(localStorage.getItem(ITEM)) ?? { token: newToken(), keys: {} };
+  // 0.1.0 stored the same without a version.
+  const held = { version: 1, ...(JSON.parse(localStorage.getItem(ITEM)) ?? { token: newToken(), keys: {} }) };
   const keys = Object.entries({ ...held.keys, ...data.changes }).filter(([, key]) => key);
   held.keys = Object.fromEntries(keys.slice(-data.most));
   const text = JSON.stringify(held);

@@ -1,6 +1,7 @@
 """Who a visitor is. Their browser stores it, so it outlasts a reload and a restart, and needs no cookie."""
 
 import json
+from operator import itemgetter
 from typing import NamedTuple
 
 import streamlit as st
@@ -23,7 +24,7 @@ class Keyring(NamedTuple):
 def keyring() -> Keyring | None:
     """None for the moment that it takes the browser to answer, or to confirm that it has stored a key."""
     text = st.session_state.get("keyring", {}).get("held")
-    held = Keyring(**json.loads(text)) if text else None
+    held = Keyring(*itemgetter("token", "keys")(json.loads(text))) if text else None
     changes = st.session_state.get(CHANGES, {})
     if held:
         changes = st.session_state[CHANGES] = {code: key for code, key in changes.items() if held.keys.get(code) != key}

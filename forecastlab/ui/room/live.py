@@ -1,8 +1,11 @@
 """What all the views of a room share: the store, what is worked out from it, and acting on it."""
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
+import cachetools
 import streamlit as st
 
 from forecastlab.analysis.reveal import Reveal, work_out
@@ -12,8 +15,12 @@ from forecastlab.workshop.database import default_path
 from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import Asked, Guesses, Room, Round
 
-# Everyone in a room may see these, and its hundreds of phones ask at once.
-_shared = st.cache_resource(max_entries=64, ttl=3600, show_spinner=False)
+Shared = TypeVar("Shared", bound=Callable[..., Any])
+
+
+def _shared(function: Shared) -> Shared:
+    """For what everyone in a room may see, and its phones all ask for at once. A deleted room's is gone in an hour."""
+    return cast(Shared, cachetools.cached(cachetools.TTLCache(64, 3600), condition=threading.Condition())(function))
 
 
 def store() -> Rooms:

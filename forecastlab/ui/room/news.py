@@ -11,6 +11,7 @@ from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import Room
 
 LOOK_SECONDS = 0.1
+TURN_SECONDS = 0.005
 RENEW_SECONDS = 20
 """A phone redraws itself this often in any case. One that stops doing so is forgotten."""
 
@@ -24,11 +25,13 @@ class Listener(NamedTuple):
 _listeners: dict[tuple[Rooms, str], dict[str, Listener]] = {}
 """By store and room, then by visitor. Each room has a thread for as long as it is here."""
 _lock = threading.Lock()
+_heard = threading.Condition(_lock)
 
 
 def listen(rooms: Rooms, drawn: Room, visitor: str, wake: Callable[[], None]) -> None:
     """Call `wake` once, when the room is no longer as drawn. The change may come from another process."""
     with _lock:
+        _heard.notify_all()
         if (rooms, drawn.code) not in _listeners:
             threading.Thread(target=_watch, args=(rooms, drawn.code), daemon=True).start()
         _listeners.setdefault((rooms, drawn.code), {})[visitor] = Listener(drawn.revision, wake, time.monotonic())
@@ -50,7 +53,14 @@ def _watch(rooms: Rooms, code: str) -> None:
             _listeners[rooms, code] = {who: each for who, each in waiting.items() if each.since > forgotten}
             if done := not _listeners[rooms, code]:
                 del _listeners[rooms, code]
-        for each in behind:
-            each.wake()
+        _wake_in_turn(behind)
         if done:
             return
+
+
+def _wake_in_turn(listeners: list[Listener]) -> None:
+    """Each as an earlier one listens again. Hundreds of threads at once would mostly fight over the interpreter."""
+    for each in listeners:
+        with _heard:
+            each.wake()
+            _heard.wait(TURN_SECONDS)

@@ -14,7 +14,8 @@ from forecastlab.ui import url
 from forecastlab.ui.quiz.standing import standing
 from forecastlab.ui.room import results
 from forecastlab.ui.room.live import revealed
-from forecastlab.ui.sections import chart, views
+from forecastlab.ui.sections import VIEW, chart
+from forecastlab.ui.settings import Choice
 from forecastlab.ui.text import finding, finding_html, note
 from forecastlab.wording import counted, percent
 from forecastlab.workshop.views import QUIZ, Entry, Room
@@ -34,7 +35,8 @@ def view(room: Room, entry: Entry | None, beside_projector: bool) -> None:
     else:
         note("You have no scored answers in this round.")
     if tabs:
-        views(tabs)
+        # Tabs would be five elements to draw on each of hundreds of phones, and this is one.
+        tabs[Choice(VIEW, "Show", next(iter(tabs)), None, {title: title for title in tabs})()]()
         url.take_refusals()  # a link's tab that this visitor does not have is no fault of the link
 
 
