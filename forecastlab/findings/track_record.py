@@ -12,6 +12,8 @@ from forecastlab.findings import Finding
 from forecastlab.findings.subject import Subject
 from forecastlab.wording import counted, listed, percent, short
 
+DETOUR = 0.1 - 1e-9
+"""How far outside its start and end a forecast must stray for that to be worth telling."""
 MEANINGS = {
     "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),
     "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
@@ -59,6 +61,10 @@ def course_of_a_question(course: Course) -> Finding:
     what = f" for “{short(course.option)}”" if course.option else ""
     first, last = percent(mean[0]), percent(mean[-1])
     move = f"began and ended at {first}" if first == last else f"went from {first} to {last}"
+    detours = [mean.min()] if mean.min() <= min(mean[0], mean[-1]) - DETOUR else []
+    detours += [mean.max()] if mean.max() >= max(mean[0], mean[-1]) + DETOUR else []
+    if detours:
+        move += f", by way of {listed([percent(each) for each in sorted(detours, key=list(mean).index)])}"
     ending = "The question is still open."
     if not math.isnan(course.outcome):
         ending = "It happened." if course.outcome else "It did not happen."

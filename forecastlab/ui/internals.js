@@ -1,7 +1,7 @@
 // Everything in the browser that leans on Streamlit's or Plotly's private parts. Our components call it.
 // No less-than signs here: Streamlit's sanitiser takes them for tags.
 window.forecastlab ??= (() => {
-  const PLACE = ["view", "lesson", "step", "room"];
+  const PLACE = ["view", "data", "lesson", "step", "room"];
   const place = (url) => JSON.stringify(PLACE.map((key) => url.searchParams.get(key)));
 
   // Streamlit adds a history entry for every rewrite of the address. Keep one for each move to another place.

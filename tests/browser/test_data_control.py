@@ -14,7 +14,7 @@ def upload(tab, content, name="mine.csv"):
 
 
 def test_a_real_file_follows_the_visitor_across_pages(server, visit, real_data):
-    tab = visit(f"{server.url}/calibration")
+    tab = visit(f"{server.url}/calibration?forecasters=From+a+data+set")
     upload(tab, (real_data / "tidy" / "replicats_round2.csv").read_text())
     expect(tab.page.get_by_text("625 forecasts by 25 forecasters on 25 questions")).to_be_visible()
     assert "25 forecasts" in tab.findings()[0]
@@ -25,7 +25,7 @@ def test_a_real_file_follows_the_visitor_across_pages(server, visit, real_data):
 
 
 def test_an_example_follows_the_visitor_and_stays_in_the_link(server, visit):
-    tab = visit(f"{server.url}/calibration")
+    tab = visit(f"{server.url}/calibration?forecasters=From+a+data+set")
     tab.page.get_by_role("combobox", name="Data set").click()
     tab.click("thirty equals", "option")
     tab.click("Your forecasts", "link")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE
+from tests.browser.harness import LAPTOP, PHONE
 
 REELS = {
     "subjective_scores?": "truth",
@@ -34,6 +34,21 @@ def on_screen(tab):
     return tab.findings()[0], tab.page.locator(".player b").inner_text(), chart.evaluate(marks)
 
 
+def assert_play_is_within_reach(tab):
+    """In view on a laptop, and straight under the chart on a phone, with the other controls next."""
+
+    def bottom(selector):
+        box = tab.page.locator(selector).first.bounding_box()
+        return box["y"] + box["height"]
+
+    for selector in (".set-up", ".finding", ".stPlotlyChart", ".player", ".st-key-suggestions"):
+        assert bottom(selector) <= LAPTOP["height"], selector
+    tab.page.set_viewport_size(PHONE)
+    tab.page.wait_for_function("(main => main.scrollWidth <= innerWidth)(document.querySelector('.stMain'))")
+    assert 0 < bottom(".player") - bottom(".stPlotlyChart") < 80
+    assert 0 < bottom(".stColumn:last-child [data-testid=stWidgetLabel]") - bottom(".stPlotlyChart") < 140
+
+
 @pytest.mark.parametrize(("path", "key"), REELS.items())
 def test_a_frame_runs_in_the_browser_and_is_what_its_link_opens(server, visit, path, key):
     tab = visit(f"{server.url}/{path}")
@@ -51,6 +66,7 @@ def test_a_frame_runs_in_the_browser_and_is_what_its_link_opens(server, visit, p
     assert frame != at_rest
     assert tab.parameters()[key] == shown.replace(",", "").rstrip("%")
     assert on_screen(tab.open(tab.page.evaluate("location.href"))) == frame
+    assert_play_is_within_reach(tab)
 
 
 def test_after_a_pause_everything_agrees_and_play_resumes(server, visit):

@@ -24,9 +24,13 @@ def test_a_tap_lists_the_questions_of_the_dot_under_the_finger(server, visit):
 
 def test_one_click_shows_real_forecasters(server, visit, real_data):
     tab = visit(f"{server.url}/calibration")
+    made_up = tab.findings()
     tab.click("Show real forecasters")
     assert tab.findings()[0].startswith("When 538-NBA said 85%")
-    tab = visit(f"{server.url}/aggregators")
+    with tab.rerun() as page:
+        page.evaluate("history.back()")
+    assert tab.findings() == made_up
+    tab.click("Aggregator Playground", "link")
     tab.click("Show real forecasters")
     assert "replicate?" in tab.page.get_by_role("combobox", name="Question").input_value()
     assert "The answer was" in tab.text()

@@ -96,9 +96,11 @@ def test_all_sizes_at_one_extreme_together(name, view, end):
 
 def test_a_mangled_link_shows_the_defaults_and_says_so(name, view):
     plain = open_page(name, view=view)
-    keys = [key for key, (kind, _) in linked_controls(plain).items() if kind != "text_area" and key != "data"]
+    keys = [key for key, (kind, _) in linked_controls(plain).items() if kind != "text_area"]
     for junk in MANGLED:
-        settings = {key: junk for key in keys if junk or not key.startswith(("who_", "benchmarks_"))}  # or nobody
+        settings = {
+            key: junk for key in keys if junk or not key.startswith(("who_", "benchmarks_", "data"))
+        }  # or nobody
         page = open_page(name, view=view, unknown=junk, **settings)
         assert findings(page) == findings(plain), junk
         assert all(f"The link's “{key}={junk}"[:60] in words(page) for key in settings), junk

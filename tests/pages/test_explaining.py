@@ -91,6 +91,13 @@ def test_the_python_shown_prints_the_pages_numbers(name, query, tmp_path):
         assert any(rounds_to(value, shown) for value in printed + given), (shown, headline, printed)
 
 
+@pytest.mark.parametrize("record", ["World Cup matches", "US governors, day by day"])
+@pytest.mark.parametrize(("name", "view"), WITH_DATA)
+def test_so_it_does_with_options_and_through_time(name, view, record, real_data, tmp_path, monkeypatch):
+    monkeypatch.setenv("FORECASTLAB_DATA", str(real_data / "public"))
+    test_the_python_shown_prints_the_pages_numbers(name, {"view": view, "data": record}, tmp_path)
+
+
 @pytest.mark.parametrize(("name", "view"), story_views())
 def test_a_view_has_a_set_up_a_finding_a_picture_its_words_and_something_to_try(name, view):
     page = open_page(name, view=view)

@@ -229,4 +229,6 @@ def _code(chosen: Chosen, assessment: Assessment, drawing: Drawing, row: int | N
         f"print(curve.forecast[{label}], curve.observed[{label}])  # the ringed point",
         f"print(fl.calibration_test({seeded}).verdict, fl.confidence_factor({seeded}))",
     ]
+    if "count" in assessment.curve and assessment.curve["count"][label] < curves.FEW:
+        lines.insert(3, f"print(curve['count'][{label}] * curve.observed[{label}], 'of', curve['count'][{label}])")
     return "\n".join(lines)

@@ -4,10 +4,13 @@ import streamlit as st
 
 from forecastlab.datasets.public import PUBLIC, public_record
 from forecastlab.datasets.simulated import SIMULATED
+from forecastlab.ui import url
 from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, QUIZ_TITLE
 from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.ui.internals import went_back_or_forward
 from forecastlab.ui.settings import Choice
+from forecastlab.wording import shortened
 
 UPLOAD = "upload"
 """The choice of the visitor's own file, and the state key of that file."""
@@ -53,8 +56,12 @@ def current() -> str:
     if (offered := state.get(OFFERED)) is not state.get(_OFFER_TAKEN):
         state[_OFFER_TAKEN] = offered
         choose(OFFERED)
-    linked = st.query_params.get(DATA.key, "")
-    chosen = _BY_TITLE.get(linked, state.get(_CHOSEN))
+    linked = "".join(url.read(DATA.key)[-1:])
+    if linked and linked not in _OWN_BY_LINK and linked not in _BY_TITLE:
+        asked = shortened(f"{DATA.key}={linked}", 60)
+        url.reject(DATA.key, f"The link's “{asked}” was not used: it names no data set.")
+    # An address from the browser's history says what was on screen, even by naming no data set.
+    chosen = _BY_TITLE.get(linked, None if went_back_or_forward() and not linked else state.get(_CHOSEN))
     own = [key for key in _OWN_BY_LINK.get(linked, ()) if state.get(key)]
     if linked in _OWN_BY_LINK and chosen not in own:
         chosen = own[0] if own else GONE
@@ -64,14 +71,13 @@ def current() -> str:
 
 def choose(key: str) -> None:
     st.session_state[_CHOSEN] = key
-    if key == DATA.default:
-        st.query_params.pop(DATA.key, None)
-    elif key != GONE:  # whose link stays, as the quiz's record may be on its way from the browser
-        linked = QUIZ_TITLE if key == QUIZ_RECORD else DATA.in_url(key) or _OWN
-        if st.query_params.get(DATA.key) != linked:
-            st.query_params[DATA.key] = linked
+    linked = [] if key == DATA.default else [QUIZ_TITLE if key == QUIZ_RECORD else DATA.in_url(key) or _OWN]
+    # The link to data that is gone stays, as the quiz's record may be on its way from the browser.
+    if key != GONE and url.read(DATA.key) != linked:
+        url.write({DATA.key: linked})
 
 
 def chose_data() -> bool:
     """Whether this visitor, or their link, chose anything but the default example."""
-    return current() != DATA.default
+    choose(key := current())  # what is shown depends on it, so the address holds it
+    return key != DATA.default
