@@ -85,6 +85,7 @@ def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggreg
         "ticktext": [AGGREGATORS[name].label for name in names],
         "showgrid": False,
         "ticklabelposition": "inside",
+        "side": "left" if sweep.to_numpy().mean() >= 0.5 else "right",  # clear of the bars
     }
     return style.figure(
         traces,

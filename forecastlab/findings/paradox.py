@@ -94,6 +94,17 @@ def one_on_one(duels: HeadToHead) -> Finding:
     )
 
 
+def precision_of_duels(duels: HeadToHead) -> str:
+    return f"Each share's 95% interval is within ±{(duels.beats.high - duels.beats.share).max():.1%}."
+
+
+def best_of_many_guessers(field: Field, winning_score: float) -> str:
+    return (
+        f"Now let {field.contestants} guessers enter, from {100 * field.min_error:.0f} to {100 * field.max_error:.0f} "
+        f"points off 50%: the winning score averages {winning_score:,.1f}."
+    )
+
+
 def guesser_against_perfect(guesser: AllFifty, points_off: int) -> Finding:
     ties = f"They tie {percent(guesser.ties_perfect, 1)} of the time. " if guesser.ties_perfect else ""
     return Finding(

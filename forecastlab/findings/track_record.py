@@ -55,6 +55,16 @@ def calibration_verdict(name: str, result: Verdict) -> Finding:
     return Finding(f"{Subject(name).does(verdict)}.", f"{meaning} Tested on {tested}. {size}")
 
 
+def who_is_off_the_chart(plotted: pd.DataFrame, everyone: int) -> str:
+    """From the `forecaster` and `score` of the most active."""
+    remarks = []
+    if everyone > len(plotted):
+        remarks.append(f"These are the {len(plotted):,} forecasters with most forecasts, of {everyone:,}.")
+    if infinite := plotted.loc[np.isinf(plotted["score"]), "forecaster"].tolist():
+        remarks.append(f"Off the chart, with an infinite score for being certain and wrong: {listed(infinite)}.")
+    return " ".join(remarks)
+
+
 def course_of_a_question(course: Course) -> Finding:
     mean = course.mean["probability"].dropna().to_numpy()
     who = "The forecast" if course.forecasters == 1 else "The average forecast"

@@ -4,16 +4,15 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forecastlab import wording
 from forecastlab.analysis.track_records import TrackRecord, by_activity, track_record
 from forecastlab.experiments import first_forecasts
 from forecastlab.findings.score_meaning import habits
 from forecastlab.findings.subject import Subject
 from forecastlab.findings.terms import what_is_drawn
+from forecastlab.findings.track_record import who_is_off_the_chart
 from forecastlab.forecaster import Forecaster
 from forecastlab.table import ForecastTable
 from forecastlab.ui import url
@@ -158,14 +157,8 @@ def choose_several(dataset: Dataset, most: int) -> list[str]:
 
 def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """The most active forecasters' rows of the scores, and a word on any whom a chart cannot hold."""
-    rows, remarks = scores.head(MOST_PLOTTED), []
-    if (everyone := len(dataset.compute(by_activity))) > len(rows):
-        remarks.append(f"These are the {len(rows):,} forecasters with most forecasts, of {everyone:,}.")
-    if infinite := rows.loc[np.isinf(rows["score"]), "forecaster"].tolist():
-        remarks.append(
-            f"Off the chart, with an infinite score for being certain and wrong: {wording.listed(infinite)}."
-        )
-    return rows, " ".join(remarks)
+    rows = scores.head(MOST_PLOTTED)
+    return rows, who_is_off_the_chart(rows, len(dataset.compute(by_activity)))
 
 
 def _menu(dataset: Dataset, other_menu: str, *, pooled: bool) -> tuple[list[str], str]:

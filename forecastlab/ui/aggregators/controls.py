@@ -161,7 +161,8 @@ def _question_crowd() -> tuple[Floats, str, str]:
         st.button("Edit this crowd", on_click=assign, args=[{SOURCE: "typed", TYPED: text, SCALE: "auto"}])
     ending = "It is still open." if np.isnan(outcome) else f"The answer was {'yes' if outcome else 'no'}."
     moment = "latest" if dataset.table.at == "average" else None  # one crowd cannot be an average over time
-    situation = f"{sentence_case(_people(len(forecasts)))} forecast “{short(asked, 120)}”. {ending}"
+    quotation = f"“{short(asked, 120)}”{'' if asked.endswith('?') else '.'}"
+    situation = f"{sentence_case(_people(len(forecasts)))} forecast {quotation} {ending}"
     return forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}"
 
 

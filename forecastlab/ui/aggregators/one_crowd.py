@@ -45,7 +45,7 @@ def view() -> None:
 def _show(crowd: Crowd, method: str, axis: str) -> None:
     forecasts = np.array(crowd.forecasts)
     aggregates, working = aggregate(forecasts, crowd.p, crowd.q), show_working(forecasts, method, crowd.p, crowd.q)
-    set_up(f"{crowd.situation} You need one number. Each diamond is one way to combine them.")
+    set_up(f"{crowd.situation} Each diamond is one way to combine their forecasts into a single number.")
     figure = crowd_chart(working, aggregates, method, axis == "log_odds")
     show(Scene(how_methods_differ(aggregates, method, working), figure))
     words_here()

@@ -59,8 +59,7 @@ def view() -> None:
             "call a true 65% about 55% or 75%. Each square is how often you get the better score."
         )
         show(Scene(paradox.one_on_one(duels), head_to_head_chart(duels)))
-        reach = (duels.beats.high - duels.beats.share).max()
-        caption(f"Simulated: {tournaments(field):,} tournaments. Each share's 95% interval is within ±{reach:.1%}.")
+        caption(f"Simulated: {tournaments(field):,} tournaments. {paradox.precision_of_duels(duels)}")
         code = code_for(
             field,
             f"duels = fl.tournament.head_to_head(field, tournaments={tournaments(field)}, seed={seed})",

@@ -54,10 +54,7 @@ def view() -> None:
             "A guesser, who knows nothing, leans one way or the other at random."
         )
         show(Scene(paradox.guesser_against_perfect(guesser, guess), all_fifty_chart(guesser)))
-        caption(
-            f"Exact. Now let {PAPER.contestants} guessers enter, from 0 to {100 * PAPER.max_error:.0f} points off 50%: "
-            f"the winning score averages {winning_score(questions):,.1f}."
-        )
+        caption(f"Exact. {paradox.best_of_many_guessers(PAPER, winning_score(questions))}")
         code = f"guesser = fl.tournament.all_fifty({guess / 100}, {questions})\n"
         code += "print(guesser.beats_perfect, guesser.totals.mean, guesser.totals.sd)"
         details(METHOD, lambda: pd.DataFrame(vars(guesser.totals.histogram(500))), code)

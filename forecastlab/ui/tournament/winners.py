@@ -99,7 +99,7 @@ def view() -> None:
         with st.expander("The paper's figures", icon=":material/article:", type="compact"):
             presets("Set up as in the paper", PRESETS, help=ABOUT_PRESETS)
     with main:
-        hope = "" if field.is_level else " The best score takes the prize. Does the best forecaster?"
+        hope = "" if field.is_level else " The prize goes to the best score. Does the best forecaster win?"
         set_up(f"{contest(field)}. We made them up, so we know who is really best: {abilities(field)}.{hope}")
         tournaments = simulated(field, seed, COUNTED.value)
         if COUNTED.value == "wins":
