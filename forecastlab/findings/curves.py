@@ -66,6 +66,6 @@ def calibrated_yet_unequal(parts: pd.DataFrame, rule: str) -> Finding:
     """From each rain forecaster's decomposed score."""
     return Finding(
         f"No: their {score_name(rule)}s run from {parts['score'].max():.3f} down to {parts['score'].min():.3f}.",
-        f"None loses over {score(parts['miscalibration'].max())} to miscalibration. Being calibrated means that your "
+        f"Nobody loses over {score(parts['miscalibration'].max())} to miscalibration. Being calibrated means that your "
         "numbers can be taken at face value, not that you know much.",
     )

@@ -17,8 +17,11 @@ _PAGE, _CHANGES, _REFUSALS = "url_page", "url_changes", "url_refusals"
 
 def follow(page: str) -> None:
     """Call at the start of a run. A quick visitor's browser can send an address that lacks their last change."""
-    if st.session_state.get(_PAGE) != page or went_back_or_forward():
+    previous = st.session_state.get(_PAGE)
+    if previous != page or went_back_or_forward():
         st.session_state[_PAGE], st.session_state[_CHANGES] = page, {}
+    if previous not in (None, page):
+        _send({})  # or a late change to the page before would stay in this one's address
     write({key: values for key, values in _changes().items() if values != read(key)})
 
 
@@ -29,9 +32,7 @@ def read(key: str) -> list[str]:
 def write(parameters: Parameters) -> None:
     _changes().update(parameters)
     if parameters:
-        # In one step, so that the browser's history never holds half of a change.
-        whole = {key: read(key) for key in st.query_params} | dict(parameters)
-        st.query_params.from_dict({key: values for key, values in whole.items() if values})
+        _send(parameters)
 
 
 def write_later(key: str, values: list[str]) -> None:
@@ -57,6 +58,12 @@ def take_refusals() -> list[str]:
 def settled() -> list[tuple[str, str]]:
     """The address's parameters, without those that were rejected."""
     return [(key, value) for key in st.query_params for value in _changes().get(key, read(key))]
+
+
+def _send(parameters: Parameters) -> None:
+    """In one step, so that the browser's history never holds half of a change."""
+    whole = {key: read(key) for key in st.query_params} | dict(parameters)
+    st.query_params.from_dict({key: values for key, values in whole.items() if values})
 
 
 def _changes() -> dict[str, list[str]]:

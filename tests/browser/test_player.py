@@ -111,3 +111,15 @@ def test_with_reduced_motion_a_tap_shows_a_few_stills(server, visit):
     expect(tab.page.locator(".finding")).to_contain_text("The first winner ranks")
     wait_for_position(tab, 1)
     assert position(tab) >= 5
+
+
+def test_leaving_the_page_while_it_plays_keeps_the_frame_for_back(server, visit):
+    tab = visit(f"{server.url}/tournament?view=One+tournament")
+    tab.page.get_by_role("button", name="Play", exact=True).click()
+    wait_for_position(tab, 3, 50)
+    tab.page.get_by_role("link", name="Calibration Plots").click()
+    expect(tab.page.locator(".finding")).to_contain_text("When the simulated forecaster said")
+    assert tab.parameters() == {}
+    with tab.rerun() as page:
+        page.evaluate("history.back()")
+    assert tab.findings()[0].startswith(f"After {tab.parameters()['asked']} questions")

@@ -18,7 +18,7 @@ def picking(setting: Choice[str], places: Mapping[str, tuple[float, float]]) -> 
     """Draw the chart inside. `places` says where on it each of the setting's options is."""
 
     def take() -> None:
-        if (index := st.session_state[KEY].get("point")) in range(len(places)):
+        if (index := st.session_state.get(KEY, {}).get("point")) in range(len(places)):
             assign({setting: list(places)[int(index)]})
 
     with st.container(key="picked", gap=None):

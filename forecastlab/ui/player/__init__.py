@@ -34,7 +34,7 @@ def play(
     values = sorted({*stops, value})
 
     def take_stop() -> None:
-        if stop := st.session_state[key].get("stop"):
+        if stop := st.session_state.get(key, {}).get("stop"):  # gone, if the click that stopped it left the page
             st.session_state[_HEARD] = stop["ticket"]
             if stop["value"] in values:
                 assign({setting: int(stop["value"])})
