@@ -5,14 +5,19 @@ window.forecastlab ??= (() => {
   const place = (url) => JSON.stringify(PLACE.map((key) => url.searchParams.get(key)));
 
   // Streamlit adds a history entry for every rewrite of the address. Keep one for each move to another place.
-  let acted = false;
-  for (const type of ["click", "keydown"]) addEventListener(type, () => (acted = true), true);
-  addEventListener("popstate", () => (acted = false));
+  let action = null; // the visitor's last click or key: the address at that moment, and whether it has added an entry
+  for (const type of ["pointerdown", "click", "keydown"]) {
+    addEventListener(type, () => (action = { from: location.href }), true);
+  }
+  addEventListener("popstate", () => (action = null));
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
     const [from, to] = [new URL(location), new URL(address, location)];
-    if (from.pathname === to.pathname && !(acted && place(from) !== place(to))) return showAddress(to);
-    acted = false;
+    const newPage = from.pathname !== to.pathname;
+    if (action?.added || !(newPage || (action && place(from) !== place(to)))) return showAddress(to);
+    // The next page's parameters can come before its path, and would be left in this page's entry.
+    if (newPage && action) showAddress(action.from);
+    action = { added: true };
     push(state, title, address);
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   };

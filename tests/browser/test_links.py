@@ -30,6 +30,16 @@ def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
     expect(tab.page.get_by_role("spinbutton", name="Questions")).to_have_value("1000")
 
 
+def test_back_from_a_page_that_adds_the_data_set_to_its_address(server, visit):
+    tab = visit(f"{server.url}/your_forecasts?data=Simulated%3A+thirty+equals&view=Luck+or+skill")
+    left = tab.findings(), tab.parameters()
+    assert not tab.page.get_by_test_id("stAlert").count()
+    tab.click("Calibration Plots", "link")
+    assert tab.parameters() == {"data": left[1]["data"]}
+    go(tab, "back")
+    assert (tab.findings(), tab.parameters()) == left
+
+
 def test_the_planner_hands_its_answer_to_who_wins_and_back_returns(server, visit):
     tab = visit(f"{server.url}/tournament?view=Planner&contestants=40&goal=50")
     plan = tab.findings()

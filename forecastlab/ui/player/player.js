@@ -13,10 +13,14 @@ class Player {
     // Whatever the visitor does next starts from the frame on screen.
     const elsewhere = (event) => {
       if (!root.isConnected) return listening.abort();
-      if (!root.contains(event.target) && this.moving && this.onScreen) this.pause();
+      if (root.contains(event.target) || !this.moving || !this.onScreen) return;
+      // A word to the server now would reach it on the next page. The address already holds the frame.
+      const link = event.target.closest("a[href]:not([target=_blank])");
+      if (!link || link.pathname === location.pathname || event.ctrlKey || event.metaKey) this.pause();
+      else if (event.type === "click") this.halt();
     };
     const listening = new AbortController();
-    for (const type of ["pointerdown", "keydown"]) {
+    for (const type of ["pointerdown", "keydown", "click"]) {
       addEventListener(type, elsewhere, { capture: true, signal: listening.signal });
     }
     addEventListener("popstate", () => this.abandon(), { signal: listening.signal });
