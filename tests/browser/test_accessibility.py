@@ -4,13 +4,25 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 OURS = [".st-key-page_header", ".set-up", ".finding", ".note", ".words", ".player", ".takeaway", ".st-key-start"]
-OUR_COLOURS = ["button[kind^=primary]", "[role=tab]", "[data-testid=stPageLink-NavLink]", "[data-testid=stButtonGroup]"]
+OUR_COLOURS = [
+    "summary",
+    "[data-testid=stMultiSelect]",
+    "button[kind^=primary]",
+    "[role=tab]",
+    "[data-testid=stPageLink-NavLink]",
+    "[data-testid=stButtonGroup]",
+]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_markup_and_colours(server, visit, scheme):
     tab = visit(server.url, color_scheme=scheme)
-    for path in (None, "subjective_scores?view=Easy+questions&favourite=95", "tournament?step=1&revealed=yes"):
+    for path in (
+        None,
+        "subjective_scores?view=Easy+questions&favourite=95",
+        "tournament?step=1&revealed=yes",
+        "calibration?forecasters=From+a+data+set",
+    ):
         if path:
             tab.open(f"{server.url}/{path}")
         present = [[each] for each in OURS + OUR_COLOURS if tab.page.locator(each).count()]
