@@ -29,6 +29,7 @@ from forecastlab.calibration import (
     decompose,
     gap_test,
     isotonic_curve,
+    recalibrate,
 )
 from forecastlab.checks import InputError
 from forecastlab.corrections import AmbiguityError, Corrections
@@ -95,6 +96,7 @@ __all__ = [
     "question_scores",
     "rain_forecasts",
     "read_forecasts",
+    "recalibrate",
     "replace_certainties",
     "score_aggregators",
     "show_working",

@@ -55,18 +55,19 @@ class Options:
         scores[self.sizes > 1] = rule.of_options(p[several], self.sizes[self.sizes > 1])[y[several] == 1]
         return scores
 
-    def subjective(self, rule: Rule, p: Floats) -> Floats:
+    def expected(self, rule: Rule, p: Floats, truth: Floats) -> Floats:
         if self.all_yes_or_no:
-            return rule.subjective(p)
-        possible = self.possible(rule, p)
-        return sums(possible.forecast, possible.chance * np.where(possible.chance > 0, possible.score, 0))
+            return rule.expected(p, truth)
+        possible, chance = self.possible(rule, p), self._chances(truth)
+        return sums(possible.forecast, chance * np.where(chance > 0, possible.score, 0))
+
+    def subjective(self, rule: Rule, p: Floats) -> Floats:
+        return rule.subjective(p) if self.all_yes_or_no else self.expected(rule, p, p)
 
     def possible(self, rule: Rule, p: Floats) -> Possible:
-        outcomes = self.outcomes
-        forecast, option = np.repeat(np.arange(outcomes.size), outcomes), places_within(outcomes)
-        chance = np.repeat(p, 2 - self._among_several)
-        chance = np.where(option < self.sizes[forecast], chance, 1 - chance)
-        return Possible(forecast, option, chance, rule.of_options(chance, outcomes))
+        outcomes, chance = self.outcomes, self._chances(p)
+        forecast = np.repeat(np.arange(outcomes.size), outcomes)
+        return Possible(forecast, places_within(outcomes), chance, rule.of_options(chance, outcomes))
 
     def variance_between_equals(self, rule: Rule, first: Floats, second: Floats) -> Floats:
         """For each forecast; see the function of this name."""
@@ -85,6 +86,12 @@ class Options:
             return p
         p = p + (self._among_several & (sums(self.forecast, p) == 0)[self.forecast])
         return p / np.where(self._among_several, sums(self.forecast, p)[self.forecast], 1)
+
+    def _chances(self, p: Floats) -> Floats:
+        """With the chance of no after each lone chance of yes."""
+        chance, noes = np.repeat(p, 2 - self._among_several), (np.cumsum(self.outcomes) - 1)[self.sizes == 1]
+        chance[noes] = 1 - chance[noes]
+        return chance
 
     @cached_property
     def _among_several(self) -> Mask:

@@ -25,6 +25,12 @@ class Panels:
     """The panel and the author of each member's forecast."""
     p: Floats
     """Those forecasts, with their options end to end."""
+    members: int
+
+    @cached_property
+    def author(self) -> Ints:
+        """For each entry of `p`."""
+        return self.member if self.options.all_yes_or_no else self.member[self.members_options.forecast]
 
     @cached_property
     def members_options(self) -> Options:

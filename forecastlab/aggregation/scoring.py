@@ -2,28 +2,46 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
-from forecastlab import checks
 from forecastlab.aggregation.methods import AGGREGATORS, MOST_TRIM, TIE
 from forecastlab.aggregation.panels import Panels
-from forecastlab.checks import Floats, Ints
+from forecastlab.aggregation.track_record import TrackRecordFit, TrackRecords
+from forecastlab.checks import Floats
 from forecastlab.codes import sums
+from forecastlab.fitting import FOLDS, deal, held_out
 from forecastlab.options import Options
 from forecastlab.scores import Rule
 
 TRIMS = np.linspace(0, MOST_TRIM, 11).round(2)
 FACTORS = np.linspace(0.5, 3, 26).round(1)
-FOLDS = 10
-"""Tuning holds out each of this many parts of the questions in turn, so it needs at least as many questions."""
 
+TRACK_RECORD, RECOMMENDED = "track_record", "recommended"
 LABELS = {name: method.label for name, method in AGGREGATORS.items()} | {
     "tuned_trim": "Tuned trim",
-    "tuned_extremizing": "Tuned extremizing",
+    "tuned_extremizing": "Tuned boldness",
+    TRACK_RECORD: "Track record",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Recommendation:
+    """The one way to combine this crowd on new questions."""
+
+    method: str = "mean"
+    held_out: Floats | None = None
+    """For each panel: its forecast by the method, and the fit, that the other questions would have recommended."""
+    fit: TrackRecordFit | None = None
+    score: float = np.nan
+    best_member_score: float = np.nan
+    """Both are held out. The best member is the one with the best record on the other questions."""
+
+    def forecast(self, panels: Panels, aggregates: dict[str, Floats]) -> Floats:
+        return self.fit.forecast(panels) if self.fit and self.method == TRACK_RECORD else aggregates[self.method]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +50,8 @@ class MethodScores:
     """Indexed by method: the columns of `score_table`, and `beats`, the share of individuals whom the method
     outscores on the questions they answered."""
     tuned: dict[str, float]
-    """The trim and the factor that score best on all the questions, for use on new ones. Empty with too few."""
+    """The trim and the factors that score best on all the questions, for use on new ones. Empty with too few."""
+    recommended: Recommendation
     questions: int
     forecasters: int
     largest_crowd: int
@@ -45,48 +64,72 @@ def compare_aggregators(
 ) -> MethodScores:
     """Score every method. Each question counts once, however many answered it and however many options it has.
 
-    With enough questions a tuned trim and a tuned extremizing factor join in. Each question is then forecast with the
-    setting that did best on other questions; `seed` deals the questions into their parts.
+    With enough questions the fitted methods join in. Each question is then forecast by a fit to other questions;
+    `seed` deals the questions into their parts.
     """
-    options, generator = panels.options, checks.generator(seed)
-    aggregates, questions = panels.aggregates(trim, quantile), int(panels.question.max()) + 1
+    options, aggregates, questions = panels.options, panels.aggregates(trim, quantile), int(panels.question.max()) + 1
+    own, size = panels.members_options.actual(scoring, panels.p, y[panels.crowd]), np.bincount(panels.panel)
+    typical, part = sums(panels.panel, own) / size, deal(questions, seed)[panels.question]
 
-    tuned = {}
+    tuned, recommended = {}, Recommendation()
     if questions >= FOLDS:
-        fold = (generator.permutation(questions) % FOLDS)[panels.question]
+        held = own.clip(*scoring.bounds)
+        records = TrackRecords.of(panels, y, part, held - (sums(panels.panel, held) / size)[panels.panel])
+        by_record, recommended = _recommend(records, aggregates, scoring)
         log_odds = logit(AGGREGATORS["geo_mean_of_odds"].of(panels.crowds, trim, quantile))
         candidates: dict[str, tuple[Floats, Callable[[float], Floats]]] = {
             "tuned_trim": (TRIMS, lambda share: options.rescaled(AGGREGATORS["trimmed_mean"].of(panels.crowds, share))),
             "tuned_extremizing": (FACTORS, lambda factor: options.rescaled(expit(factor * log_odds))),
         }
         for name, (settings, forecast_with) in candidates.items():
-            aggregates[name], tuned[name] = _held_out(settings, forecast_with, panels, y, fold, scoring)
-
-    own, size = panels.members_options.actual(scoring, panels.p, y[panels.crowd]), np.bincount(panels.panel)
-    typical = sums(panels.panel, own) / size
+            aggregates[name], tuned[name] = _tuned(settings, forecast_with, records, scoring)
+        aggregates[TRACK_RECORD] = by_record
 
     def members_totals(scores: Floats, skipped: Floats) -> Floats:
         """From the scores where a member has a forecast, and what a panel without them counts as."""
         weight = panels.weight[panels.panel]
         if not skips_count:
-            return sums(panels.member, scores * weight)
+            return sums(panels.member, scores * weight)[present]
         with np.errstate(invalid="ignore"):
-            return sums(panels.member, (scores - skipped[panels.panel]) * weight) + skipped @ panels.weight
+            return sums(panels.member, (scores - skipped[panels.panel]) * weight)[present] + skipped @ panels.weight
 
+    present = np.bincount(panels.member) > 0
     own_totals = members_totals(own, typical)
     by_method = (options.actual(scoring, forecasts, y) for forecasts in aggregates.values())
     beats = [np.mean(members_totals(each[panels.panel], each) < own_totals * (1 - TIE) - TIE) for each in by_method]
     methods = score_table(aggregates, y, scoring, panels).assign(beats=beats)
     individual = float(panels.by_question(typical).mean())
-    return MethodScores(methods, tuned, questions, own_totals.size, int(size.max()), individual)
+    return MethodScores(methods, tuned, recommended, questions, own_totals.size, int(size.max()), individual)
+
+
+def _recommend(records: TrackRecords, fixed: dict[str, Floats], scoring: Rule) -> tuple[Floats, Recommendation]:
+    """Weighting by track record, held out; and the recommendation, which is that unless a fixed method does better."""
+    panels, row_part = records.panels, records.part[records.panels.options.forecast]
+    fixed_totals = {name: _totals(records, forecasts, scoring) for name, forecasts in fixed.items()}
+    fits = {part: records.fit(part) for part in (*range(FOLDS), None)}
+
+    def choice(without: int | None) -> str:
+        totals = fixed_totals | {TRACK_RECORD: _totals(records, fits[without][1], scoring)}
+        return min(totals, key=lambda name: totals[name][np.arange(FOLDS) != without].sum().round(12))
+
+    def mean_score(forecasts: Floats) -> float:
+        return float(_totals(records, forecasts, scoring).sum() / panels.weight.sum())
+
+    chosen = held_out(row_part, lambda part: fixed.get(choice(part), fits[part][1]))
+    best_member = mean_score(held_out(row_part, lambda part: fits[part][0].best_members(panels)))
+    method = choice(None)
+    if not mean_score(chosen) < mean_score(fixed["mean"]) - TIE:
+        method, chosen = "mean", fixed["mean"]
+    recommended = Recommendation(method, chosen, fits[None][0], mean_score(chosen), best_member)
+    return held_out(row_part, lambda part: fits[part][1]), recommended
 
 
 def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule, panels: Panels | None = None) -> pd.DataFrame:
     """From each method's forecast of every panel or, with no `panels`, of every yes/no question: a row a method.
 
     `score`, `low`, `high` are the mean and its 95% t interval over questions; `difference`, `difference_low`,
-    `difference_high` the same for the score minus the plain mean's, question by question. `verdict` is "better" or
-    "worse" than the mean, or "unclear", and allows for the number of methods tried (Bonferroni).
+    `difference_high` the same for the score minus the plain mean's, question by question, but allowing for the number
+    of methods tried (Bonferroni). `verdict` is "better" or "worse" than the mean where that leaves out 0, or "unclear".
     An interval is NaN where there is one question, or an infinite score.
     """
     options = panels.options if panels else Options(np.ones(len(y), np.intp))
@@ -99,7 +142,7 @@ def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule, panels:
             scores = by_question(options.actual(scoring, forecasts, y))
             (score, error), (difference, difference_error) = _mean_and_error(scores), _mean_and_error(scores - plain)
             variance = by_question(options.variance_between_equals(scoring, forecasts, aggregates["mean"]))
-            luck = np.fmax(difference_error, np.sqrt(variance.sum()) / len(plain))
+            luck = np.maximum(difference_error, np.nan_to_num(np.sqrt(variance.sum())) / len(plain))
         clear = abs(difference) > strict_reach * luck + TIE
         rows.append(
             {
@@ -108,8 +151,8 @@ def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule, panels:
                 "low": np.maximum(score - reach * error, 0),
                 "high": score + reach * error,
                 "difference": difference,
-                "difference_low": difference - reach * difference_error,
-                "difference_high": difference + reach * difference_error,
+                "difference_low": difference - strict_reach * luck,
+                "difference_high": difference + strict_reach * luck,
                 "verdict": "unclear" if not clear else "better" if difference < 0 else "worse",
             }
         )
@@ -122,15 +165,19 @@ def _mean_and_error(values: Floats) -> tuple[float, float]:
     return mean, np.sqrt(deviations @ deviations / (n * (n - 1)))
 
 
-def _held_out(
-    settings: Floats, forecast_with: Callable[[float], Floats], panels: Panels, y: Floats, fold: Ints, scoring: Rule
+def _totals(records: TrackRecords, forecasts: Floats, scoring: Rule) -> Floats:
+    """The total score in each part of the questions."""
+    return sums(records.part, records.panels.options.actual(scoring, forecasts, records.y) * records.panels.weight)
+
+
+def _tuned(
+    settings: Floats, forecast_with: Callable[[float], Floats], records: TrackRecords, scoring: Rule
 ) -> tuple[Floats, float]:
-    """Each panel's forecast under the setting that did best outside its fold, and the best setting overall."""
-    scores = (panels.options.actual(scoring, forecast_with(setting), y) for setting in settings.tolist())
-    totals = np.array([np.bincount(fold, each * panels.weight) for each in scores])
-    # Summed afresh, since an infinite total cannot be subtracted.
-    choices = np.array([np.delete(totals, part, axis=1).sum(axis=1).argmin() for part in range(FOLDS)])
-    held_out, chosen = np.empty(len(y)), choices[fold][panels.options.forecast]
-    for choice in np.unique(choices):
-        np.copyto(held_out, forecast_with(float(settings[choice])), where=chosen == choice)
-    return held_out, float(settings[totals.sum(axis=1).argmin()])
+    """Each panel's forecast under the setting that did best outside its part, and the best setting overall."""
+    totals = np.array([_totals(records, forecast_with(setting), scoring) for setting in settings.tolist()])
+
+    def best(without: int | None) -> float:
+        return float(settings[totals[:, np.arange(FOLDS) != without].sum(axis=1).argmin()])
+
+    remembered = cache(forecast_with)
+    return held_out(records.part[records.panels.options.forecast], lambda part: remembered(best(part))), best(None)

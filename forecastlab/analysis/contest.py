@@ -1,13 +1,16 @@
 """A table scored and ranked under one set of terms. It is fitted once, and every result about skill starts here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from forecastlab import checks
 from forecastlab.analysis.scoring import Scored
-from forecastlab.checks import InputError
+from forecastlab.checks import InputError, Mask
+from forecastlab.ranking.real_skill import Said
+from forecastlab.ranking.scorecard import Scorecard
 from forecastlab.ranking.standings import SKIPS, Standings, rank_scores
 from forecastlab.scores import Rule, scoring_rule
 from forecastlab.table import ForecastTable
@@ -47,6 +50,18 @@ class Contest:
     def of(cls, table: ForecastTable, terms: Terms) -> Self:
         scored = Scored.of(table, terms.rule, terms.at)
         return cls(terms, scored, rank_scores(scored.card, scored.benchmark, terms.skips, terms.min_questions))
+
+    @cached_property
+    def has_rival(self) -> Mask:
+        """Who is ranked, with a ranked rival."""
+        ranked, group = self.standings.ranked, self.standings.group
+        return ranked & (np.bincount(group, ranked)[group] > 1)
+
+    def shared(self) -> tuple[Scorecard, Said]:
+        """People's scores on the questions that two or more answered, and the forecasts behind them."""
+        card, is_person = self.scored.card, ~self.scored.benchmark[self.scored.forecaster]
+        entries = is_person & (card.take(is_person).crowd_size > 1)[card.question]
+        return card.take(entries), self.scored.said(entries)
 
     def draws(self, asked: int | None, name: str) -> int:
         """How many random draws to make: by default 1,000, falling to 200 as the table grows."""

@@ -6,7 +6,7 @@ import pandas as pd
 from forecastlab import checks
 from forecastlab.aggregation.methods import TRIM
 from forecastlab.aggregation.panels import Panels
-from forecastlab.aggregation.scoring import MethodScores, compare_aggregators
+from forecastlab.aggregation.scoring import RECOMMENDED, MethodScores, Recommendation, compare_aggregators
 from forecastlab.analysis.moments import Counted, checked_moment, counted_at, forecasts_at
 from forecastlab.analysis.scoring import checked_rule
 from forecastlab.checks import Floats, Ints
@@ -22,15 +22,28 @@ FEWEST_MOMENTS = 4
 
 
 def crowd_forecasts(
-    table: ForecastTable, *, at: str | None = "latest", p: float = TRIM, q: float | None = None
+    table: ForecastTable,
+    *,
+    at: str | None = "latest",
+    p: float = TRIM,
+    q: float | None = None,
+    rule: str = "brier",
+    seed: int = 0,
 ) -> pd.DataFrame:
     """A row a question (and option), open ones last: `outcome` (NaN if open), `forecasts`, and a column a method.
 
     An open question is combined from the forecasts that stand now, and a resolved one from those at the moment `at`.
+    `recommended` is by the method of `score_aggregators`; for a resolved question, by a fit that did not see it.
     Each method's forecasts of options that exclude each other sum to 1.
     """
-    parts = [_combined(_members(table, checked_moment(table, at), resolved=True), p, q)]
-    parts.append(_combined(_members(table, "latest", resolved=False), p, q))
+    resolved, still_open = _members(table, checked_moment(table, at), resolved=True), _members(table, "latest", resolved=False)
+    advice = score_aggregators(table, rule=rule, at=at, p=p, q=q, seed=seed).recommended if resolved.p.size else Recommendation()
+    parts = []
+    for counted, held_out in ((resolved, advice.held_out), (still_open, None)):
+        panels, first_rows = _panels(counted)
+        aggregates = panels.aggregates(p, q)
+        aggregates[RECOMMENDED] = advice.forecast(panels, aggregates) if held_out is None else held_out
+        parts.append(_combined(counted, panels, first_rows, aggregates))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -89,10 +102,10 @@ def _panels(counted: Counted) -> tuple[Panels, Ints]:
     example = np.empty(weight.size, np.intp)
     example[panel] = forecast
     question, _ = compact(updates.question[example], len(counted.table.asked))
-    member, _ = compact(updates.forecaster[forecast], updates.forecaster.max(initial=0) + 1)
+    member, members = updates.forecaster[forecast], len(counted.table.history["forecaster"].cat.categories)
     p = counted.table.history["probability"].to_numpy()[rows_from(updates.row[forecast], sizes[forecast])]
     weight = weight / sums(question, weight)[question]
-    return Panels(Options(sizes[example]), question, weight, panel, member, p), updates.row[example]
+    return Panels(Options(sizes[example]), question, weight, panel, member, p, members), updates.row[example]
 
 
 def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
@@ -115,17 +128,16 @@ def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
     return forecast, before[line.first][forecast] + places_within(repeats), weight
 
 
-def _combined(counted: Counted, p: float, q: float | None) -> pd.DataFrame:
+def _combined(counted: Counted, panels: Panels, first_rows: Ints, aggregates: dict[str, Floats]) -> pd.DataFrame:
     """A row for each event and option, with its panels averaged."""
     table = counted.table
-    panels, first_rows = _panels(counted)
     event = table.updates.event[np.searchsorted(table.updates.row, first_rows)]
     heads = np.flatnonzero(changes(event))
     run, sizes = np.cumsum(changes(event)) - 1, panels.options.sizes
     column = (np.cumsum(sizes[heads]) - sizes[heads])[run][panels.options.forecast] + places_within(sizes)
     weight = panels.weight[panels.options.forecast]
     columns = {
-        name: sums(column, each * weight) / sums(column, weight) for name, each in panels.aggregates(p, q).items()
+        name: sums(column, each * weight) / sums(column, weight) for name, each in aggregates.items()
     }
     members = np.unique(counted.spans.event[counted.spans.heads], return_counts=True)[1]
     combined = pd.DataFrame({"forecasts": np.repeat(members, sizes[heads]), **columns})

@@ -5,7 +5,10 @@ import pandas as pd
 
 from forecastlab import checks
 from forecastlab.analysis.contest import Contest, Terms
-from forecastlab.ranking.standings import TIE, redrawn_ranks
+from forecastlab.checks import Floats
+from forecastlab.codes import ratio, sums
+from forecastlab.ranking.real_skill import estimate_skill
+from forecastlab.ranking.standings import TIE, likely_ranks
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
 
@@ -29,9 +32,11 @@ def leaderboard(
 
     Forecasters with no chain of shared questions between them are in different `group`s, and ranked apart.
     `rank` is missing for benchmarks, and below `min_questions` shared answers (by default, half as many as the author
-    of the group's median one); `status` says which. `rank_low` to `rank_high` holds the middle 90% of ranks, and
-    `first_share` is the share of first places, over `resamples` redraws of the questions. They measure how much the
-    order owes to these questions, not ability.
+    of the group's median one); `status` says which.
+
+    `skill` is a second opinion: the score to expect with luck set aside, by an estimate that leans on the crowd. By it,
+    `rank_low` to `rank_high` is a 90% range of the real rank and `first_share` the chance of being the best, from
+    `resamples` draws.
 
     >>> table = ForecastTable.from_columns(["A", "A", "B"], ["q1", "q2", "q1"], [0.95, 0.6, 0.9], [1, 1, 1])
     >>> leaderboard(table)[["forecaster", "rank", "coverage", "adjusted_brier", "brier"]]
@@ -45,7 +50,7 @@ def leaderboard(
 def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame:
     scored, standings, rule = contest.scored, contest.standings, contest.terms.rule
     card, rank = scored.card, standings.rank
-    low, high, first = redrawn_ranks(standings, contest.draws(resamples, "resamples"), checks.generator(seed))
+    skill, low, high, first = _second_opinion(contest, contest.draws(resamples, "resamples"), checks.generator(seed))
     plain = {name: card.forecaster_means(scored.plain(RULES[name])) for name in dict.fromkeys(["brier", "log", rule])}
     baseline, peer = scored.metaculus()
     has_peer = ~np.isnan(peer)
@@ -65,6 +70,7 @@ def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame
             **plain,
             "baseline": card.forecaster_means(baseline),
             "peer": card.take(has_peer).forecaster_means(peer[has_peer]),
+            "skill": skill.clip(*scored.rule.bounds),
             "rank_low": pd.Series(low, dtype="Int64"),
             "rank_high": pd.Series(high, dtype="Int64"),
             "first_share": first,
@@ -76,3 +82,16 @@ def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame
     within_group = np.where(standings.ranked, rank, standings.adjusted)
     order = np.lexsort((scored.names.argsort().argsort(), within_group, ~standings.ranked, standings.group))
     return board.take(order).reset_index(drop=True)
+
+
+def _second_opinion(contest: Contest, draws: int, rng: np.random.Generator) -> Floats:
+    """Four rows: estimated skill, the ends of the range of real ranks, and the chance of being the best."""
+    standings, judged = contest.standings, contest.has_rival
+    result = np.where(standings.ranked, 1.0, np.nan) * np.ones((4, 1))  # someone with no rival is simply first
+    result[0] *= standings.adjusted
+    if judged.any():
+        estimate, sd = (each[judged] for each in estimate_skill(*contest.shared(), contest.scored.rule, judged))
+        group = standings.group[judged]
+        level = ratio(sums(group, standings.adjusted[judged] - estimate), np.bincount(group))[group]
+        result[:, judged] = [level + estimate, *likely_ranks(estimate, sd, group, draws, rng)]
+    return result

@@ -10,9 +10,12 @@ import pandas as pd
 from forecastlab.analysis.moments import Counted, benchmark_mask, checked_moment, counted_at
 from forecastlab.checks import Floats, InputError, Ints, Mask
 from forecastlab.codes import changes, compact, sorting_order, sums
+from forecastlab.options import Options
+from forecastlab.ranking.real_skill import Said
 from forecastlab.ranking.scorecard import Scorecard, WhatIf
 from forecastlab.scores import RULES, Rule, scoring_rule
 from forecastlab.table import ForecastTable
+from forecastlab.updates import rows_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +93,21 @@ class Scored:
         parts = Scorecard(self.forecaster[entry], outcome, part, len(self.names), int(outcomes.sum()))
         event = np.repeat(np.arange(outcomes.size), outcomes)
         return WhatIf(parts, by_outcome.plain(possible.chance[order]), event, self.question[entry[changes(outcome)]])
+
+    def said(self, entries: Mask) -> Said:
+        """The forecasts behind these entries of the card, numbered as they are once the others are taken out."""
+        counted, spans, heads = self.counted, self.counted.spans, self.counted.spans.heads
+        sizes, p, y = counted.options.sizes[heads], counted.p, counted.y
+        if heads.size < spans.event.size:
+            run = np.cumsum(changes(spans.event, spans.forecaster)) - 1
+            row = rows_from((np.cumsum(sizes) - sizes)[run], counted.options.sizes)
+            share = np.repeat(spans.share, counted.options.sizes) 
+            p, y = sums(row, p * share) / sums(row, share), 1.0 * (sums(row, y) > 0)
+        entry = np.arange(heads.size) if self.entry is None else self.entry
+        kept = entries[entry]
+        event, rows_kept = np.cumsum(changes(spans.event[heads][kept])) - 1, np.repeat(kept, sizes)
+        stood = spans.total(spans.share)[kept]
+        return Said((np.cumsum(entries) - 1)[entry[kept]], event, stood, Options(sizes[kept]), p[rows_kept], y[rows_kept])
 
     def _actual(self, rule: Rule) -> Floats:
         return self.counted.options.actual(rule, self.counted.p, self.counted.y)

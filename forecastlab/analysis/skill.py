@@ -10,6 +10,7 @@ from forecastlab.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.checks import Floats
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking import luck
+from forecastlab.ranking.real_skill import share_of_luck
 from forecastlab.table import ForecastTable
 
 SPLITS = 100
@@ -24,6 +25,8 @@ class LuckTest:
     leader: str
     lead: luck.Trial
     """The leader's margin over the next best, against that of each shuffle's winner. In the largest group."""
+    luck_share: float
+    """About how much of the variance among the ranked forecasters' scores is luck."""
 
     @property
     def p_value(self) -> float:
@@ -81,9 +84,8 @@ def luck_in(contest: Contest, shuffles: int | None, seed: int) -> LuckTest:
     in_play = (scores.answered > 0)[what_if.parts.forecaster] & (scores.crowd_size > 0)[what_if.question][
         what_if.parts.question
     ]
-    return LuckTest(
-        spread, luck.replayed(rivals, what_if.take(in_play), draws, rng), contest.scored.names[leader], lead
-    )
+    replayed = luck.replayed(rivals, what_if.take(in_play), draws, rng)
+    return LuckTest(spread, replayed, contest.scored.names[leader], lead, share_of_luck(scores, rivals.judged))
 
 
 def halves_of(contest: Contest, seed: int) -> Halves:
@@ -98,8 +100,7 @@ def halves_of(contest: Contest, seed: int) -> Halves:
 
 
 def _rivals(contest: Contest) -> luck.Rivals:
-    standings = contest.standings
-    judged = standings.ranked & (np.bincount(standings.group, standings.ranked)[standings.group] > 1)
+    standings, judged = contest.standings, contest.has_rival
     if not judged.any():
         raise NothingToCompareError("Telling luck from skill needs two ranked forecasters with questions in common.")
     takes_part = np.isin(standings.group, standings.group[judged]) & ~contest.scored.benchmark

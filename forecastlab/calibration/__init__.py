@@ -4,6 +4,7 @@ from forecastlab.calibration.confidence import confidence_factor
 from forecastlab.calibration.curves import bin_numbers, calibration_curve, forecast_shares, isotonic_curve
 from forecastlab.calibration.decomposition import decompose
 from forecastlab.calibration.gap import gap_test
+from forecastlab.calibration.recalibration import recalibrate
 from forecastlab.calibration.verdict import calibration_test, calibration_tests
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "forecast_shares",
     "gap_test",
     "isotonic_curve",
+    "recalibrate",
 ]

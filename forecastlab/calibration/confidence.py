@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from forecastlab import checks
 from forecastlab.calibration.pooling import Pools, independent
+from forecastlab.fitting import logistic
 from forecastlab.intervals import Z_95
 from forecastlab.scores import NEAR_CERTAIN
 
@@ -34,14 +35,8 @@ def confidence_factor(
     of_yeses, of_noes = log_odds[yeses > 0], log_odds[yeses < size]
     if not (of_yeses.size and of_noes.size and of_yeses.min() < of_noes.max() and of_noes.min() < of_yeses.max()):
         return None  # a threshold separates the outcomes, so the best slope is infinite
-    design = np.stack([np.ones_like(log_odds), log_odds])
-    coefficients = np.zeros(2)
-    for _ in range(50):
-        fitted = expit(coefficients @ design)
-        covariance = np.linalg.pinv((design * (size * fitted * (1 - fitted))) @ design.T, hermitian=True)
-        step = covariance @ (design @ (yeses - size * fitted))
-        coefficients += step
-        if np.abs(step).max() < 1e-7:
-            slope, reach = float(coefficients[1]), Z_95 * float(np.sqrt(covariance[1, 1]))
-            return ConfidenceFactor(1 / slope, 1 / (slope + reach), 1 / (slope - reach)) if slope > reach else None
-    return None
+    fit = logistic(np.stack([np.ones_like(log_odds), log_odds]), yeses, size)
+    slope, reach = float(fit.coefficients[1]), Z_95 * float(np.sqrt(fit.covariance[1, 1]))
+    if not fit.converged or slope <= reach:
+        return None
+    return ConfidenceFactor(1 / slope, 1 / (slope + reach), 1 / (slope - reach))

@@ -20,7 +20,7 @@ class Gap:
     difference: float
     low: float
     high: float
-    """The 95% interval of the difference, for this pair taken alone."""
+    """The 95% interval of the difference, which allows for all the pairs as the verdict does."""
     p_value: float
     adjusted_p_value: float
     """Allowing for all the pairs that could have been picked (Bonferroni)."""
@@ -42,7 +42,7 @@ def gap(differences: Floats, least_variance: float, pairs: int) -> Gap:
     else:
         variance = max(variance, float(differences.var(ddof=1)))
         error = math.sqrt(variance / count)
-        margin = float(stdtrit(count - 1, 1 - SIGNIFICANCE / 2)) * error
+        margin = float(stdtrit(count - 1, 1 - SIGNIFICANCE / pairs / 2)) * error
         p_value = float(2 * stdtr(count - 1, -abs(mean) / error)) if mean else 1.0
 
     adjusted = min(1.0, p_value * pairs)

@@ -1,4 +1,4 @@
-"""A ranking that is fair about skipped questions, and how far it would move if the questions were redrawn."""
+"""A ranking that is fair about skipped questions, and the real ranks that an estimate of skill allows."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.special import ndtri
 
 from forecastlab.checks import Floats, Ints, Mask
 from forecastlab.codes import ratio, sums
@@ -15,7 +16,7 @@ from forecastlab.ranking.scorecard import Scorecard, blocks
 TIE = 1e-9
 """Scores closer than this are equal: what parts them is rounding error."""
 RANGE_TAIL = 0.05
-"""The share of redraws left out at each end of a range of ranks."""
+"""The share of draws left out at each end of a range of ranks."""
 SKIPS = ("adjust", "average")
 """A skipped question is allowed for by its difficulty, or counts as the mean score of those who answered it."""
 
@@ -38,8 +39,6 @@ class Standings:
     """How many questions a forecaster's mean is taken over: those answered, or all where a skip counts too."""
     difficulty: Floats
     """Each question's factor where skips are adjusted for, and otherwise its mean score."""
-    floor: float
-    """What the fit added to every score."""
     skips: str
 
     @property
@@ -69,7 +68,6 @@ def rank_scores(
     def group_mean(of_question: Floats) -> Floats:
         return ratio(sums(question_group[shared], of_question[shared], groups), on_offer)
 
-    floor = 0.0
     if skips == "average":
         difficulty, out_of = people.question_means(people.score), on_offer[group] * (compared.answered > 0)
         gain = compared.forecaster_totals(compared.score - difficulty[compared.question])
@@ -83,50 +81,26 @@ def rank_scores(
 
     needed = _half_the_usual(people.answered, group) if min_questions is None else np.full(group.size, min_questions)
     ranked = ~benchmark & (compared.answered >= needed)
-    return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, floor, skips)
+    return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, skips)
 
 
-def redrawn_ranks(standings: Standings, resamples: int, rng: np.random.Generator) -> Floats:
-    """Three rows: each forecaster's best and worst rank, tails left out, and share of first places.
-
-    Each group's questions are drawn with replacement, and keep their difficulty. Tied winners share the first place.
-    """
-    ranked = standings.ranked
-    result = np.full((3, ranked.size), np.nan)
-    if not ranked.any():
-        return result
-    scores, group, adjusted = standings.compared, standings.group[ranked], standings.adjusted[ranked]
-    used = np.flatnonzero(scores.crowd_size)
-    used = used[np.argsort(standings.question_group[used], kind="stable")]
-    difficulty = standings.difficulty[scores.question]
-    if standings.skips == "average":
-        gains = scores.matrix((scores.score - difficulty) / standings.out_of[scores.forecaster])[ranked][:, used]
-
-        def rescored(times_drawn: Floats) -> Floats:
-            return gains @ times_drawn
-    else:
-        # Surprises against the adjusted score: someone with no question in a redraw then simply keeps that score.
-        surprise = (
-            scores.score + standings.floor - difficulty * (standings.adjusted[scores.forecaster] + standings.floor)
-        )
-        surprises, faced = (scores.matrix(values)[ranked][:, used] for values in (surprise, difficulty))
-
-        def rescored(times_drawn: Floats) -> Floats:
-            return adjusted[:, None] + (surprises @ times_drawn) / np.maximum(faced @ times_drawn, 1e-300)
-
-    tail = int(RANGE_TAIL * resamples) + 1
+def likely_ranks(estimate: Floats, sd: Floats, group: Ints, draws: int, rng: np.random.Generator) -> Floats:
+    """Three rows: each forecaster's best and worst real rank, tails left out, and chance of being their group's best."""
+    # Everyone meets the same even spread of luck, each in their own order, so the seed hardly matters.
+    spread = ndtri((np.arange(draws) + 0.5) / draws)
+    tail, firsts = int(RANGE_TAIL * draws) + 1, np.zeros(group.size)
     extremes = np.empty((group.size, 0), np.int32)
-    firsts = np.zeros(group.size)
-    for draws in blocks(resamples, group.size + used.size):
-        ranks = _ranks(np.ascontiguousarray(rescored(_redraw(standings.question_group[used], draws, rng)).T), group)
+    count = len(list(blocks(draws, group.size)))
+    for block in range(count):
+        luck = rng.permuted(np.tile(spread[block::count, None], group.size), axis=0)
+        ranks = _ranks(estimate + sd * luck, group)
         firsts += _first_places(ranks, group)
         extremes = np.hstack([extremes, ranks.T])
         if extremes.shape[1] > 4 * tail:
             extremes.sort()
             extremes = np.hstack([extremes[:, :tail], extremes[:, -tail:]])
     extremes.sort()
-    result[:, ranked] = extremes[:, tail - 1], extremes[:, -tail], firsts / resamples
-    return result
+    return np.array([extremes[:, tail - 1], extremes[:, -tail], firsts / draws])
 
 
 def _groups(people: Scorecard) -> tuple[Ints, Ints]:
@@ -161,15 +135,6 @@ def _ranks(scores: Floats, group: Ints) -> NDArray[np.int32]:
     ranks.ravel()[order] = place
     ranks -= (np.cumsum(members) - members - 1).astype(np.int32)[group]
     return ranks
-
-
-def _redraw(sorted_group: Ints, draws: int, rng: np.random.Generator) -> Floats:
-    """How often each question (row) comes up in each redraw (column). Every group keeps its number of questions."""
-    sizes = np.bincount(sorted_group)
-    first = (np.cumsum(sizes) - sizes)[sorted_group]
-    picks = first + (rng.random((draws, first.size)) * sizes[sorted_group]).astype(np.intp)
-    cells = picks * draws + np.arange(draws)[:, None]
-    return np.bincount(cells.ravel(), minlength=cells.size).reshape(-1, draws).astype(float)
 
 
 def _first_places(ranks: NDArray[np.int32], group: Ints) -> Floats:

@@ -1,0 +1,85 @@
+"""Correcting a forecaster's numbers by their own record, where that record shows a fault."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from forecastlab import checks
+from forecastlab.calibration.pooling import Pools, independent
+from forecastlab.calibration.verdict import NO_EVIDENCE, calibration_test
+from forecastlab.checks import Floats
+from forecastlab.fitting import FOLDS, deal, held_out, logistic
+from forecastlab.intervals import Z_95
+from forecastlab.scores import brier_score, held_from_certainty
+
+LEFT_ALONE = (0.0, 1.0, 0.0)
+PULL = (4, 8, 200)
+"""How firmly the lean, the stretch and the lopsidedness are each held to leaving the forecasts alone."""
+FEELINGS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+CELLS = 2000
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Beta calibration (Kull, Silva Filho and Flach 2017). Call it on forecasts to correct them."""
+
+    coefficients: tuple[float, ...] = LEFT_ALONE
+
+    @classmethod
+    def fitted(cls, p: Floats, y: Floats) -> Self:
+        if calibration_test(p, y).verdict == NO_EVIDENCE:
+            return cls()
+        forecast, size, yeses = Pools.of_equal(p, y).at_most(CELLS)
+        return cls(tuple(logistic(_design(forecast), yeses, size, LEFT_ALONE, PULL).coefficients.tolist()))
+
+    @property
+    def needed(self) -> bool:
+        return self.coefficients != LEFT_ALONE
+
+    def __call__(self, p: ArrayLike) -> Floats:
+        given = checks.probabilities(p)
+        return expit(np.tensordot(self.coefficients, _design(given), 1)) if self.needed else given
+
+
+@dataclass(frozen=True)
+class Recalibration(Correction):
+    before: float = np.nan
+    after: float = np.nan
+    """The Brier score as given, and with each forecast corrected by a fit that did not see it. NaN with too few."""
+    gain_low: float = np.nan
+    gain_high: float = np.nan
+    """The 95% interval of the first less the second."""
+
+    def table(self, feelings: ArrayLike = FEELINGS) -> pd.DataFrame:
+        """When you `feel` this sure, `say` that."""
+        return pd.DataFrame({"feel": feelings, "say": self(feelings)})
+
+
+def recalibrate(p: ArrayLike, y: ArrayLike, seed: int = 0, *, question: ArrayLike | None = None) -> Recalibration:
+    """A correction for future forecasts. It changes nothing unless `calibration_test` finds a fault.
+
+    >>> fix = recalibrate([0.9, 0.1] * 100, [1, 0] * 70 + [0, 1] * 30)
+    >>> fix([0.9, 0.5]).round(2).tolist(), fix.after < fix.before
+    ([0.71, 0.5], True)
+    >>> recalibrate([0.9] * 10, [1] * 8 + [0] * 2).needed
+    False
+    """
+    p, y = independent(*checks.track_record(p, y), question, seed)
+    order = np.lexsort((y, p))  # so that the order of the rows cannot change the parts
+    p, y = p[order], y[order]
+    correction, before = Correction.fitted(p, y), brier_score(p, y)
+    if p.size < FOLDS or not correction.needed:
+        return Recalibration(correction.coefficients, float(before.mean()))
+    part = deal(p.size, seed)
+    after = brier_score(held_out(part, lambda out: Correction.fitted(p[part != out], y[part != out])(p)), y)
+    gain, reach = float(np.mean(before - after)), Z_95 * float(np.std(before - after, ddof=1)) / p.size**0.5
+    return Recalibration(correction.coefficients, float(before.mean()), float(after.mean()), gain - reach, gain + reach)
+
+
+def _design(p: Floats) -> Floats:
+    held = held_from_certainty(p)
+    return np.stack([np.ones_like(held), np.log(held / (1 - held)), np.log(4 * held * (1 - held))])

@@ -1,0 +1,153 @@
+"""An estimate of real skill, which sets aside the part of a score that is probably luck. It leans on the crowd.
+
+A score is the one to expect if the crowd's forecast were the truth, plus an *edge*: what the outcomes then added. The
+first part has no luck in it. The edge is all luck if the crowd is right, and counts as far as the record suggests.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit, softmax
+
+from forecastlab.checks import Floats, Ints, Mask
+from forecastlab.codes import places_within, ratio, sums
+from forecastlab.fitting import logistic
+from forecastlab.options import Options
+from forecastlab.ranking.scorecard import Scorecard
+from forecastlab.scores import RULES, Rule, held_from_certainty
+
+SMALLEST_CROWD = 4
+"""A smaller one says nothing of the truth, so the scores on its question are taken as they are."""
+HALF_TRUSTED_AT = (3, 8, 25, 80, 600)
+"""Guesses at the number of questions after which half of an edge is real."""
+BOLDNESS_EARNED = (0, 0.25, 0.5, 0.75, 1)
+"""Guesses at how far people do as well as they expect to, as they would if each had private evidence."""
+INDEPENDENT_PEOPLE = 8
+"""People are lucky together, so a field counts as at most this many when the guesses are weighed."""
+EXPERTS = 2
+"""How many in a field may be expected to know far better than the crowd."""
+_SURE = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """One forecast for each person and event, averaged over time where it changed."""
+
+    entry: Ints
+    """Its entry on the scorecard."""
+    event: Ints
+    share: Floats
+    """The share of its question's life for which it stood."""
+    options: Options
+    p: Floats
+    y: Floats
+
+    @cached_property
+    def events(self) -> Options:
+        sizes = np.zeros(self.event.max() + 1, np.intp)
+        sizes[self.event] = self.options.sizes
+        return Options(sizes)
+
+    @cached_property
+    def column(self) -> Ints:
+        """For each entry of `p`, its place among the options of all the events."""
+        if self.options.all_yes_or_no:
+            return self.event
+        first = np.cumsum(self.events.sizes) - self.events.sizes
+        return first[self.event][self.options.forecast] + places_within(self.options.sizes)
+
+    @cached_property
+    def crowd_size(self) -> Ints:
+        return np.bincount(self.event)
+
+    def centred(self, of_forecast: Floats) -> Floats:
+        return of_forecast - (sums(self.event, of_forecast) / self.crowd_size)[self.event]
+
+
+class Skill(NamedTuple):
+    """For each forecaster: the score to expect, less the average on the same questions, and how unsure that is."""
+
+    estimate: Floats
+    sd: Floats
+
+
+def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> Skill:
+    """The `judged` forecasters are the field from which is learned how far edges are real."""
+    options, p = said.options, said.options.rescaled(held_from_certainty(said.p))
+    crowd = crowd_forecast(scores, said)[said.column]
+    counts = said.share * (said.crowd_size >= SMALLEST_CROWD)[said.event]
+    forecasts, answered = np.bincount(said.entry), np.maximum(scores.answered, 1)
+
+    def by_entry(of_forecast: Floats) -> Floats:
+        return sums(said.entry, of_forecast * counts) / forecasts
+
+    def mean(of_entry: Floats) -> Floats:
+        return scores.forecaster_totals(of_entry) / answered
+
+    expected = options.expected(rule, p, crowd)
+    edges = by_entry(said.centred(options.actual(rule, p, said.y) - expected))
+    boldness = mean(by_entry(said.centred(options.subjective(rule, p) - expected)))
+    steady = scores.centred(scores.score) - edges
+    edge, luck = mean(edges), mean(edges**2) / answered + 1e-12
+
+    # Someone whose forecasts fit the outcomes far better than the crowd's may simply know more, and keeps their score.
+    own, crowds = (np.exp(-options.actual(RULES["log"], each, said.y)) for each in (p, crowd))
+    evidence = scores.forecaster_totals(by_entry(np.log(0.15 + 0.85 * own / crowds)))
+    expert = expit(evidence + np.log(EXPERTS / max(judged.sum(), 2 * EXPERTS)))
+    real, doubt = _real_part(edge, luck, boldness, answered, judged * (1 - expert))
+    gain = np.minimum(edge - real, 0)
+    real, doubt = real + expert * gain, doubt + expert * (1 - expert) * gain**2
+
+    estimate = mean(steady) + real
+    sampling = (mean(steady**2) - mean(steady) ** 2).clip(0) / np.maximum(answered - 1, 1)
+    # The model itself is in doubt, the more so on few questions. These allowances give the ranges their coverage.
+    allowance = (0.1 + 60 / answered**2) * (edge - real) ** 2 + doubt[judged].mean() / 2
+    allowance += 12 * estimate[judged].var() / answered
+    return Skill(estimate, np.sqrt((sampling + doubt) * (1 + 20 / answered**2) + allowance))
+
+
+def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
+    """The mean log odds of those who stray least from everyone's, stretched and shifted a little to fit the outcomes."""
+    events, column, forecast = said.events, said.column, said.options.forecast
+    log_odds, who = logit(said.p.clip(1 - _SURE, _SURE)), scores.forecaster[said.entry]
+    everyone = expit(sums(column, log_odds) / np.bincount(column))
+    strays = said.centred(sums(forecast, (said.p - everyone[column]) ** 2))
+    strays = (sums(who, strays, scores.forecasters) / (scores.answered + 2)).round(12)
+    present = np.sort(strays[scores.answered > 0])
+    weight = np.exp(-np.searchsorted(present, strays) / max(present.size / 20, 1))[who][forecast]
+    pooled = sums(column, weight * log_odds) / sums(column, weight)
+
+    y = np.empty(pooled.size)
+    y[column] = said.y
+    design = np.stack([pooled, (events.sizes == 1)[events.forecast]])
+    fit = logistic(design, y, toward=[1.25, 0], pull=[10, 0.8])
+    return events.rescaled(expit(fit.coefficients @ design).clip(1 - _SURE, _SURE))
+
+
+def share_of_luck(scores: Scorecard, judged: Mask) -> float:
+    """Of the variance among these forecasters' scores, the share that their swings from question to question explain."""
+    centred, answered = scores.centred(scores.score), scores.answered
+    means = scores.forecaster_means(centred)
+    swings = ratio(scores.forecaster_means(centred**2) - means**2, answered - 1)[judged & (answered > 1)]
+    spread = means[judged].var(ddof=0)
+    return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > 1e-18 else 1.0
+
+
+def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Ints, weight: Floats) -> tuple[Floats, Floats]:
+    """The mean and variance of the real part of each edge, over the guesses as the whole field bears them out."""
+    guesses = list(product(BOLDNESS_EARNED, HALF_TRUSTED_AT))
+    weight = weight * min(1, INDEPENDENT_PEOPLE / max(np.count_nonzero(weight), 1))
+    support = []
+    for earned, half in guesses:
+        variance = luck * (1 + answered / half)
+        support.append(-2 * earned - weight @ ((edge - earned * boldness) ** 2 / variance + np.log(variance)) / 2)
+    first, second = np.zeros(edge.size), np.zeros(edge.size)
+    for (earned, half), chance in zip(guesses, softmax(support), strict=True):
+        trust = answered / (answered + half)
+        real = trust * edge + (1 - trust) * earned * boldness
+        first += chance * real
+        second += chance * (real**2 + trust * luck)
+    return first, (second - first**2).clip(0)
