@@ -14,9 +14,11 @@ from forecastlab.aggregation.methods import (
 )
 from forecastlab.aggregation.probes import show_working, swap_yes_and_no, sweep_member
 from forecastlab.aggregation.simulation import CrowdModel, simulate_crowds
+from forecastlab.analysis.breakdown import breakdown
 from forecastlab.analysis.comparison import compare_forecasters
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.analysis.leaderboard import leaderboard
+from forecastlab.analysis.likeness import field_like
 from forecastlab.analysis.moments import forecasts_at
 from forecastlab.analysis.scoring import question_scores
 from forecastlab.analysis.skill import luck_test, split_halves
@@ -62,6 +64,7 @@ __all__ = [
     "Forecaster",
     "InputError",
     "aggregate",
+    "breakdown",
     "brier_score",
     "calibration_curve",
     "calibration_test",
@@ -73,6 +76,7 @@ __all__ = [
     "equally_easy_questions",
     "expected_brier",
     "expected_log",
+    "field_like",
     "first_forecasts",
     "forecasts_at",
     "four_answers",

@@ -77,7 +77,14 @@ def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--min-questions", type=int, help="Shared answers needed to be ranked. By default, half the usual number."
 )
-@click.option("--seed", default=0, show_default=True, help="Seed for redrawing the questions and shuffling.")
+@click.option("--person", metavar="NAME", help="Print one forecaster's results in place of the leaderboard.")
+@click.option(
+    "--by",
+    metavar="COLUMN",
+    multiple=True,
+    help='Break the scores down by a column, "month" or "lead time". May be repeated. By default, by any group.',
+)
+@click.option("--seed", default=0, show_default=True, help="Seed for the random draws.")
 @_correction_options
 def score(
     file: Path,
@@ -88,6 +95,8 @@ def score(
     at: str | None,
     skips: str,
     min_questions: int | None,
+    person: str | None,
+    by: tuple[str, ...],
     seed: int,
     **corrections: Any,
 ) -> None:
@@ -99,7 +108,8 @@ def score(
         if html and html.exists() and any(map(html.samefile, filter(None, (file, outcomes)))):
             raise InputError(f"The report must not replace a file that it is made from; got {html}.")
         review = Review.of(read_forecasts(file, outcomes, **corrections), Terms(rule, at, skips, min_questions), seed)
-        output = terminal.as_json(review) if as_json else terminal.as_text(review)
+        by = by or (("group",) if "group" in review.table.history else ())
+        output = terminal.as_json(review, by) if as_json else terminal.as_text(review, by, person)
         if html:
             from forecastlab.report.web_page import render  # loads Plotly
 

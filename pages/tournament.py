@@ -1,5 +1,5 @@
 from forecastlab.ui.story import View, story
-from forecastlab.ui.tournament import duels, exaggerating, fifty, luck, planner, rules, single, why, winners
+from forecastlab.ui.tournament import duels, exaggerating, fifty, luck, planner, rules, single, why, winners, your_field
 
 story(
     "tournament",
@@ -16,6 +16,9 @@ story(
             View("Ways out", "Would another rule help?", rules.view),
             View("Exaggerating", "Does exaggerating pay?", exaggerating.view),
         ],
-        "Planner": [View("Planner", "How many questions are enough?", planner.view)],
+        "Planner": [
+            View("Planner", "How many questions are enough?", planner.view),
+            View(your_field.TITLE, "What about my own contest?", your_field.view),
+        ],
     },
 )

@@ -1,12 +1,9 @@
-from functools import partial
-
 import streamlit as st
 
 from forecastlab.ui.data import data_control
-from forecastlab.ui.data.terms import through_time
 from forecastlab.ui.page import page
-from forecastlab.ui.sections import views
-from forecastlab.ui.your_forecasts import answers, compare, downloads, elsewhere, leaderboard, luck, settings
+from forecastlab.ui.story import views_in_tabs
+from forecastlab.ui.your_forecasts import answers, downloads, elsewhere, settings, tabs
 
 with page("your_forecasts"):
     dataset = data_control(prominent=True, more=settings.controls)
@@ -15,12 +12,8 @@ with page("your_forecasts"):
     elif dataset:
         review = settings.review_of(dataset)
         answers.view(review)
-        tabs = {
-            "Leaderboard": partial(leaderboard.view, dataset, review),
-            "Compare two": partial(compare.view, dataset, review),
-            "Luck or skill": partial(luck.view, dataset, review),
-        }
-        views(tabs | ({"Through time": partial(through_time, dataset)} if dataset.table.changes_through_time else {}))
+        with views_in_tabs(tabs.of(dataset, review)) as view:
+            view.draw()
         with st.container(horizontal=True, vertical_alignment="center"):
             downloads.view(dataset)
             elsewhere.view()

@@ -57,6 +57,7 @@ def range_coverage(kind, people, questions, trials):
         low, true, high = board[["rank_low", "true_rank", "rank_high"]].to_numpy(int).T
         holds = (low <= true) & (true <= high)
         rows.append([holds.mean(), holds[0], (high - low + 1).mean() / people])
+        rows[-1] += [board["first_share"][best := board["skill"].argmin()], true[best] == 1]
     return np.mean(rows, axis=0)
 
 
@@ -68,7 +69,10 @@ def pick_ranks(kind, people, questions, trials):
 
 def panels():
     columns, folder = ["forecaster", "question", "probability", "outcome"], SHARED / "data" / "tidy"
-    found = {"repliCATS": pd.read_csv(folder / "replicats_round2.csv"), "flares": pd.read_csv(folder / "solar_flares_c1.csv")}
+    found = {
+        "repliCATS": pd.read_csv(folder / "replicats_round2.csv"),
+        "flares": pd.read_csv(folder / "solar_flares_c1.csv"),
+    }
     found |= dict(list(pd.read_csv(folder / "replication_surveys.csv").groupby("group")))
     return {name: frame[columns] for name, frame in found.items()}
 
@@ -83,7 +87,9 @@ def predictive(frame, splits):
             fl.leaderboard(fl.ForecastTable.from_columns(**half), 3, 1).set_index("forecaster")
             for half in (frame[seen], frame[~seen])
         )
-        both = first.join(second.dropna(subset="rank")["adjusted_brier"].rename("later"), how="inner").dropna(subset="rank")
+        both = first.join(second.dropna(subset="rank")["adjusted_brier"].rename("later"), how="inner").dropna(
+            subset="rank"
+        )
         rows.append([spearmanr(both[name], both["later"])[0] for name in ("skill", "adjusted_brier")])
     return np.mean(rows, axis=0)
 

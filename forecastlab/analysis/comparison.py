@@ -79,7 +79,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
     differences, pairs = scores[0] - scores[1], math.comb(len(scored.names), 2)
     variance = _variance_between_equals(*[(scored.what_if, int(person)) for person in people])
 
-    outcome = _outcome_shown(scored)
+    outcome = scored.outcomes_shown()
     given = of_both(scored.given())
     said = np.where(outcome == 1, given, 1 - given).round(12)
     by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
@@ -132,14 +132,6 @@ def _variance_between_equals(*sides: tuple[WhatIf, int]) -> float:
     both = ~np.isnan(differences)
     event = sides[0][0].event[both]
     return float(variance_between_equals(event, first_chance[both], second_chance[both], differences[both]).sum())
-
-
-def _outcome_shown(scored: Scored) -> Floats:
-    """For each question: 0 for a plain no, and otherwise 1."""
-    counted, outcome = scored.counted, np.ones(len(scored.counted.table.asked))
-    outcome[counted.updates.question] = counted.table.history["outcome"].to_numpy()[counted.updates.row]
-    outcome[(counted.table.asked["options"] > 1).to_numpy()] = 1
-    return outcome[counted.table.asked.index.get_indexer(scored.questions)]
 
 
 def _base_rates(table: ForecastTable) -> Floats:

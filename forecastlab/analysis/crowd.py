@@ -36,8 +36,15 @@ def crowd_forecasts(
     `recommended` is by the method of `score_aggregators`; for a resolved question, by a fit that did not see it.
     Each method's forecasts of options that exclude each other sum to 1.
     """
-    resolved, still_open = _members(table, checked_moment(table, at), resolved=True), _members(table, "latest", resolved=False)
-    advice = score_aggregators(table, rule=rule, at=at, p=p, q=q, seed=seed).recommended if resolved.p.size else Recommendation()
+    resolved, still_open = (
+        _members(table, checked_moment(table, at), resolved=True),
+        _members(table, "latest", resolved=False),
+    )
+    advice = (
+        score_aggregators(table, rule=rule, at=at, p=p, q=q, seed=seed).recommended
+        if resolved.p.size
+        else Recommendation()
+    )
     parts = []
     for counted, held_out in ((resolved, advice.held_out), (still_open, None)):
         panels, first_rows = _panels(counted)
@@ -136,9 +143,7 @@ def _combined(counted: Counted, panels: Panels, first_rows: Ints, aggregates: di
     run, sizes = np.cumsum(changes(event)) - 1, panels.options.sizes
     column = (np.cumsum(sizes[heads]) - sizes[heads])[run][panels.options.forecast] + places_within(sizes)
     weight = panels.weight[panels.options.forecast]
-    columns = {
-        name: sums(column, each * weight) / sums(column, weight) for name, each in aggregates.items()
-    }
+    columns = {name: sums(column, each * weight) / sums(column, weight) for name, each in aggregates.items()}
     members = np.unique(counted.spans.event[counted.spans.heads], return_counts=True)[1]
     combined = pd.DataFrame({"forecasts": np.repeat(members, sizes[heads]), **columns})
 

@@ -7,7 +7,7 @@ from forecastlab import checks
 from forecastlab.analysis.contest import Contest, Terms
 from forecastlab.checks import Floats
 from forecastlab.codes import ratio, sums
-from forecastlab.ranking.real_skill import estimate_skill
+from forecastlab.ranking.real_skill import Skill, estimate_skill
 from forecastlab.ranking.standings import TIE, likely_ranks
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
@@ -90,8 +90,8 @@ def _second_opinion(contest: Contest, draws: int, rng: np.random.Generator) -> F
     result = np.where(standings.ranked, 1.0, np.nan) * np.ones((4, 1))  # someone with no rival is simply first
     result[0] *= standings.adjusted
     if judged.any():
-        estimate, sd = (each[judged] for each in estimate_skill(*contest.shared(), contest.scored.rule, judged))
+        skill = Skill(*(each[judged] for each in estimate_skill(*contest.shared(), contest.scored.rule, judged)))
         group = standings.group[judged]
-        level = ratio(sums(group, standings.adjusted[judged] - estimate), np.bincount(group))[group]
-        result[:, judged] = [level + estimate, *likely_ranks(estimate, sd, group, draws, rng)]
+        level = ratio(sums(group, standings.adjusted[judged] - skill.estimate), np.bincount(group))[group]
+        result[:, judged] = [level + skill.estimate, *likely_ranks(skill, group, draws, rng)]
     return result

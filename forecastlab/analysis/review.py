@@ -8,12 +8,15 @@ from typing import Any, Self
 import pandas as pd
 
 from forecastlab.aggregation.scoring import MethodScores
+from forecastlab.analysis.breakdown import breakdown
 from forecastlab.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in
 from forecastlab.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.analysis.crowd import score_aggregators
 from forecastlab.analysis.leaderboard import BENCHMARK, RANKED, board_of
+from forecastlab.analysis.person import Person, every_call, person_in
 from forecastlab.analysis.skill import Halves, LuckTest, halves_of, luck_in
-from forecastlab.analysis.track_records import calibration_of_each, wrong_certainties
+from forecastlab.analysis.track_records import TrackRecord, calibration_of_each, track_record, wrong_certainties
+from forecastlab.calibration.recalibration import Recalibration
 from forecastlab.table import ForecastTable
 
 
@@ -81,6 +84,29 @@ class Review:
     def wrong_certainties(self) -> pd.DataFrame:
         return self._in_contest(_wrong_certainties)
 
+    @cached_property
+    def contenders_in(self) -> dict[Any, int]:
+        return self.contenders["group"].value_counts().to_dict()
+
+    @property
+    def calls(self) -> pd.DataFrame:
+        return self._in_contest(every_call)
+
+    def row_of(self, name: str) -> dict[Any, Any]:
+        return self.leaderboard[self.leaderboard["forecaster"] == name].to_dict("records")[0]
+
+    def person(self, name: str) -> Person:
+        return person_in(self.contest, self.calls, name)
+
+    def record(self, name: str) -> TrackRecord:
+        return self.compute(track_record, name, None, self.seed, self.terms.at)
+
+    def recalibration(self, name: str) -> Recalibration:
+        return self.compute(_recalibration, name, self.terms, self.seed)
+
+    def breakdown(self, by: str, name: str | None = None) -> pd.DataFrame:
+        return self.compute(_breakdown, by, name, self.terms)
+
     def comparison(self, first: str, second: str) -> Comparison | None:
         return self._in_contest(comparison_in, first, second)
 
@@ -108,6 +134,14 @@ def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores | None
     if table.benchmarks.issuperset(table.forecasters):
         return None
     return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
+
+
+def _recalibration(table: ForecastTable, name: str, terms: Terms, seed: int) -> Recalibration:
+    return track_record(table, name, None, seed, terms.at).recalibration(terms.rule, seed)
+
+
+def _breakdown(table: ForecastTable, by: str, name: str | None, terms: Terms) -> pd.DataFrame:
+    return breakdown(table, by, name, rule=terms.rule, at=terms.at)
 
 
 def _wrong_certainties(contest: Contest) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -54,7 +54,7 @@ class Scored:
     @cached_property
     def card(self) -> Scorecard:
         """The scores for ranking: held within the rule's bounds, and fair about time without a forecast."""
-        fair = self._by_entry(self.counted.spans.fair(self._held(self.rule))).clip(*self.rule.bounds)
+        fair = self.by_entry(self.counted.spans.fair(self._held(self.rule))).clip(*self.rule.bounds)
         return Scorecard(self.forecaster, self.question, fair, len(self.names), len(self.questions))
 
     def plain(self, rule: Rule) -> Floats:
@@ -72,7 +72,7 @@ class Scored:
         """The baseline and the peer score. With no other person on the question, the peer score is NaN."""
         spans, log = self.counted.spans, self._held(RULES["log"])
         baseline = spans.total(100 * (1 - log / np.log(self.counted.options.outcomes)) * spans.share)
-        return self._by_entry(baseline), self._by_entry(-100 * spans.against_the_others(log))
+        return self.by_entry(baseline), self.by_entry(-100 * spans.against_the_others(log))
 
     @cached_property
     def what_if(self) -> WhatIf:
@@ -99,15 +99,33 @@ class Scored:
         counted, spans, heads = self.counted, self.counted.spans, self.counted.spans.heads
         sizes, p, y = counted.options.sizes[heads], counted.p, counted.y
         if heads.size < spans.event.size:
-            run = np.cumsum(changes(spans.event, spans.forecaster)) - 1
-            row = rows_from((np.cumsum(sizes) - sizes)[run], counted.options.sizes)
-            share = np.repeat(spans.share, counted.options.sizes) 
-            p, y = sums(row, p * share) / sums(row, share), 1.0 * (sums(row, y) > 0)
+            row = rows_from(np.repeat(np.cumsum(sizes) - sizes, spans.sizes), counted.options.sizes)
+            share = np.repeat(spans.share, counted.options.sizes)
+            p, y = sums(row, p * share) / sums(row, share), sums(row, y).clip(max=1)
         entry = np.arange(heads.size) if self.entry is None else self.entry
         kept = entries[entry]
         event, rows_kept = np.cumsum(changes(spans.event[heads][kept])) - 1, np.repeat(kept, sizes)
-        stood = spans.total(spans.share)[kept]
-        return Said((np.cumsum(entries) - 1)[entry[kept]], event, stood, Options(sizes[kept]), p[rows_kept], y[rows_kept])
+        stood = spans.stood[kept]
+        return Said(
+            (np.cumsum(entries) - 1)[entry[kept]], event, stood, Options(sizes[kept]), p[rows_kept], y[rows_kept]
+        )
+
+    def outcomes_shown(self) -> Floats:
+        """For each question: 0 for a plain no, and otherwise 1."""
+        question = self.counted.updates.question
+        options = self.counted.table.asked["options"].to_numpy()[question[changes(question)]]
+        return self._of_each_question("outcome").where(options == 1, 1).to_numpy()
+
+    def wordings(self) -> "pd.Categorical[Any]":
+        """For each question, its own words where the record has them, and otherwise its name."""
+        if "question_text" not in self.counted.table.history:
+            return pd.Categorical.from_codes(np.arange(len(self.questions)), self.questions)
+        words = self._of_each_question("question_text").astype("str").fillna("")
+        return pd.Categorical(words.where(words != "", pd.Series(self.questions, words.index)))
+
+    def _of_each_question(self, column: str) -> pd.Series:
+        updates = self.counted.updates
+        return self.counted.table.history[column].take(updates.row[changes(updates.question)])
 
     def _actual(self, rule: Rule) -> Floats:
         return self.counted.options.actual(rule, self.counted.p, self.counted.y)
@@ -116,9 +134,9 @@ class Scored:
         return self._actual(rule).clip(*rule.bounds)
 
     def _averaged(self, of_forecast: Floats) -> Floats:
-        return self._by_entry(self.counted.spans.plain(of_forecast))
+        return self.by_entry(self.counted.spans.plain(of_forecast))
 
-    def _by_entry(self, of_run: Floats) -> Floats:
+    def by_entry(self, of_run: Floats) -> Floats:
         if self.entry is None:
             return of_run
         known = ~np.isnan(of_run)

@@ -31,7 +31,11 @@ class LuckTest:
     @property
     def p_value(self) -> float:
         """The larger of the two for the spread: a difference is real only if neither kind of luck explains it."""
-        return max(self.spread.p_value, self.replayed_spread.p_value)
+        return self.deciding.p_value
+
+    @property
+    def deciding(self) -> luck.Trial:
+        return max(self.spread, self.replayed_spread, key=lambda trial: trial.p_value)
 
     @property
     def real_differences(self) -> bool:

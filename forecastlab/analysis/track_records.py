@@ -12,6 +12,7 @@ from forecastlab.calibration.confidence import ConfidenceFactor
 from forecastlab.calibration.decomposition import Decomposition
 from forecastlab.calibration.gap import GapTest, options_gap_test
 from forecastlab.calibration.pooling import independent, one_each
+from forecastlab.calibration.recalibration import Correction, Recalibration
 from forecastlab.calibration.verdict import CalibrationTest
 from forecastlab.checks import Floats, Ints
 from forecastlab.codes import changes, codes_of, sorting_order
@@ -51,6 +52,9 @@ class TrackRecord(NamedTuple):
         if self.options is None or self.options.all_yes_or_no:
             return calibration.gap_test(*independent(self.p, self.y, self.question, seed), rule, draws, seed)
         return options_gap_test(self.options, self.p, self.y, scoring_rule(rule), draws, seed)
+
+    def recalibration(self, rule: str, seed: int) -> Recalibration:
+        return calibration.recalibrate(self.p, self.y, seed, rule=rule, question=self.question)
 
     def verdict(self, seed: int) -> "Verdict":
         tested = independent(self.p, self.y, self.question, seed)
@@ -105,12 +109,24 @@ def score_parts(table: ForecastTable, rule: str, most: int, seed: int = 0) -> pd
 
 
 def calibration_of_each(table: ForecastTable, at: str | None, seed: int) -> pd.DataFrame:
-    """`calibration_tests`, on one forecast for each person and question."""
+    """`calibration_tests`, on one forecast for each person and question; with `mean_forecast` and `came_true`."""
     rows = forecasts_at(table, at, seed)
     if table.has_options:
         pair = np.unique(pair_codes(rows), return_inverse=True)[1]
         rows = rows.iloc[one_each(rows["probability"].to_numpy(), rows["outcome"].to_numpy(), pair, seed)]
-    return calibration.calibration_tests(rows["probability"], rows["outcome"], rows["forecaster"])
+    tests = calibration.calibration_tests(rows["probability"], rows["outcome"], rows["forecaster"])
+    means = rows.groupby("forecaster", observed=True)[["probability", "outcome"]].mean()
+    return tests.assign(mean_forecast=means["probability"].to_numpy(), came_true=means["outcome"].to_numpy())
+
+
+def open_forecasts_corrected(table: ForecastTable, forecaster: str, correction: Correction) -> pd.DataFrame:
+    """Options that exclude each other still sum to 1."""
+    own = table.open_forecasts[table.open_forecasts["forecaster"] == forecaster]
+    corrected = pd.Series(correction(own["probability"]), own.index)
+    asked = table.asked.loc[own["question"].tolist()]
+    in_a_set = (asked["exclusive"] & (asked["options"] > 1)).to_numpy()
+    corrected /= corrected.groupby(own["question"]).transform("sum").where(in_a_set, 1)
+    return own.filter(["question", "question_text", "option", "probability"]).assign(corrected=corrected)
 
 
 def wrong_certainties(table: ForecastTable, rows: pd.DataFrame) -> pd.DataFrame:

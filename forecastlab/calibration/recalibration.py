@@ -14,10 +14,10 @@ from forecastlab.calibration.verdict import NO_EVIDENCE, calibration_test
 from forecastlab.checks import Floats
 from forecastlab.fitting import FOLDS, deal, held_out, logistic
 from forecastlab.intervals import Z_95
-from forecastlab.scores import brier_score, held_from_certainty
+from forecastlab.scores import held_from_certainty, scoring_rule
 
 LEFT_ALONE = (0.0, 1.0, 0.0)
-PULL = (4, 8, 200)
+PULL = (8, 8, 200)
 """How firmly the lean, the stretch and the lopsidedness are each held to leaving the forecasts alone."""
 FEELINGS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 CELLS = 2000
@@ -49,7 +49,7 @@ class Correction:
 class Recalibration(Correction):
     before: float = np.nan
     after: float = np.nan
-    """The Brier score as given, and with each forecast corrected by a fit that did not see it. NaN with too few."""
+    """The mean score as given, and with each forecast corrected by a fit that did not see it. NaN with too few."""
     gain_low: float = np.nan
     gain_high: float = np.nan
     """The 95% interval of the first less the second."""
@@ -59,7 +59,9 @@ class Recalibration(Correction):
         return pd.DataFrame({"feel": feelings, "say": self(feelings)})
 
 
-def recalibrate(p: ArrayLike, y: ArrayLike, seed: int = 0, *, question: ArrayLike | None = None) -> Recalibration:
+def recalibrate(
+    p: ArrayLike, y: ArrayLike, seed: int = 0, *, rule: str = "brier", question: ArrayLike | None = None
+) -> Recalibration:
     """A correction for future forecasts. It changes nothing unless `calibration_test` finds a fault.
 
     >>> fix = recalibrate([0.9, 0.1] * 100, [1, 0] * 70 + [0, 1] * 30)
@@ -71,11 +73,13 @@ def recalibrate(p: ArrayLike, y: ArrayLike, seed: int = 0, *, question: ArrayLik
     p, y = independent(*checks.track_record(p, y), question, seed)
     order = np.lexsort((y, p))  # so that the order of the rows cannot change the parts
     p, y = p[order], y[order]
-    correction, before = Correction.fitted(p, y), brier_score(p, y)
+    scoring = scoring_rule(rule)
+    correction, before = Correction.fitted(p, y), scoring.actual(p, y).clip(*scoring.bounds)
     if p.size < FOLDS or not correction.needed:
         return Recalibration(correction.coefficients, float(before.mean()))
     part = deal(p.size, seed)
-    after = brier_score(held_out(part, lambda out: Correction.fitted(p[part != out], y[part != out])(p)), y)
+    corrected = held_out(part, lambda out: Correction.fitted(p[part != out], y[part != out])(p))
+    after = scoring.actual(corrected, y).clip(*scoring.bounds)
     gain, reach = float(np.mean(before - after)), Z_95 * float(np.std(before - after, ddof=1)) / p.size**0.5
     return Recalibration(correction.coefficients, float(before.mean()), float(after.mean()), gain - reach, gain + reach)
 

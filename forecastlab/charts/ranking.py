@@ -18,12 +18,12 @@ SHORT_NAME = 20
 
 
 def rank_ranges(ranked: pd.DataFrame) -> go.Figure:
-    """The top of one group: each rank, and the range it takes when the questions are redrawn."""
-    top = ranked.head(MOST_RANKS)
+    """The top of one group: each rank, and the range of the real one. The best by the estimate are always shown."""
+    top = ranked.loc[ranked.index[: MOST_RANKS - 3].union(ranked["skill"].nsmallest(3).index)]
     rank, low, high = (top[name].to_numpy(int) for name in ("rank", "rank_low", "rank_high"))
     rows = list(range(len(top)))
     hover = [
-        f"{style.literal(name)}<br>rank {place}, range {best} to {worst}<br>first in {percent(share)} of redraws"
+        f"{style.literal(name)}<br>rank {place}, real rank {best} to {worst}<br>chance best: {percent(share)}"
         for name, place, best, worst, share in zip(top["forecaster"], rank, low, high, top["first_share"], strict=True)
     ]
     shared = {"hovertext": hover, "hoverinfo": "text"}
@@ -31,14 +31,14 @@ def rank_ranges(ranked: pd.DataFrame) -> go.Figure:
     ranges = style.bars(
         (high - low + 2 * pad).tolist(),
         rows,
-        "Range if the questions were redrawn",
+        "Real rank, 90% range",
         style.faded(style.ACTUAL, 0.3),
         base=(low - pad).tolist(),
         orientation="h",
         width=0.45,
         **shared,
     )
-    ranks = style.points(rank.tolist(), rows, "Rank", style.ACTUAL, size=12, **shared)
+    ranks = style.points(rank.tolist(), rows, "Rank by score", style.ACTUAL, size=12, **shared)
     last = int(max(high.max(), rank.max()))
     ticks = sorted({1, *range(0, last + 1, _round_step(last))} - {0})
     names = [style.literal(name, SHORT_NAME) for name in top["forecaster"]]

@@ -80,6 +80,7 @@ def _games(nfl: Path, nba: Path) -> ForecastTable:
         "question": games["date"] + ": " + games["team1"] + " beat " + games["team2"],
         "probability": games["prob1"],
         "outcome": games["prob1_outcome"],
+        "time": games["date"],
         "group": games["league"],
     }
     return read_forecasts(pd.DataFrame(forecasts))
@@ -94,6 +95,7 @@ def _world_cup(results: Path) -> ForecastTable:
         "question": matches["date"] + ": " + matches["team1"] + " v " + matches["team2"],
         **{option: matches[column] for option, column in chances.items()},
         "outcome": np.array(list(chances))[happened],
+        "time": matches["date"],
         "group": matches["season"],
     }
     return read_forecasts(pd.DataFrame(forecasts), option_columns=list(chances))

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.aggregation.methods import AGGREGATORS, TIE, neyman_factor
-from forecastlab.aggregation.scoring import FOLDS, MethodScores
+from forecastlab.aggregation.scoring import TRACK_RECORD, MethodScores
 from forecastlab.findings import Finding
 from forecastlab.findings.terms import score_name
+from forecastlab.fitting import FOLDS
 from forecastlab.wording import counted, listed, percent, score
 
 LABELS = {name: method.label for name, method in AGGREGATORS.items()}
@@ -129,18 +130,34 @@ def best_method(methods: pd.DataFrame) -> tuple[str, str]:
         return headline, "With one question, or an infinite score, there is no telling how much of that is luck."
     if best["verdict"] == "better":
         return headline, "Its lead over the mean is more than luck would explain."
-    if best["difference_high"] < 0:
-        return headline, "That looks like a lead, but with this many methods and this few questions it could be luck."
     return headline, "A lead of that size could well be luck."
 
 
-def how_the_methods_did(comparison: MethodScores, rule: str) -> Finding:
-    headline, luck = best_method(comparison.methods)
-    return Finding(
-        headline,
-        f"{luck} A random member's {score_name(rule)} is {score(comparison.individual_score, PLACES)}, and the plain "
-        f"mean beats {percent(comparison.methods['beats']['mean'])} of the individuals on their own questions.",
+def recommendation(crowd: MethodScores, rule: str) -> Finding:
+    """How to combine this crowd: the same words wherever that is asked."""
+    advice, methods = crowd.recommended, crowd.methods
+    plain, method = score(methods["score"]["mean"]), methods.loc[advice.method]
+    members = f"a typical member's is {score(crowd.individual_score)}"
+    if advice.fit is None:
+        why = f"Under {FOLDS} resolved questions are too few to learn a better way from."
+        return Finding("Take the plain mean.", f"{why} Its {score_name(rule)} is {plain}, where {members}.")
+    alone = "did even better, with" if advice.best_member_score < advice.score - 5e-4 else "scored"
+    best = f"Following the member with the best record {alone} {score(advice.best_member_score)}; {members}."
+    if advice.method == "mean":
+        why = f"On held-out questions, choosing another method did not beat its {score_name(rule)} of {plain}."
+        return Finding("Take the plain mean.", f"{why} {best}")
+    headline = (
+        f"Combine by {_named(advice.method)}." if advice.method != TRACK_RECORD else _by_record(advice.fit.factor)
     )
+    luck = "more than luck explains" if method["verdict"] == "better" else "though that could be luck"
+    result = f"On held-out questions that advice had a {score_name(rule)} of {score(advice.score)}"
+    return Finding(headline, f"{result}, against {plain} for the plain mean, {luck}. {best}")
+
+
+def _by_record(factor: float) -> str:
+    how = "push the result away from" if factor > 1 else "pull the result toward"
+    stretch = "" if round(factor, 1) == 1 else f", and {how} 50% (log odds\u00a0×\u00a0{factor:.1f})"
+    return f"Give more weight to those with better records{stretch}."
 
 
 def scores_in_words(methods: pd.DataFrame) -> pd.DataFrame:
@@ -175,10 +192,10 @@ def _give_or_take(value: float, high: float) -> str:
 
 def _tuning_in_words(comparison: MethodScores) -> str:
     if not comparison.tuned:
-        return f"With {FOLDS} or more resolved questions, a tuned trim and a tuned extremizing factor are scored too."
+        return f"With {FOLDS} or more resolved questions, three methods that learn from the record are scored too."
     return (
-        "The two tuned methods learn their setting from other questions than the one they are scored on. For new "
-        f"questions they would trim {comparison.tuned['tuned_trim']:.0%} from each end, or multiply the mean log odds "
+        "The fitted methods learn from other questions than the one they are scored on. For new questions the two "
+        f"tuned ones would trim {comparison.tuned['tuned_trim']:.0%} from each end, or multiply the mean log odds "
         f"by {comparison.tuned['tuned_extremizing']:g} (above 1 pushes away from 50%; below 1 pulls towards it)."
     )
 

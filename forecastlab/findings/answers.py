@@ -1,15 +1,20 @@
 """The four answers, as plain text. The page, the report and the command line each escape it in their own way."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.contest import Terms
 from forecastlab.analysis.leaderboard import BENCHMARK
 from forecastlab.analysis.review import Review
+from forecastlab.analysis.skill import LuckTest
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.findings import Finding
+from forecastlab.findings.aggregates import recommendation
 from forecastlab.findings.terms import adjustments, scale_of, score_name, what_counts
 from forecastlab.intervals import SIGNIFICANCE
+from forecastlab.ranking.luck import Trial
 from forecastlab.ranking.standings import TIE
 from forecastlab.table import ForecastTable
 from forecastlab.wording import counted, listed, percent, score, short, with_article
@@ -33,11 +38,19 @@ def four_answers(
     skips: str = "adjust",
 ) -> dict[str, Finding]:
     """Who did best, was it luck, who is miscalibrated, and how to combine the group: each question and its answer."""
-    return answers(Review.of(table, Terms(rule, at, skips, min_questions), seed))
+    review = Review.of(table, Terms(rule, at, skips, min_questions), seed)
+    return {question: answer(review) for question, answer in QUESTIONS.items()}
+
+
+def questions_for(review: Review) -> dict[str, Callable[[Review], Finding]]:
+    """A personal log has no winner and no crowd."""
+    if len(review.people) > 1:
+        return dict(QUESTIONS)
+    return {"How good is the record?": _alone, "Was it luck?": _luck_alone, "Is it calibrated?": who_is_miscalibrated}
 
 
 def answers(review: Review) -> dict[str, Finding]:
-    return {question: answer(review) for question, answer in QUESTIONS.items()}
+    return {question: answer(review) for question, answer in questions_for(review).items()}
 
 
 def who_did_best(review: Review) -> Finding:
@@ -85,7 +98,8 @@ def was_it_luck(review: Review) -> Finding:
 
     groups = review.contenders["group"]
     pair = review.top_two(groups.iloc[0])
-    spread = f"Among equals, luck spreads the scores this widely {how_often(test.p_value)}."
+    spread = f"Among equals, luck spreads the scores this widely {how_often_in(test.deciding)}."
+    spread += f" Luck makes up {luck_share(test)} of the spread."
     if pair and pair.separated and pair.difference < 0:
         where = "In the largest group, " if groups.iloc[0] != groups.iloc[-1] else ""
         headline = f"No. {where}{short(pair.first)} beat {short(pair.second)} by more than luck explains."
@@ -109,36 +123,28 @@ def who_is_miscalibrated(review: Review) -> Finding:
         headline = "Nobody is clearly miscalibrated." if len(tests) > 1 else "There is no sign of miscalibration."
         return Finding(headline, meaning + allowance + weak)
 
-    by_fault = failed.groupby("verdict", sort=False)["forecaster"]
-    faults = " ".join(f"{FAULTS.get(str(fault), 'Off in other ways')}: {_named(names)}." for fault, names in by_fault)
+    faults = " ".join(
+        _fault(str(fault), rows, named=len(tests) > 1) for fault, rows in failed.groupby("verdict", sort=False)
+    )
     if len(tests) == 1:
         return Finding("These forecasts are miscalibrated.", f"{faults} {meaning}")
     headline = f"{len(failed):,} of {len(tests):,} forecasters {'is' if len(failed) == 1 else 'are'} miscalibrated."
     return Finding(headline, f"{faults} {meaning}{allowance}")
 
 
+def _fault(fault: str, rows: pd.DataFrame, *, named: bool) -> str:
+    said, happened = (percent(rows[name].iloc[0]) for name in ("mean_forecast", "came_true"))
+    whose = "" if len(rows) == 1 else "the first "
+    size = f" ({whose}said {said} on average, and {happened} happened)" if fault.startswith("leans") else ""
+    who = f": {_named(rows['forecaster'])}" if named else ""
+    return f"{FAULTS.get(fault, 'Off in other ways')}{who}{size}."
+
+
 def how_to_combine(review: Review) -> Finding:
     crowd = review.crowd
     if crowd is None:
         return Finding("There is nothing to combine.", "That takes two or more people forecasting the same question.")
-    methods = crowd.methods.sort_values("score", kind="stable").to_dict("index")
-    mean, lowest = methods["mean"], next(iter(methods.values()))
-    better = next((str(name) for name, method in methods.items() if method["verdict"] == "better"), None)
-    if better is None:
-        pick, headline = mean, "Take the plain mean: no other method clearly beat it."
-        rival = f" {lowest['label']} scored {score(lowest['score'])}, a gain that could be luck."
-        rest = rival if score(lowest["score"]) != score(mean["score"]) else ""
-    else:
-        pick = methods[better]
-        headline = f"{pick['label']} clearly beat the plain mean, so use that."
-        rest = f" The plain mean scored {score(mean['score'])}."
-        if better in crowd.tuned:
-            rest += f" Its best setting here is {crowd.tuned[better]:g}."
-    return Finding(
-        headline,
-        f"It scored {score(pick['score'])} against {score(crowd.individual_score)} for a typical member, and beat "
-        f"{percent(pick['beats'])} of the forecasters.{rest}",
-    )
+    return recommendation(crowd, review.terms.rule)
 
 
 QUESTIONS = {
@@ -153,6 +159,15 @@ def how_often(p_value: float) -> str:
     return f"{percent(p_value, 1 if 0.04 < p_value < 0.06 else 0)} of the time"
 
 
+def how_often_in(trial: Trial) -> str:
+    return f"in none of {trial.by_luck.size:,} tries" if trial.never_by_luck else how_often(trial.p_value)
+
+
+def luck_share(test: LuckTest) -> str:
+    tenths = round(10 * test.luck_share)
+    return {0: "almost none", 10: "about all"}.get(tenths, f"about {tenths}0%")
+
+
 def questions_judged(pair: Comparison) -> str:
     return counted(pair.questions, "shared question" if pair.questions == pair.shared else "question")
 
@@ -163,12 +178,17 @@ def allowing_for_pairs(pair: Comparison) -> str:
 
 def more_questions(pair: Comparison) -> str:
     """Two significant figures, as the estimate deserves no more."""
-    number = int(float(f"{pair.more_questions:.2g}"))
-    return "over a million more questions" if number > 10**6 else f"about {counted(number, 'more question')}"
+    return f"about {counted(int(float(f'{pair.more_questions:.2g}')), 'more question')}"
+
+
+def as_good_as_tied(pair: Comparison) -> bool:
+    return pair.more_questions is None or pair.more_questions > max(100 * pair.questions, 10_000)
 
 
 def _unsettled(pair: Comparison) -> str:
     first, second = short(pair.first), short(pair.second)
+    if as_good_as_tied(pair):
+        return f"{first} and {second} are as good as tied."
     if pair.difference >= 0:
         return f"{first} did no better than {second} on the questions they share."
     if pair.p_value <= SIGNIFICANCE:
@@ -199,7 +219,7 @@ def _alone(review: Review) -> Finding:
                 f"against {score(pair.first_score)}{' (both adjusted)' if pair.adjusted else ''}."
             )
     result = f"a {score_name(rule)} of {score(own[rule])} on {counted(own['questions'], 'question')}"
-    return Finding(f"{short(own['forecaster'])}, the only forecaster, had {result}.", _joined(*lines))
+    return Finding(f"{short(own['forecaster'])} had {result}.", _joined(*lines))
 
 
 def _luck_alone(review: Review) -> Finding:

@@ -164,3 +164,17 @@ def questions_needed(plan: Plan, field: Field) -> Finding:
         f"It takes about {plan.questions:,} questions for {aim}.",
         f"Allowing for chance in the simulation itself, the number is from {plan.low:,} to {most}.",
     )
+
+
+def in_a_field_like_yours(ranks: RankSummary, field: Field) -> Finding:
+    if field.is_level:
+        why = "The scores spread no more than luck alone would make them, so the winner is as if drawn by lot."
+        return Finding("This record shows no differences in skill.", why)
+    return Finding(
+        f"In such a field the winner is really the best {percent(ranks.best)} of the time.",
+        f"The typical winner ranks {ranks.median} of {field.contestants:,} in ability.",
+    )
+
+
+def no_field(why: str) -> Finding:
+    return Finding("This data set is not a contest.", why)

@@ -11,14 +11,22 @@ from forecastlab.analysis.review import Review
 from forecastlab.analysis.skill import Halves, LuckTest
 from forecastlab.calibration.verdict import NO_EVIDENCE
 from forecastlab.findings import Finding
-from forecastlab.findings.answers import allowing_for_pairs, how_often, more_questions, questions_judged
+from forecastlab.findings.answers import (
+    allowing_for_pairs,
+    as_good_as_tied,
+    how_often,
+    how_often_in,
+    luck_share,
+    more_questions,
+    questions_judged,
+)
 from forecastlab.findings.terms import score_name
 from forecastlab.intervals import SIGNIFICANCE
 from forecastlab.ranking.paired import POWER
 from forecastlab.ranking.standings import RANGE_TAIL
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
-from forecastlab.wording import counted, listed, percent, score, short, with_article
+from forecastlab.wording import counted, listed, ordinal, percent, score, short, with_article
 
 RANGE = percent(1 - 2 * RANGE_TAIL)
 
@@ -40,9 +48,10 @@ COLUMNS = {
         f"adjusted_{rule}": Column(f"Adjusted {name.removesuffix(' score')}", _ADJUSTED.format(name), 3)
         for rule, name in zip(RULES, map(score_name, RULES), strict=True)
     },
-    "range": Column("Rank range", f"Holds {RANGE} of this forecaster's ranks when the questions are redrawn."),
-    "first_share": Column("Firsts", "The share of redraws in which this forecaster comes first.", 1, is_share=True),
     "questions": Column("Answers", "How many scored questions this forecaster answered.", 0),
+    "range": Column("Real rank", f"A {RANGE} range for the rank by real skill. The estimate leans on the crowd."),
+    "first_share": Column("Chance best", "The chance of being really the best, by that estimate.", 0, is_share=True),
+    "skill": Column("Estimate", "The score to expect on such questions, with luck set aside.", 3),
     "coverage": Column("Coverage", "The share of the group's questions answered.", 0, is_share=True),
     "brier": Column("Brier", "The mean squared distance from what happened, from 0 (perfect) to 1.", 3),
     "subjective_brier": Column("Subjective", "The Brier score to expect if the forecasts were the true chances.", 3),
@@ -60,12 +69,18 @@ def shown_leaderboard(review: Review, rows: pd.DataFrame) -> pd.DataFrame:
     """Some rows of the leaderboard, with the `COLUMNS` that a reader sees."""
     ranges = rows["rank_low"].astype("str") + " to " + rows["rank_high"].astype("str")
     verdicts = review.calibration.set_index("forecaster")["verdict"]
+    ranges = ranges.where((rows["rank_low"] != rows["rank_high"]).fillna(True), rows["rank_low"].astype("str"))
     shown = rows.assign(
         range=ranges.where(rows["status"] == RANKED, rows["status"]),
         calibration=rows["forecaster"].map(verdicts).replace(NO_EVIDENCE, "no fault found"),
     )
     one_group = review.leaderboard["group"].iloc[-1] == 1
     return shown.filter(list(COLUMNS)[1:] if one_group else list(COLUMNS))
+
+
+def plain_part(shown: pd.DataFrame) -> pd.DataFrame:
+    """The few columns that come first. The rest are shown on request."""
+    return shown.loc[:, :"first_share"]
 
 
 def as_text(shown: pd.DataFrame) -> pd.DataFrame:
@@ -111,17 +126,31 @@ def leaderboard_notes(review: Review) -> list[str]:
     return notes
 
 
-def redraws(ranked: pd.DataFrame) -> Finding:
+def really_best(ranked: pd.DataFrame, test: LuckTest | None) -> Finding:
     """About the ranked forecasters of one group."""
-    leader = ranked.iloc[0]
-    contenders = (ranked["rank_low"] == 1).sum()
-    reach = f"First place is within the range of {contenders:,} forecasters. " if contenders > 1 else ""
+    winner, best = ranked.iloc[0], ranked.iloc[ranked["skill"].round(9).argmin()]
+    name, chance = short(best["forecaster"]), _chance(best["first_share"])
+    if best["rank"] == 1:
+        headline = f"With luck set aside {name} still comes first, with {chance} of being really the best."
+    else:
+        headline = (
+            f"With luck set aside {name}, who came {ordinal(best['rank'])}, comes first, with {chance} of being "
+            f"really the best. The winner has {_chance(winner['first_share'])}."
+        )
+    luck = f"Luck makes up {luck_share(test)} of the spread in scores. " if test else ""
     return Finding(
-        f"If the questions were redrawn, {short(leader['forecaster'])} would come first "
-        f"{percent(leader['first_share'])} of the time.",
-        f"A redraw picks as many questions again, at random, from these same ones. {reach}"
-        "This shows how much the order owes to the questions, not who is ablest.",
+        headline,
+        f"{luck}This second opinion leans on the crowd: it trusts those who stay near the "
+        "steadiest forecasters, unless the outcomes show that others know better. Do not give prizes by it, as that "
+        "rewards copying.",
     )
+
+
+def _chance(share: float) -> str:
+    """The draws cannot show a certainty."""
+    if not 0.01 <= share <= 0.99:
+        return "under a 1% chance" if share < 0.01 else "over a 99% chance"
+    return f"{'an' if percent(share).startswith(('8', '11%', '18%')) else 'a'} {percent(share)} chance"
 
 
 def head_to_head(pair: Comparison) -> Finding:
@@ -140,6 +169,8 @@ def head_to_head(pair: Comparison) -> Finding:
     if pair.pairs > 1 and pair.p_value <= SIGNIFICANCE:
         lines[-1] += f", or up to {how_often(pair.adjusted_p_value)}{allowing_for_pairs(pair)}"
     lines[-1] += "."
+    if as_good_as_tied(pair):
+        return Finding(f"{short(ahead)} and {short(behind)} are as good as tied.", " ".join(lines))
     if not pair.separated:
         lines.append(f"If the gap is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
     return Finding(f"{short(ahead)} beat {short(behind)}, {verdict}.", " ".join(lines))
@@ -150,8 +181,8 @@ def spread(test: LuckTest) -> Finding:
     return Finding(
         f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain.",
         f"A typical score lies {score(shuffled.observed)} from the average. Shuffling who said what gives as wide a "
-        f"spread {how_often(shuffled.p_value)}. Replaying the outcomes, which allows for people with the same habit "
-        f"being lucky together, does so {how_often(replayed.p_value)}. Skill counts as shown only if both "
+        f"spread {how_often_in(shuffled)}. Replaying the outcomes, which allows for people with the same habit "
+        f"being lucky together, does so {how_often_in(replayed)}. Skill counts as shown only if both "
         f"are {percent(SIGNIFICANCE)} or less.",
     )
 
@@ -159,7 +190,7 @@ def spread(test: LuckTest) -> Finding:
 def lead(test: LuckTest) -> Finding:
     margin = f"leads the next best by {score(test.lead.observed)}" if test.lead.observed > 0 else "has no lead"
     return Finding(
-        f"Shuffling gives its winner as wide a lead {how_often(test.lead.p_value)}.",
+        f"Shuffling gives its winner as wide a lead {how_often_in(test.lead)}.",
         f"Measured against each question's average, {short(test.leader)} {margin}. "
         "Even real differences in the field do not show that its winner is the best.",
     )

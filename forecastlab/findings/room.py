@@ -7,18 +7,9 @@ import pandas as pd
 
 from forecastlab.analysis.reveal import REPLAYS, Reveal
 from forecastlab.findings import Finding
-from forecastlab.wording import counted, listed, percent, score, with_article
+from forecastlab.wording import counted, listed, ordinal, percent, score, with_article
 
 MOST_NAMED = 3
-
-
-def ordinal(number: int) -> str:
-    """
-    >>> [ordinal(number) for number in (1, 2, 3, 4, 11, 22, 113)]
-    ['1st', '2nd', '3rd', '4th', '11th', '22nd', '113th']
-    """
-    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
 
 
 def points(distance: float) -> str:

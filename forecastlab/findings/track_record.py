@@ -7,10 +7,12 @@ import pandas as pd
 
 from forecastlab.analysis.course import Course
 from forecastlab.analysis.track_records import Verdict
+from forecastlab.calibration.recalibration import Recalibration
 from forecastlab.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.findings import Finding
 from forecastlab.findings.subject import Subject
-from forecastlab.wording import counted, listed, percent, short
+from forecastlab.findings.terms import score_name
+from forecastlab.wording import counted, listed, percent, score, short
 
 DETOUR = 0.1 - 1e-9
 """How far outside its start and end a forecast must stray for that to be worth telling."""
@@ -63,6 +65,34 @@ def who_is_off_the_chart(plotted: pd.DataFrame, everyone: int) -> str:
     if infinite := plotted.loc[np.isinf(plotted["score"]), "forecaster"].tolist():
         remarks.append(f"Off the chart, with an infinite score for being certain and wrong: {listed(infinite)}.")
     return " ".join(remarks)
+
+
+def telling_feeling(fix: Recalibration) -> float:
+    """90%, unless 10% or 50% moves more than twice as far."""
+    return max((0.9, 0.1, 0.5), key=lambda feel: abs(float(fix(feel)) - feel) * (2 if feel == 0.9 else 1))
+
+
+def what_to_say(name: str, fix: Recalibration, rule: str) -> Finding:
+    who = Subject(short(name))
+    if not fix.needed:
+        why = "The record shows no fault that luck cannot explain, and a correction fitted to luck would do harm."
+        return Finding(f"{who.name} should leave {who.their} forecasts as they are.", why)
+    feel = telling_feeling(fix)
+    headline = f"When {who.they} feel {feel:.0%}, {who.mid_sentence} should say {percent(float(fix(feel)))}."
+    if math.isnan(fix.after):
+        return Finding(headline, "There are too few forecasts to try that on any that are held out.")
+    change = f"Held out, the correction takes the {score_name(rule)} from {score(fix.before)} to {score(fix.after)}"
+    if fix.after >= fix.before:
+        return Finding(headline, f"{change}: no gain, so treat it as a hint.")
+    return Finding(headline, f"{change}, {'a gain beyond luck' if fix.gain_low > 0 else 'a gain that could be luck'}.")
+
+
+def corrections_in_words(table: pd.DataFrame) -> pd.DataFrame:
+    return table.map(percent).set_axis(["Feel", "Say"], axis=1).set_index("Feel")
+
+
+def corrected_in_words(table: pd.DataFrame) -> str:
+    return "Say instead: " + ", ".join(f"{percent(feel)} → {percent(say)}" for feel, say in table.to_numpy()) + "."
 
 
 def course_of_a_question(course: Course) -> Finding:

@@ -31,6 +31,11 @@ class Trial:
         """The share of draws at least as large, counting the real one among them (Phipson and Smyth 2010)."""
         return float((1 + np.sum(self.by_luck >= self.observed - TIE)) / (1 + self.by_luck.size))
 
+    @property
+    def never_by_luck(self) -> bool:
+        """Then the p-value is only the least that so many draws can give."""
+        return not (self.by_luck >= self.observed - TIE).any()
+
 
 @dataclass(frozen=True, eq=False)
 class SplitHalves:

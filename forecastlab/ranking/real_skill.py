@@ -25,7 +25,7 @@ HALF_TRUSTED_AT = (3, 8, 25, 80, 600)
 """Guesses at the number of questions after which half of an edge is real."""
 BOLDNESS_EARNED = (0, 0.25, 0.5, 0.75, 1)
 """Guesses at how far people do as well as they expect to, as they would if each had private evidence."""
-INDEPENDENT_PEOPLE = 8
+INDEPENDENT_PEOPLE = 6
 """People are lucky together, so a field counts as at most this many when the guesses are weighed."""
 EXPERTS = 2
 """How many in a field may be expected to know far better than the crowd."""
@@ -71,7 +71,9 @@ class Skill(NamedTuple):
     """For each forecaster: the score to expect, less the average on the same questions, and how unsure that is."""
 
     estimate: Floats
-    sd: Floats
+    better: Floats
+    worse: Floats
+    """The standard deviation on each side."""
 
 
 def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> Skill:
@@ -79,7 +81,7 @@ def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> S
     options, p = said.options, said.options.rescaled(held_from_certainty(said.p))
     crowd = crowd_forecast(scores, said)[said.column]
     counts = said.share * (said.crowd_size >= SMALLEST_CROWD)[said.event]
-    forecasts, answered = np.bincount(said.entry), np.maximum(scores.answered, 1)
+    forecasts, answered = np.bincount(said.entry), np.maximum(scores.answered, 1.0)
 
     def by_entry(of_forecast: Floats) -> Floats:
         return sums(said.entry, of_forecast * counts) / forecasts
@@ -103,14 +105,17 @@ def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> S
 
     estimate = mean(steady) + real
     sampling = (mean(steady**2) - mean(steady) ** 2).clip(0) / np.maximum(answered - 1, 1)
-    # The model itself is in doubt, the more so on few questions. These allowances give the ranges their coverage.
-    allowance = (0.1 + 60 / answered**2) * (edge - real) ** 2 + doubt[judged].mean() / 2
-    allowance += 12 * estimate[judged].var() / answered
-    return Skill(estimate, np.sqrt((sampling + doubt) * (1 + 20 / answered**2) + allowance))
+    # Straying far from the crowd leaves room to be much worse than it seems, but not much better. The allowances for
+    # the model's own faults grow on few questions; they are set so that ranges hold the truth in simulated fields.
+    common = 2 * doubt[judged].mean() + np.median(sampling[judged]) + 250 * estimate[judged].var() / answered**2
+    set_aside = (edge - real) ** 2
+    better = expert * set_aside * 3500 / answered**3
+    worse = sampling + doubt + set_aside * (0.1 + 60 / answered**2) + 2 * expert * luck
+    return Skill(estimate, np.sqrt(common + better), np.sqrt(common + worse))
 
 
 def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
-    """The mean log odds of those who stray least from everyone's, stretched and shifted a little to fit the outcomes."""
+    """The mean log odds of those who stray least from everyone's, stretched and shifted to fit the outcomes."""
     events, column, forecast = said.events, said.column, said.options.forecast
     log_odds, who = logit(said.p.clip(1 - _SURE, _SURE)), scores.forecaster[said.entry]
     everyone = expit(sums(column, log_odds) / np.bincount(column))
@@ -128,7 +133,7 @@ def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
 
 
 def share_of_luck(scores: Scorecard, judged: Mask) -> float:
-    """Of the variance among these forecasters' scores, the share that their swings from question to question explain."""
+    """The share of the variance among these people's scores that their swings from question to question explain."""
     centred, answered = scores.centred(scores.score), scores.answered
     means = scores.forecaster_means(centred)
     swings = ratio(scores.forecaster_means(centred**2) - means**2, answered - 1)[judged & (answered > 1)]
@@ -136,14 +141,14 @@ def share_of_luck(scores: Scorecard, judged: Mask) -> float:
     return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > 1e-18 else 1.0
 
 
-def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Ints, weight: Floats) -> tuple[Floats, Floats]:
+def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, weight: Floats) -> tuple[Floats, Floats]:
     """The mean and variance of the real part of each edge, over the guesses as the whole field bears them out."""
     guesses = list(product(BOLDNESS_EARNED, HALF_TRUSTED_AT))
-    weight = weight * min(1, INDEPENDENT_PEOPLE / max(np.count_nonzero(weight), 1))
+    weight = weight * min(1, INDEPENDENT_PEOPLE / max(int(np.count_nonzero(weight)), 1))
     support = []
     for earned, half in guesses:
         variance = luck * (1 + answered / half)
-        support.append(-2 * earned - weight @ ((edge - earned * boldness) ** 2 / variance + np.log(variance)) / 2)
+        support.append(-3 * earned - weight @ ((edge - earned * boldness) ** 2 / variance + np.log(variance)) / 2)
     first, second = np.zeros(edge.size), np.zeros(edge.size)
     for (earned, half), chance in zip(guesses, softmax(support), strict=True):
         trust = answered / (answered + half)

@@ -57,12 +57,21 @@ class Spans:
         """Each forecast's share of its question's scheduled life."""
         return (self.clock.stop - self.clock.start) / self.clock.scheduled if self.clock else np.ones(self.event.size)
 
+    @cached_property
+    def stood(self) -> Floats:
+        return self.total(self.share)
+
+    @property
+    def sizes(self) -> Ints:
+        """How many forecasts each run has."""
+        return np.diff(self.heads, append=self.event.size)
+
     def total(self, values: Floats) -> Floats:
         return values if self.heads.size == values.size else np.add.reduceat(values, self.heads)
 
     def plain(self, values: Floats) -> Floats:
         """The average over the time that the person had a forecast standing."""
-        return values if self.heads.size == values.size else self.total(values * self.share) / self._stood
+        return values if self.heads.size == values.size else self.total(values * self.share) / self.stood
 
     def fair(self, scores: Floats) -> Floats:
         """The average over the event's life, where time without a forecast counts as the mean of those standing.
@@ -97,10 +106,6 @@ class Spans:
     @cached_property
     def _peers(self) -> Floats:
         return self.timeline.standing(self.is_peer.astype(float))
-
-    @cached_property
-    def _stood(self) -> Floats:
-        return self.total(self.share)
 
     @cached_property
     def _stood_with_a_peer(self) -> Floats:

@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from forecastlab.checks import Floats, Ints, Mask
 from forecastlab.codes import ratio, sums
 from forecastlab.ranking.factors import question_factors
+from forecastlab.ranking.real_skill import Skill
 from forecastlab.ranking.scorecard import Scorecard, blocks
 
 TIE = 1e-9
@@ -84,23 +85,32 @@ def rank_scores(
     return Standings(group, adjusted, needed, ranked, question_group, compared, out_of, difficulty, skips)
 
 
-def likely_ranks(estimate: Floats, sd: Floats, group: Ints, draws: int, rng: np.random.Generator) -> Floats:
-    """Three rows: each forecaster's best and worst real rank, tails left out, and chance of being their group's best."""
+def likely_ranks(skill: Skill, group: Ints, draws: int, rng: np.random.Generator) -> Floats:
+    """Three rows: each forecaster's best and worst real rank, tails left out, and chance of being the best."""
     # Everyone meets the same even spread of luck, each in their own order, so the seed hardly matters.
     spread = ndtri((np.arange(draws) + 0.5) / draws)
-    tail, firsts = int(RANGE_TAIL * draws) + 1, np.zeros(group.size)
+    tail, firsts = int(2 * RANGE_TAIL * draws) + 1, np.zeros(group.size)
     extremes = np.empty((group.size, 0), np.int32)
     count = len(list(blocks(draws, group.size)))
     for block in range(count):
         luck = rng.permuted(np.tile(spread[block::count, None], group.size), axis=0)
-        ranks = _ranks(estimate + sd * luck, group)
+        ranks = _ranks(skill.estimate + np.where(luck < 0, skill.better, skill.worse) * luck, group)
         firsts += _first_places(ranks, group)
         extremes = np.hstack([extremes, ranks.T])
         if extremes.shape[1] > 4 * tail:
             extremes.sort()
             extremes = np.hstack([extremes[:, :tail], extremes[:, -tail:]])
     extremes.sort()
-    return np.array([extremes[:, tail - 1], extremes[:, -tail], firsts / draws])
+    return np.array([*_range_within(extremes[:, :tail], extremes[:, : -tail - 1 : -1]), firsts / draws])
+
+
+def _range_within(best: NDArray[np.int32], worst: NDArray[np.int32]) -> Floats:
+    """From each person's most extreme ranks, outermost first. Half may be left out at each end; but ranks repeat, so
+    one end often uses less than its half, and the other then gets the rest."""
+    people, spare = np.arange(len(best)), best.shape[1] - 1
+    low, high = best[:, spare // 2], worst[:, spare // 2]
+    below, above = (best < low[:, None]).sum(axis=1), (worst > high[:, None]).sum(axis=1)
+    return np.where(below <= above, [low, worst[people, spare - below]], [best[people, spare - above], high])
 
 
 def _groups(people: Scorecard) -> tuple[Ints, Ints]:

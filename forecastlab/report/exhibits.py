@@ -7,14 +7,19 @@ import plotly.graph_objects as go
 
 from forecastlab.analysis.comparison import Comparison
 from forecastlab.analysis.course import Course
+from forecastlab.analysis.person import Person
 from forecastlab.analysis.review import Review
+from forecastlab.calibration import calibration_curve
 from forecastlab.charts import ranking
+from forecastlab.charts.calibration import calibration_chart
 from forecastlab.charts.course import course_chart
+from forecastlab.charts.person import parts_chart, progress_chart
 from forecastlab.findings import Finding
+from forecastlab.findings import person as person_said
 from forecastlab.findings import ranking as said
 from forecastlab.findings.terms import score_name
-from forecastlab.findings.track_record import course_of_a_question
-from forecastlab.wording import listed, score, short
+from forecastlab.findings.track_record import calibration_verdict, course_of_a_question
+from forecastlab.wording import listed, percent, score, sentence_case, short
 
 
 class Exhibit(NamedTuple):
@@ -23,13 +28,29 @@ class Exhibit(NamedTuple):
     alt: str
 
 
-def redraws(ranked: pd.DataFrame) -> Exhibit:
-    top = ranked.head(ranking.MOST_RANKS)
-    ranges = zip(top["forecaster"], top["rank_low"], top["rank_high"], strict=True)
-    alt = "Ranks if the questions were redrawn: " + listed(
-        [f"{short(name)} {low} to {high}" for name, low, high in ranges]
-    )
-    return Exhibit(said.redraws(ranked), ranking.rank_ranges(ranked), alt)
+def really_best(review: Review, group: int) -> Exhibit:
+    ranked = review.group(group)
+    ranges = ranked[["forecaster", "rank_low", "rank_high"]].head().to_numpy()
+    alt = "Ranges of real ranks: " + listed([f"{short(name)} {low} to {high}" for name, low, high in ranges])
+    return Exhibit(said.really_best(ranked, review.luck), ranking.rank_ranges(ranked), alt)
+
+
+def own_curve(review: Review, name: str) -> Exhibit:
+    record = review.record(name)
+    curve = calibration_curve(record.p, record.y, bins=5, question=record.question)
+    points = ", ".join(f"said {percent(p)}, saw {percent(y)}" for p, y in curve[["forecast", "observed"]].to_numpy())
+    finding = calibration_verdict(short(name), record.verdict(review.seed))
+    return Exhibit(finding, calibration_chart({name: curve}, height=380), f"{short(name)}: {points}.")
+
+
+def progress(person: Person) -> Exhibit:
+    finding = person_said.whether_improving(person)
+    return Exhibit(finding, progress_chart(person), f"Results question by question. {finding.headline}")
+
+
+def by_part(parts: pd.DataFrame, by: str, rule: str) -> Exhibit:
+    finding = person_said.by_part(parts, by, rule)
+    return Exhibit(finding, parts_chart(parts, sentence_case(score_name(rule))), f"Chart: {finding.headline}")
 
 
 def head_to_head(pair: Comparison) -> Exhibit:

@@ -6,21 +6,16 @@ from plotly.offline import get_plotlyjs
 
 from forecastlab.analysis.course import course_of, most_updated, options_of
 from forecastlab.analysis.review import Review
-from forecastlab.analysis.track_records import track_record
-from forecastlab.calibration import calibration_curve
-from forecastlab.charts.calibration import calibration_chart
 from forecastlab.charts.style import CONFIG
-from forecastlab.findings import Finding, ranking
+from forecastlab.findings import person, ranking
 from forecastlab.findings.answers import answers
-from forecastlab.findings.subject import Subject
 from forecastlab.findings.terms import score_name
 from forecastlab.report import exhibits
 from forecastlab.report.exhibits import Exhibit
-from forecastlab.wording import listed, percent, score, sentence_case, short
+from forecastlab.wording import percent, score, sentence_case
 
-MOST_ROWS = 5_000
+MOST_ROWS, FIRST_ROWS = 20_000, 50
 MOST_GROUPS = 6
-MOST_CURVES = 3
 
 _TEMPLATES = Environment(
     loader=PackageLoader("forecastlab.report", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -28,55 +23,77 @@ _TEMPLATES = Environment(
 
 
 def render(review: Review, title: str) -> str:
-    shown = ranking.shown_leaderboard(review, review.leaderboard.head(MOST_ROWS))
-    notes = ranking.leaderboard_notes(review)
+    rows = review.leaderboard.head(MOST_ROWS)
+    shown, notes = ranking.shown_leaderboard(review, rows), ranking.leaderboard_notes(review)
     if len(review.leaderboard) > MOST_ROWS:
         notes.insert(0, f"The first {MOST_ROWS:,} of {len(review.leaderboard):,} rows.")
-    groups = review.contenders["group"].unique()[:MOST_GROUPS]
+    groups, text, first = (
+        review.contenders["group"].unique()[:MOST_GROUPS],
+        ranking.as_text(shown),
+        review.people["forecaster"].iloc[0],
+    )
+    alone, plain_columns = len(review.people) == 1, ranking.plain_part(shown).shape[1]
+    entrants = zip(text.to_numpy().tolist(), _own_results(review, rows, shown["calibration"]), strict=True)
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         scope=ranking.accounts(review.table),
         answers=answers(review),
-        leaderboard=ranking.as_text(shown),
+        leaderboard=text.head(FIRST_ROWS) if len(rows) > 1 else None,
+        plain_columns=plain_columns,
+        has_more_rows=len(rows) > FIRST_ROWS,
         columns=[ranking.COLUMNS[name] for name in shown.columns],
         notes=notes,
+        calls=person.best_and_worst(review.person(first)) if alone else {},
         sections={
-            "How firm are the ranks?": [exhibits.redraws(review.group(group)) for group in groups],
+            "Who is really best?": [exhibits.really_best(review, group) for group in groups],
             "First against second": [exhibits.head_to_head(pair) for pair in map(review.top_two, groups) if pair],
             "Luck or skill": exhibits.luck_or_skill(review),
+            "Progress": [exhibits.progress(review.person(first))] if alone else [],
+            "By group": _by_group(review),
             "A question through time": _through_time(review),
-            "Calibration": [_calibration(review)],
+            "Calibration" if alone else "The winner's calibration": [exhibits.own_curve(review, first)],
         },
         methods=_methods(review),
         reading=review.table.notes,
         seed=review.seed,
-        config=CONFIG,
+        data={
+            "config": CONFIG,
+            "entrants": [{"cells": cells, "result": result} for cells, result in entrants],
+            "nameColumn": list(shown).index("forecaster"),
+            "plainColumns": plain_columns,
+            "firstRows": FIRST_ROWS,
+        },
         plotly=get_plotlyjs(),
     )
+
+
+def _own_results(review: Review, rows: pd.DataFrame, verdicts: pd.Series) -> list[list[str]]:
+    """For each row, the few sentences that its link opens on."""
+    calls = review.calls.dropna(subset="difference")
+    differences = calls.groupby("forecaster", observed=True)["difference"]
+    ends = {
+        title: {call["forecaster"]: call for call in calls.loc[places].to_dict("records")}
+        for title, places in (("Best call", differences.idxmin()), ("Worst call", differences.idxmax()))
+    }
+    return [
+        [
+            *filter(None, person.place(review, row)),
+            *(f"{title}: {person.call_in_words(each[name])}" for title, each in ends.items() if name in each),
+            f"Calibration: {verdict}.",
+        ]
+        for row, name, verdict in zip(rows.to_dict("records"), rows["forecaster"], verdicts, strict=True)
+    ]
+
+
+def _by_group(review: Review) -> list[Exhibit]:
+    has_groups = "group" in review.table.history
+    return [exhibits.by_part(review.breakdown("group"), "group", review.terms.rule)] if has_groups else []
 
 
 def _through_time(review: Review) -> list[Exhibit]:
     table = review.table
     questions = most_updated(table, 1) if table.changes_through_time else []
     return [exhibits.course(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
-
-
-def _calibration(review: Review) -> Exhibit:
-    names = review.leaderboard["forecaster"].head(MOST_CURVES).tolist()
-    records = {name: track_record(review.table, name, seed=review.seed, at=review.at) for name in names}
-    curves = {name: calibration_curve(own.p, own.y, bins=5, question=own.question) for name, own in records.items()}
-    who = listed(["you" if Subject(name).is_reader else short(name) for name in names])
-    finding = Finding(
-        f"What {who} said, against what happened.",
-        "Each dot is a bin of similar forecasts, with its 95% interval. Calibrated ones stay near the diagonal.",
-    )
-    alt = " ".join(
-        f"{short(name)}: "
-        + ", ".join(f"said {percent(said)}, saw {percent(saw)}" for said, saw in curve[["forecast", "observed"]].values)
-        + "."
-        for name, curve in curves.items()
-    )
-    return Exhibit(finding, calibration_chart(curves, height=420), alt)
 
 
 def _methods(review: Review) -> pd.DataFrame | None:

@@ -12,7 +12,10 @@ from scipy.special import expit, logit
 
 from forecastlab import checks
 from forecastlab.checks import Floats
-from forecastlab.scores import held_from_certainty
+from forecastlab.options import Options
+from forecastlab.ranking.real_skill import Said, estimate_skill
+from forecastlab.ranking.scorecard import Scorecard
+from forecastlab.scores import RULES, held_from_certainty
 from forecastlab.tournament.field import PAPER, Field, coin_flips, excess_brier
 from forecastlab.tournament.tally import TIE, Progress, place_shares, stage, tally, tournaments_per_field, unwatched
 
@@ -48,19 +51,32 @@ def _lotteries(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random
     return -points.astype(np.float64)
 
 
+def _real_skill(errors: Floats, truth: Floats, outcomes: Outcomes, rng: np.random.Generator) -> Floats:
+    (contestants, questions), p = errors.shape, (truth + errors).ravel().clip(0, 1)
+    who, which = np.divmod(everyone := np.arange(p.size), questions)
+    estimates = []
+    for y in outcomes[:, which].astype(float):
+        said = Said(everyone, which, np.ones(p.size), Options(np.ones(p.size, np.intp)), p, y)
+        scores = Scorecard(who, which, (p - y) ** 2, contestants, questions)
+        estimates.append(estimate_skill(scores, said, RULES["brier"], np.ones(contestants, bool)).estimate)
+    return questions * np.array(estimates)
+
+
 @dataclass(frozen=True)
 class WinningRule:
     label: str
     scores: Callable[[Floats, Floats, Outcomes, np.random.Generator], Floats]
     """A row a tournament and a column a contestant. The lowest wins."""
-    uses_outcomes: bool = True
+    cost: int = 1
+    """Above 1, it needs fresh forecasts or a fit for every tournament, and plays this many times fewer."""
 
 
 WINNING_RULES = {
     "brier": WinningRule("Brier score", _brier),
     "log": WinningRule("Log score", _log),
-    "crowd": WinningRule("Closest to the crowd", _crowd, uses_outcomes=False),
+    "crowd": WinningRule("Closest to the crowd", _crowd, cost=5),
     "lotteries": WinningRule("Event lotteries", _lotteries),
+    "real_skill": WinningRule("Estimate of real skill", _real_skill, cost=40),
 }
 
 
@@ -73,7 +89,7 @@ def compare_rules(
 ) -> pd.DataFrame:
     """The winner's median ability rank, with its 95% interval, under each rule and level of shared error.
 
-    A rule that ignores outcomes needs fresh forecasts for every tournament, and so plays a fifth as many.
+    Closeness to the crowd plays a fifth as many tournaments, and the estimate of real skill a fortieth.
     """
     rng, cases = checks.generator(seed), list(product(WINNING_RULES.items(), shared_errors))
     checks.count(tournaments, "tournaments")
@@ -85,9 +101,7 @@ def compare_rules(
     rows = []
     for index, ((name, rule), shared) in enumerate(cases):
         sharing = replace(field, shared_error=shared)
-        played, per_field = (
-            (tournaments, tournaments_per_field(sharing)) if rule.uses_outcomes else (-(-tournaments // 5), 1)
-        )
+        played, per_field = -(-tournaments // rule.cost), tournaments_per_field(sharing) if rule.cost == 1 else 1
         counts = tally(partial(wins, rule, sharing), played, per_field, stage(progress, index, len(cases)))
         rows.append((name, shared, played, *counts.median_rank()))
     return pd.DataFrame(rows, columns=["rule", "shared_error", "tournaments", "median_rank", "low", "high"])

@@ -1,6 +1,7 @@
 """A page that explains: a few tabs of related views in the order of its story, each pointing to the next."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -28,14 +29,19 @@ def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
     if step_number(name):
         tour(name)
         return
-    in_order = {view.title: view for group in tabs.values() for view in group}
-    titles = {label: [view.title for view in group] for label, group in tabs.items()}
-    with page(name, offer=partial(tour_button, name)), open_tab(titles) as title:
-        view = in_order[title]
-        _offer_siblings(view, next(group for group in tabs.values() if view in group))
+    with page(name, offer=partial(tour_button, name)), views_in_tabs(tabs) as view:
         with words_explained():
             view.draw()
-        _point_onward(name, _after(view, list(in_order.values())))
+        _point_onward(name, _after(view, [view for group in tabs.values() for view in group]))
+
+
+@contextmanager
+def views_in_tabs(tabs: Mapping[str, Sequence[View]]) -> Iterator[View]:
+    """Enter the open tab, offer its views, and give the one to draw."""
+    with open_tab({label: [view.title for view in group] for label, group in tabs.items()}) as title:
+        view, group = next((view, group) for group in tabs.values() for view in group if view.title == title)
+        _offer_siblings(view, group)
+        yield view
 
 
 def _offer_siblings(view: View, group: Sequence[View]) -> None:

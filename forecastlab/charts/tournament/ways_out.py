@@ -19,7 +19,7 @@ def rules_chart(medians: pd.DataFrame, contestants: int) -> go.Figure:
         for (rule, rows), look in zip(medians.groupby("rule", sort=False), SERIES, strict=False)
     ]
     alone = medians[medians["shared_error"] == 0].nsmallest(1, "median_rank").iloc[0]
-    best = style.callout(0, alone["median_rank"], f"Rank {alone['median_rank']}", NEUTRAL, across=4, up=45)
+    best = style.callout(0, alone["median_rank"], f"Rank {alone['median_rank']}", NEUTRAL, across=70, up=2)
     return style.figure(
         traces,
         style.axis("Shared error", tickformat=".0%", tickvals=medians["shared_error"].unique()),

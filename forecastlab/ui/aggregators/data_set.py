@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from forecastlab.aggregation.scoring import FACTORS, FOLDS, TRIMS, MethodScores
+from forecastlab.aggregation.scoring import FACTORS, TRIMS, MethodScores
 from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.charts.aggregator_scores import difference_chart
 from forecastlab.checks import InputError
-from forecastlab.findings.aggregates import how_the_methods_did, remarks_on_scores, scores_in_words
+from forecastlab.findings.aggregates import recommendation, remarks_on_scores, scores_in_words
 from forecastlab.findings.terms import what_counts
+from forecastlab.fitting import FOLDS
 from forecastlab.scores import RULES
 from forecastlab.table import ForecastTable
 from forecastlab.ui.aggregators.controls import REAL_RECORD, SHARE_TRIMMED, certainty_controls
@@ -29,14 +30,18 @@ ABOUT = f"""{GLOSSARY}
 
 Each method combines the forecasts of each resolved question, and every question counts once. Intervals are 95%
 t intervals over questions, so they are rough with few questions, and too narrow if questions are related. The
-difference from the mean is taken question by question. A lead is called more than luck only after allowing for the
+difference from the mean is taken question by question. Its interval allows for the
 number of methods tried (Bonferroni), and for the surprises that a short record may not yet have met.
 
 A method *beats* an individual if it scores better on the questions that the individual answered.
 
 Tuning deals the questions at random into {FOLDS} parts, and forecasts each part with the setting that did best on the
 others: a trim from {TRIMS[0]:.0%} to {TRIMS[-1]:.0%}, or a factor from {FACTORS[0]:g} to {FACTORS[-1]:g} on the mean
-log odds. So no question is scored with a setting that has seen its outcome."""
+log odds. **Track record** averages the log odds with weights that fall by a factor of 150 from the best member to the
+worst, and fits its own factor. So no question is scored by a fit that has seen its outcome.
+
+**The recommendation** is whichever of the standard methods and Track record scores best. It too is tried on held-out
+questions, choice and all, and gives way to the plain mean if it does no better there."""
 
 
 def view() -> None:
@@ -55,9 +60,16 @@ def view() -> None:
         return
     table = dataset.table
     with controls:
-        download_csv("Download the aggregates", lambda: crowd_forecasts(table, at=table.at, p=p, q=q), "aggregates.csv")
+        download_csv(
+            "Download the aggregates",
+            lambda: crowd_forecasts(table, at=table.at, p=p, q=q, rule=rule, seed=seed),
+            "aggregates.csv",
+        )
         still_open = len(table.open_forecasts["question"].cat.categories)
-        note("Every method's forecast of each question" + (f", with {still_open:,} still open." if still_open else "."))
+        note(
+            "The recommended forecast, and every standard method's, of each question"
+            + (f", with {still_open:,} still open." if still_open else ".")
+        )
     with main:
         try:
             comparison = dataset.compute(_compare, rule, p, q, seed)
@@ -79,7 +91,7 @@ def _compare(table: ForecastTable, rule: str, p: float, q: float | None, seed: i
 
 
 def _show(dataset: Dataset, comparison: MethodScores, rule: str) -> None:
-    methods, finding = comparison.methods, how_the_methods_did(comparison, rule)
+    methods, finding = comparison.methods, recommendation(comparison, rule)
     size = f"{counted(comparison.forecasters, 'forecaster')} answered {counted(comparison.questions, 'question')}"
     set_up(
         f"In “{dataset.title}”, {size}. We combine them in {len(methods)} ways, and score each way against what "

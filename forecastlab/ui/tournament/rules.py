@@ -30,12 +30,14 @@ METHOD = f"""{MODEL}
 - **Event lotteries** (Witkowski and others): each question gives one point, to contestant $j$ with chance
   $(1 + R_j - \\text{{the others' mean }} R)/n$, where $R$ is 1 − Brier. Most points wins. Honesty is then the best
   strategy, at the price of much more luck.
+- **Estimate of real skill**: the second opinion of the Your forecasts page. It leans on the crowd, but gives way where
+  the outcomes show that someone knows better. It is slow, so it plays a fortieth as many tournaments.
 """
 
 
 def tournaments(field: Field) -> int:
-    """Every question of every tournament holds a lottery, so long tournaments are played fewer times."""
-    return min(2_000, 2_000_000 // field.questions)
+    """Lotteries and estimates are slow, so large tournaments are played fewer times."""
+    return min(2_000, 2_000_000 // field.questions, 100_000_000 // (field.contestants * field.questions))
 
 
 @cached
@@ -52,7 +54,7 @@ def view() -> None:
     with main:
         medians = simulated_rules(field, seed)
         set_up(
-            f"{contest(field)}, and the organiser tries four ways to pick the winner. One ignores what happened, and "
+            f"{contest(field)}, and the organiser tries five ways to pick the winner. One ignores what happened, and "
             "rewards whoever stayed closest to the crowd's average. Which finds a really good forecaster?"
         )
         show(Scene(paradox.best_rules(medians, field), rules_chart(medians, field.contestants)))

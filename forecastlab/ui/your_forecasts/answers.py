@@ -6,13 +6,14 @@ import streamlit as st
 
 from forecastlab.analysis.review import Review
 from forecastlab.findings import Finding
-from forecastlab.findings.answers import QUESTIONS
+from forecastlab.findings.answers import questions_for
 from forecastlab.ui.dataset import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")
 STYLE = """<style>
 .answers { display: grid; gap: 0.8rem; }
 @media (min-width: 760px) { .answers { grid-template-columns: 1fr 1fr; } }
+@media (min-width: 1000px) { .answers:has(> :nth-child(3):last-child) { grid-template-columns: 1fr 1fr 1fr; } }
 .answers .finding { background: #868e9c1c; border-radius: 0.2rem 0.6rem 0.6rem 0.2rem; padding: 0.7rem 1rem 0.8rem; }
 .answers h2 { font-size: 0.95rem; font-weight: 600; margin: 0 0 0.2rem; opacity: 0.75; padding: 0; }
 .answers .finding .headline { font-size: 1.15rem; }
@@ -22,9 +23,10 @@ HIDE_OLD_RESULTS = '<style>[data-stale="true"] { visibility: hidden; }</style>'
 
 def view(review: Review) -> None:
     cards = st.empty()
-    found: dict[str, Finding] = {}
+    questions = questions_for(review)
+    found = dict.fromkeys(questions, WAITING)
     # On a large table each answer takes seconds, so it is shown as soon as it is known.
-    for question, answer in QUESTIONS.items():
+    for question, answer in questions.items():
         if len(review.table.history) >= LARGE_FROM_ROWS:
             cards.html(_cards(found) + HIDE_OLD_RESULTS)
         found[question] = answer(review)
@@ -33,7 +35,7 @@ def view(review: Review) -> None:
 
 def _cards(found: dict[str, Finding]) -> str:
     cards = ""
-    for question in QUESTIONS:
-        headline, explanation = map(escape, found.get(question, WAITING))
+    for question, finding in found.items():
+        headline, explanation = map(escape, finding)
         cards += f'<div class="finding"><h2>{question}</h2><p class="headline">{headline}</p><p>{explanation}</p></div>'
     return f'<div class="answers" role="status">{cards}</div>{STYLE}'

@@ -1,6 +1,5 @@
 """Any two forecasters, on the questions that both answered."""
 
-import pandas as pd
 import streamlit as st
 
 from forecastlab.analysis.review import Review
@@ -9,18 +8,17 @@ from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
-from forecastlab.ui.your_forecasts.settings import code
+from forecastlab.ui.your_forecasts.settings import code, pick_name
 from forecastlab.wording import short
 
-MOST_IN_MENU = 5_000
 METHOD = """
 The gap is the mean difference in score on the questions that both answered (on all, where a skip counts as the
 average), tested with a paired *t*-test
 (Diebold and Mariano 1995). A bold forecaster wins every question until the first upset, so the variance is never taken
 to be less than the outcomes alone would give if the truth lay midway between the two forecasts.
 
-The interval is for this pair alone. The verdict is stricter: it multiplies the chance of luck by the number of pairs
-one could have picked (Bonferroni). The number of questions needed supposes that the true gap is the one seen, so it
+The interval and the verdict both allow for the number of pairs one could have picked (Bonferroni).
+ The number of questions needed supposes that the true gap is the one seen, so it
 is rough, and it is infinite if the two are in truth equal.
 """
 
@@ -31,7 +29,7 @@ def view(dataset: Dataset, review: Review) -> None:
         finding("There is only one forecaster.", "Add someone else's forecasts of the same questions to compare them.")
         return
     with st.container(horizontal=True):
-        first, second = _pick(dataset, "Compare", "first", names, 0), _pick(dataset, "with", "second", names, 1)
+        first, second = pick_name(dataset, "Compare", "first", names, 0), pick_name(dataset, "with", "second", names, 1)
     if first == second:
         finding("Pick two different forecasters.")
         return
@@ -51,9 +49,3 @@ def view(dataset: Dataset, review: Review) -> None:
         chart(ranking.question_by_question(pair), alt)
         note("Each dot is a question; larger dots are several. Far from the diagonal, the two disagreed.")
     details(METHOD, lambda: pair.by_question, code(dataset, review, "compare_forecasters", f"{first!r}, {second!r}"))
-
-
-def _pick(dataset: Dataset, label: str, key: str, names: pd.Series, index: int) -> str:
-    if len(names) <= MOST_IN_MENU:
-        return dataset.pick(label, key, names.tolist(), index)
-    return st.text_input(label, names.iloc[index], help="Type a name as it stands on the leaderboard.")

@@ -1,4 +1,4 @@
-"""The leaderboard, and how firm its ranks are."""
+"""The leaderboard, and who is really best."""
 
 from typing import Any
 
@@ -10,10 +10,12 @@ from forecastlab.findings import ranking
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import MOST_ROWS_SHOWN, chart, details
+from forecastlab.ui.settings import Toggle
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code
 
 MOST_GROUPS = 100
+EVERY_COLUMN = Toggle("every_column", "Every column", False, None)
 METHOD = r"""
 **Ranking.** Plain means reward picking easy questions. So every score is fitted as
 $\text{forecaster's factor} \times \text{question's factor}$, over the questions that two or more people answered.
@@ -24,7 +26,9 @@ without one counts as the mean score of those standing, so a last-minute forecas
 
 **Options.** A question is one unit, however many options it has. Its Brier score is $\tfrac12 \sum (p - y)^2$.
 
-**Redraws** pick the questions again with replacement, each keeping its difficulty.
+**Real skill.** A score is what a person would expect if the crowd's forecast were the truth, which has no luck
+in it, plus what the outcomes added. The estimate keeps as much of the second part as the whole field's record shows
+to be real, and all of it for someone whose forecasts fit the outcomes far better than the crowd's.
 
 **Metaculus scores** use the probability $P$ given to what happened, held within 0.1% and 99.9%:
 baseline $= 100 \ln(KP) / \ln K$ for $K$ options, and peer $= 100\,(\ln P - \text{the others' mean} \ln P)$.
@@ -34,31 +38,41 @@ Through time they are summed over the scheduled life, and time without a forecas
 
 
 def view(dataset: Dataset, review: Review) -> None:
-    rows = _rows_to_show(review.leaderboard)
-    shown = ranking.shown_leaderboard(review, rows)
+    groups = review.contenders["group"].unique()[:MOST_GROUPS]
+    side_by_side = len(groups) and not EVERY_COLUMN.value
+    ranking_side, opinion_side = st.columns(2, gap="large") if side_by_side else (st.container(), st.container())
+    with ranking_side:
+        _table(review)
+        EVERY_COLUMN()
+        guide = "Lower scores are better. Every column is explained under “Method, data and code”."
+        note(" ".join([guide, *ranking.leaderboard_notes(review)]))
+    with opinion_side:
+        labels = {f"Group {group}": group for group in groups}
+        if labels:
+            group = (
+                labels[dataset.pick("Show the ranks of", "ranks_of", list(labels))] if len(groups) > 1 else groups[0]
+            )
+            exhibit = exhibits.really_best(review, group)
+            finding(*exhibit.finding)
+            chart(exhibit.figure, exhibit.alt)
+    details(METHOD, lambda: review.leaderboard, code(dataset, review, "leaderboard"))
+
+
+def _table(review: Review) -> None:
+    shown = ranking.shown_leaderboard(review, _rows_to_show(review.leaderboard))
     for name in shown.columns:
         if ranking.COLUMNS[name].is_share:
             shown[name] *= 100
+    shown = shown if EVERY_COLUMN.value else ranking.plain_part(shown)
     longest_name = max(map(len, [*shown["forecaster"], "Forecaster"]))
     st.dataframe(
         shown,
         hide_index=True,
         column_config={name: _column(name, longest_name) for name in shown.columns},
-        height=38 + 35 * min(len(shown), 10),
+        height=38 + 35 * min(len(shown), 14),
         placeholder="–",
         alt="The leaderboard",
     )
-    guide = "Lower Brier and log scores are better. Every column is explained under “Method, data and code”."
-    note(" ".join([guide, *ranking.leaderboard_notes(review)]))
-
-    groups = review.contenders["group"].unique()[:MOST_GROUPS]
-    if len(groups):
-        labels = {f"Group {group}": group for group in groups}
-        group = labels[dataset.pick("Show the ranks of", "ranks_of", list(labels))] if len(groups) > 1 else groups[0]
-        exhibit = exhibits.redraws(review.group(group))
-        finding(*exhibit.finding)
-        chart(exhibit.figure, exhibit.alt)
-    details(METHOD, lambda: review.leaderboard, code(dataset, review, "leaderboard"))
 
 
 def _rows_to_show(board: pd.DataFrame) -> pd.DataFrame:
@@ -74,7 +88,7 @@ def _column(name: str, longest_name: int) -> Any:
     column = ranking.COLUMNS[name]
     shared: dict[str, Any] = {"help": column.meaning, "pinned": name in ("group", "rank", "forecaster")}
     if name == "forecaster":
-        shared["width"] = int(min(40 + 8 * longest_name, 300))
+        shared["width"] = int(min(40 + 8 * longest_name, 220))
     if column.decimals is None:
         return st.column_config.TextColumn(column.label, **shared)
     unit = "%%" if column.is_share else ""

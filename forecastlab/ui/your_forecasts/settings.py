@@ -1,5 +1,6 @@
 """The page's settings, and the results that follow from them."""
 
+import pandas as pd
 import streamlit as st
 
 from forecastlab.analysis.contest import Terms
@@ -8,6 +9,7 @@ from forecastlab.ui.data.terms import rule_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.settings import SEED, Choice, Number
 
+MOST_IN_MENU = 5_000
 _CHOSEN = "ranking_settings"
 SKIPS = Choice(
     "skips",
@@ -48,3 +50,9 @@ def code(dataset: Dataset, review: Review, function: str, arguments: str = "") -
     arguments = arguments or f"min_questions={terms.min_questions}, seed={review.seed}"
     chosen = f"rule={terms.rule!r}, skips={terms.skips!r}{dataset.at_argument}"
     return f"{dataset.code()}\nfl.{function}(table, {arguments}, {chosen})"
+
+
+def pick_name(dataset: Dataset, label: str, key: str, names: pd.Series, index: int) -> str:
+    if len(names) <= MOST_IN_MENU:
+        return dataset.pick(label, key, names.tolist(), index)
+    return st.text_input(label, names.iloc[index], help="Type a name as it stands on the leaderboard.")
