@@ -123,7 +123,6 @@ def work_out(results: Results, seed: int = 0) -> Reveal:
     board = board_of(contest, None if has_truth else REPLAYS, seed).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
     board.loc[board["group"] > 1, "rank"] = pd.NA
-    board["win_share"] = board["first_share"]
     if has_truth:
         truth = scored["true_probability"].to_numpy()
         contending = board["rank"].notna()[names].to_numpy()

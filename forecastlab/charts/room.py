@@ -51,7 +51,7 @@ def rank_ranges_chart(ranked: pd.DataFrame, field: int) -> go.Figure:
     rank, low, high = (ranked[column].to_numpy(float) for column in ("rank", "rank_low", "rank_high"))
     ranges = style.whiskers(rank, np.minimum(low, rank), np.maximum(high, rank), NEUTRAL) | {"thickness": 6}
     dots = _people(ranked, rank, list(range(len(ranked))), error_x=ranges, hoverinfo="skip")
-    x = _rank_axis("Rank, and its range over redraws", field) | {"range": [0.5, field + 0.5]}
+    x = _rank_axis("Rank, and the range of the real rank", field) | {"range": [0.5, field + 0.5]}
     return _figure([dots], x, _rows_axis(_names(ranked)))
 
 

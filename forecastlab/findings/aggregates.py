@@ -156,7 +156,7 @@ def recommendation(crowd: MethodScores, rule: str) -> Finding:
 
 def _by_record(factor: float) -> str:
     how = "push the result away from" if factor > 1 else "pull the result toward"
-    stretch = "" if round(factor, 1) == 1 else f", and {how} 50% (log odds\u00a0×\u00a0{factor:.1f})"
+    stretch = "" if round(factor, 1) == 1 else f", and {how} 50% (log odds times {factor:.1f})"
     return f"Give more weight to those with better records{stretch}."
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecastlab.analysis.reveal import REPLAYS, Reveal
 from forecastlab.findings import Finding
+from forecastlab.findings.ranking import really_best
 from forecastlab.wording import counted, listed, ordinal, percent, score, with_article
 
 MOST_NAMED = 3
@@ -27,6 +28,7 @@ COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rank_low": ("Range from", ordinal),
     "rank_high": ("Range to", ordinal),
     "win_share": ("Wins", percent),
+    "first_share": ("Chance best", percent),
 }
 """The one name of each number, and how it is written, on the projector, on a phone and in a download."""
 
@@ -83,30 +85,31 @@ def accuracy(reveal: Reveal) -> Finding:
 
 
 def rank_ranges(reveal: Reveal) -> Finding:
-    ranges = [f"{name} would come {_range(reveal, name)}" for name in winners(reveal).index]
+    ranges = [f"{name} really ranks {_range(reveal, name)}" for name in winners(reveal).index]
     return Finding(
-        f"With another draw of questions like these, {'; '.join(ranges[:MOST_NAMED])}.",
-        f"Nobody knows these questions' true probabilities. So we redrew {len(reveal.table.questions)} from the same "
-        f"list, allowing repeats, {REPLAYS:,} times. Each range holds 9 redraws in 10. It shows how much the order "
-        "owes to the choice of questions, not who is more able.",
+        f"With luck set aside, {'; '.join(ranges[:MOST_NAMED])}.",
+        "Nobody knows these questions' true probabilities, so this is an estimate, which leans on the room's steadiest "
+        "forecasters. Each range holds the real rank about 9 times in 10.",
     )
+
+
+def chances_of_being_best(reveal: Reveal) -> Finding:
+    return really_best(reveal.ranked.reset_index(), None)
 
 
 def replays(reveal: Reveal) -> Finding:
     first, shares = winners(reveal), reveal.ranked["win_share"]
     how = "The forecasts stay as they were; only the dice, cards and urns are drawn again."
-    if not reveal.has_truth:
-        how = "The forecasts and outcomes stay as they were; only the mix of questions changes."
     others = int((shares.drop(first.index) > 0).sum())
     rivals = f"{counted(others, 'other participant')} won at least once." if others else "Nobody else ever won."
-    if reveal.has_truth and shares[best := _most_accurate(reveal)] < shares.max():
+    if shares[best := _most_accurate(reveal)] < shares.max():
         rivals += (
             f" The most accurate, {best}, wins {percent(shares[best])}, while {shares.idxmax()} wins "
             f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
         )
     own = listed([percent(share) for share in first["win_share"]], MOST_NAMED)
     verb = "wins" if len(first) == 1 else "win"
-    return Finding(f"{_names(first)} {verb} {own} of {_replays(reveal)}.", f"{how} {rivals}")
+    return Finding(f"{_names(first)} {verb} {own} of {REPLAYS:,} replays.", f"{how} {rivals}")
 
 
 def crowd(reveal: Reveal) -> Finding:
@@ -167,16 +170,21 @@ def own_accuracy(reveal: Reveal, name: str) -> Finding:
 def own_range(reveal: Reveal, name: str) -> Finding:
     if not _is_ranked(reveal, name):
         return Finding("Without a rank, you have no range of ranks.")
-    return Finding(
-        f"With another draw of questions, you would come {_range(reveal, name)}.", "That holds 9 times in 10."
-    )
+    return Finding(f"With luck set aside, you really rank {_range(reveal, name)}.", "That holds about 9 times in 10.")
+
+
+def own_chance(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding("Without a rank, you have no chance to estimate.")
+    share = percent(reveal.people[name]["first_share"])
+    return Finding(f"Your chance of being really the best is {share}.", "That estimate leans on the crowd.")
 
 
 def own_wins(reveal: Reveal, name: str) -> Finding:
     if not _is_ranked(reveal, name):
-        return Finding(f"Without a rank, you take no part in the {_replays(reveal)}.")
+        return Finding(f"Without a rank, you take no part in the {REPLAYS:,} replays.")
     share = percent(reveal.people[name]["win_share"])
-    return Finding(f"You win {share} of {_replays(reveal)}.", "Your forecasts stay the same in all of them.")
+    return Finding(f"You win {share} of {REPLAYS:,} replays.", "Your forecasts stay the same in all of them.")
 
 
 def own_crowd(reveal: Reveal, name: str) -> Finding:
@@ -202,7 +210,3 @@ def _most_accurate(reveal: Reveal) -> str:
 def _range(reveal: Reveal, name: str) -> str:
     low, high = (ordinal(reveal.people[name][end]) for end in ("rank_low", "rank_high"))
     return low if low == high else f"between {low} and {high}"
-
-
-def _replays(reveal: Reveal) -> str:
-    return f"{REPLAYS:,} {'replays' if reveal.has_truth else 'redraws of the questions'}"

@@ -77,6 +77,9 @@ def _find_time(roles: Roles, in_a_form: bool) -> None:
 
     ranked = sorted(dates, key=promise) if len(dates) > 1 else dates
     if not ranked:
+        # In a diary the date is all that names a question, and it is the forecast's time as well.
+        titles = [name for name in roles.of("question") if roles.has_usual_name("time", name)]
+        roles.settle(time=next(filter(roles.profile.is_date, titles), None))
         return
     is_named = roles.has_usual_name("time", ranked[0]) or hints_at("time", ranked[0])
     if not (in_a_form or is_named or varies_in_a_question(roles, ranked[0])):

@@ -53,7 +53,8 @@ def _person(review: Review, name: str) -> list[str]:
     calls = [title + "\n" + _wrapped(*lines, indent="  ") for title, lines in person.best_and_worst(own).items()]
     place = [_wrapped(*person.place(review, review.row_of(name)))] if len(review.people) > 1 else []
     fix = what_to_say(name, review.recalibration(name), review.terms.rule)
-    return [*place, *calls, _wrapped(*person.whether_improving(own)), _wrapped(*fix)]
+    notes = ranking.leaderboard_notes(review) if len(review.people) == 1 else []
+    return [*place, *calls, _wrapped(*person.whether_improving(own)), _wrapped(*fix), _wrapped(*notes)]
 
 
 def _table(text: pd.DataFrame) -> str:

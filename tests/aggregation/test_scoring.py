@@ -43,8 +43,8 @@ def test_intervals_are_t_intervals_over_questions():
     row = compare_matrix(matrix, y).methods.loc["neyman"]
     scores, plain = fl.brier_score(fl.neyman(matrix), y), fl.brier_score(matrix.mean(axis=1), y)
     assert (row["low"], row["high"]) == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
-    paired = stats.ttest_rel(scores, plain).confidence_interval()
-    assert (row["difference_low"], row["difference_high"]) == pytest.approx(paired)
+    low, high = stats.ttest_rel(scores, plain).confidence_interval(1 - 0.05 / 10)
+    assert row["difference_low"] <= low < high <= row["difference_high"] + 1e-12 < high + (high - low) / 4
 
 
 @pytest.mark.parametrize(("questions", "truth"), [(100, 0.5), (10, 0.9), (30, 0.95)])
@@ -64,7 +64,7 @@ def test_equally_good_methods_are_rarely_told_apart(questions, truth):
 
 def test_a_run_without_surprises_does_not_vindicate_extremizing():
     methods = compare_matrix(np.full((9, 5), 0.9), np.ones(9)).methods
-    assert methods.loc["neyman", "difference_high"] < 0
+    assert methods.loc["neyman", "difference"] < 0 < methods.loc["neyman", "difference_high"]
     assert methods.loc["neyman", "verdict"] == "unclear"
 
 

@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 
 import forecastlab as fl
 from forecastlab.ranking import factors
+from forecastlab.ranking.real_skill import Skill
+from forecastlab.ranking.standings import likely_ranks
 from tests.fields import simulated, table_of
 
 
@@ -43,7 +46,7 @@ def test_ties_share_a_rank_in_any_row_order():
         board = fl.leaderboard(fl.ForecastTable.from_columns(**rows.iloc[list(order)]))
         assert board["forecaster"].tolist() == ["A", "B", "C"]
         assert board["rank"].tolist() == [1, 1, 3]
-        assert board["first_share"].tolist() == [0.5, 0.5, 0]
+        assert board["skill"][0] == board["skill"][1]
 
 
 def test_scores_that_differ_only_by_rounding_error_tie():
@@ -137,8 +140,9 @@ def test_groups_with_no_question_in_common_are_ranked_apart():
     board = board_of(hard | easy, [1] * 6)
     assert board.index.tolist() == ["C", "D", "E", "B", "A"]
     assert board["group"].tolist() == [1, 1, 1, 2, 2]
-    assert board["rank"].tolist() == board["rank_high"].tolist() == [1, 2, 3, 1, 2]
-    assert board["first_share"].tolist() == [1, 0, 0, 1, 0]
+    assert board["rank"].tolist() == [1, 2, 3, 1, 2]
+    assert board.groupby("group")["rank_high"].max().tolist() == [3, 2]
+    assert board.groupby("group")["first_share"].sum().tolist() == approx([1, 1])
     assert (board["coverage"] == 1).all()
 
 
@@ -168,24 +172,13 @@ def test_benchmarks_alone_are_ranked_among_themselves():
     assert board_of({"X": [0.6], "Y": [0.7]}, [1], {"X", "Y"})["rank"].to_dict() == {"Y": 1, "X": 2}
 
 
-def test_first_places_match_every_possible_redraw():
-    forecasts = {"A": [0.9, 0.5, 0.6], "B": [0.6, 0.7, 0.7], "C": [0.3, 0.3, 0.95]}
-    scores = (1 - np.array(list(forecasts.values()))) ** 2
-    winners = [scores[:, list(draw)].sum(axis=1).argmin() for draw in itertools.product(range(3), repeat=3)]
-    board = board_of(forecasts, [1] * 3, resamples=20_000).sort_index()
-    assert board["first_share"].tolist() == approx(np.bincount(winners) / 27, abs=0.012)
-    # C wins one redraw in 27, which is inside the tail that the range leaves out.
-    assert board["rank_low"].tolist() == [1, 1, 2]
-
-
-def test_rank_ranges_match_a_plain_bootstrap():
-    table = simulated(300, 30, most_noise=2)
-    board = fl.leaderboard(table, resamples=4000).set_index("forecaster").sort_index()
-    errors = table.forecasts.eval("brier = (probability - outcome) ** 2")
-    scores = errors.pivot(index="forecaster", columns="question", values="brier").to_numpy()
-    totals = scores @ np.random.default_rng(1).multinomial(30, [1 / 30] * 30, 4000).T
-    expected = np.quantile(totals.argsort(axis=0).argsort(axis=0) + 1, [0.05, 0.95], axis=1)
-    assert np.abs(board[["rank_low", "rank_high"]].to_numpy(int).T - expected).mean() < 1.5
+def test_chances_and_ranges_follow_from_the_estimates():
+    rng, one_group = np.random.default_rng(0), np.zeros(2, int)
+    pair = Skill(np.array([0, 0.02]), *np.full((2, 2), 0.01))
+    assert likely_ranks(pair, one_group, 20_000, rng)[2, 0] == approx(stats.norm.cdf(2**0.5), abs=0.005)
+    low, high, first = likely_ranks(Skill(np.zeros(100), *np.ones((2, 100))), np.zeros(100, int), 4000, rng)
+    assert (high - low + 1).mean() == approx(90.5, abs=1)
+    assert first == approx(0.01, abs=0.006)
 
 
 def test_a_seed_repeats_exactly():

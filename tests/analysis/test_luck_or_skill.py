@@ -95,7 +95,7 @@ def test_a_comparison_is_the_paired_t_test_on_shared_questions():
     expected = stats.ttest_rel([0.01, 0.64, 0.9025, 0.81], [0.16, 0.09, 0.49, 0.64])
     assert pair.by_question["question"].tolist() == ["q0", "q1", "q2", "q3"]
     assert (pair.p_value, pair.adjusted_p_value) == approx((expected.pvalue, 3 * expected.pvalue))
-    assert (pair.low, pair.high) == approx(tuple(expected.confidence_interval()))
+    assert (pair.low, pair.high) == approx(tuple(expected.confidence_interval(1 - 0.05 / 3)))
 
 
 def test_the_questions_needed_give_the_promised_chance():

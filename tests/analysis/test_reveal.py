@@ -72,10 +72,9 @@ def test_a_room_of_one():
     assert board.loc["A", ["rank", "adjusted_brier", "error", "win_share"]].tolist() == pytest.approx([1, 0.25, 0.3, 1])
 
 
-def test_own_questions_are_resampled_and_open_ones_left_unscored():
+def test_own_questions_get_an_estimate_and_open_ones_left_unscored():
     reveal = revealed({"A": [0.9, 0.4, 0.1], "B": [0.5, 0.5, 0.3]}, [1, 1, SKIP], SKIP)
-    # B wins only when the second question is drawn twice.
-    assert reveal.board["win_share"].to_dict() == pytest.approx({"A": 0.75, "B": 0.25}, abs=0.02)
+    assert 0.5 < reveal.board["first_share"]["A"] < 0.75
     assert not reveal.has_truth
     assert reveal.questions["crowd"].tolist() == pytest.approx([0.7, 0.45, 0.2])
 

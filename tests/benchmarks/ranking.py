@@ -44,7 +44,7 @@ def against_peers():
         faster(f"Leaderboard with rank ranges, {size}, against pandas", ours, partial(pandas_rank_ranges, table))
         ours = partial(fl.luck_test, table, shuffles=DRAWS)
         faster(f"Luck test, {size}, against SciPy's permutation test", ours, partial(scipy_shuffles, table))
-    duration("Leaderboard with its default redraws, 3,000 × 50", partial(fl.leaderboard, table))
+    duration("Leaderboard with its default draws, 3,000 × 50", partial(fl.leaderboard, table))
     duration("All four answers, 3,000 × 50", partial(fl.four_answers, table))
 
 

@@ -46,3 +46,21 @@ def test_a_large_upload_can_be_reported_before_its_slow_parts_were_shown(server,
     upload(tab, simulated(3000, 50), tmp_path / "large.csv")
     report = download(tab, "Download the report", tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Across 3,000 forecasters the correlation is" in report
+
+
+def test_an_entrant_finds_their_own_result_in_a_large_report(browser, tmp_path):
+    table = simulated(3000, 10, names=[f"Zoë & <{number}>" for number in range(3000)])
+    (file := tmp_path / "report.html").write_text(fl.html_report(table), encoding="utf-8")
+    row = fl.leaderboard(table).set_index("forecaster").loc["Zoë & <2999>"]
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(file.as_uri())
+        expect(page.locator("#board th:visible")).to_have_count(6)
+        page.get_by_label("Find a name").fill("zoe & <2999")
+        page.get_by_role("link").click()
+        link = page.url
+        page.get_by_label("Every column").check()
+        expect(page.locator("#board td")).to_contain_text([f"{row['log']:.3f}"])
+        page = context.new_page()
+        page.goto(link)
+        expect(page.locator("#own")).to_contain_text(f"Zoë & <2999> came {row['rank']}")

@@ -11,7 +11,7 @@ from forecastlab.datasets.simulated import SIMULATED
 from forecastlab.findings import ranking as captions
 from forecastlab.findings.answers import who_is_miscalibrated
 from forecastlab.report import exhibits, terminal
-from tests.fields import table_of
+from tests.fields import simulated, table_of
 
 
 def said(table, **options):
@@ -22,7 +22,12 @@ def test_the_club_is_found_to_have_its_built_in_habits():
     best, luck, calibration, _ = said(SIMULATED["club"].table())
     assert best.startswith("Careful did best, with an adjusted Brier score of")
     assert luck.startswith("Partly.")
-    for habit in ("yes: Optimist.", "no: Pessimist.", "(too extreme): Bold", "(too near 50%): Timid."):
+    for habit in (
+        "yes: Optimist (said 64% on average, and 47% happened).",
+        "no: Pessimist",
+        "(too extreme): Bold",
+        "(too near 50%): Timid.",
+    ):
         assert habit in calibration
     assert "Careful" not in calibration
 
@@ -83,8 +88,9 @@ def test_the_miscalibrated_list_allows_for_the_number_tested():
 
 def test_the_advice_on_combining_quotes_the_known_scores(real_data):
     *_, combine = said(fl.read_forecasts(real_data / "tidy" / "solar_flares_c1.csv"))
-    assert combine.startswith("Take the plain mean: no other method clearly beat it. It scored 0.147 against 0.182")
-    assert "Geometric mean of odds scored 0.141" in combine
+    assert combine.startswith("Give more weight to those with better records")
+    assert "against 0.147 for the plain mean" in combine
+    assert "a typical member's is 0.182" in combine
 
 
 def test_a_crowd_with_private_evidence_is_told_to_extremize():
@@ -92,7 +98,27 @@ def test_a_crowd_with_private_evidence_is_told_to_extremize():
     happened = rng.integers(2, size=300)
     evidence = rng.normal(0.5 * happened - 0.25, 0.5**0.5, (8, 300))
     *_, combine = said(table_of({str(member): 1 / (1 + np.exp(-own)) for member, own in enumerate(evidence)}, happened))
-    assert re.match("(Neyman|Tuned extremizing) clearly beat the plain mean", combine)
+    assert "push the result away from 50%" in combine
+    assert "more than luck explains" in combine
+
+
+def test_a_factor_below_one_is_called_a_pull():
+    rng = np.random.default_rng(0)
+    truth = rng.uniform(0.3, 0.7, 300)
+    *_, combine = said(table_of(dict.fromkeys("AB", 0.5 + 2.4 * (truth - 0.5)), rng.random(300) < truth))
+    assert "pull the result toward 50%" in combine
+
+
+def test_the_floor_of_the_draws_is_not_quoted_as_a_rate():
+    test = fl.luck_test(simulated(20, 300, most_noise=3), shuffles=200)
+    assert "in none of 200 tries" in captions.spread(test).explanation
+
+
+def test_a_hair_is_a_tie():
+    rng = np.random.default_rng(0)
+    p, happened = rng.uniform(0.2, 0.8, 50), rng.random(50) < 0.5
+    other = np.abs(1 - happened - np.roll(np.abs(1 - happened - p), 1) - 1e-4)
+    assert "as good as tied" in said(table_of({"A": p, "B": other}, happened))[1]
 
 
 def test_the_question_behind_an_infinite_score_is_named():
@@ -118,7 +144,7 @@ def test_any_small_table_gets_whole_sentences(forecasts, outcomes, benchmarks, m
     for group in review.contenders["group"].unique():
         assert np.isclose(review.group(group)["first_share"].sum(), 1)
         shown += [
-            exhibits.redraws(review.group(group)),
+            exhibits.really_best(review, group),
             *map(exhibits.head_to_head, filter(None, [review.top_two(group)])),
         ]
     text = " ".join([terminal.as_text(review), *(" ".join([*exhibit.finding, exhibit.alt]) for exhibit in shown)])

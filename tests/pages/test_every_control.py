@@ -19,6 +19,7 @@ from forecastlab.table import ForecastTable
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.navigation import DATA_VIEWS, PAGES
 from forecastlab.ui.settings import Setting
+from forecastlab.ui.your_forecasts import tabs
 from tests.pages.harness import checked, figures, findings, open_page, stories, story_views, words
 
 MANGLED = ["", "nan", "-inf", "1e999", "-7", "99999999999999999999", "<b>x</b>", "0x10", "%"]
@@ -34,10 +35,13 @@ def scratch_store(tmp_path, monkeypatch):
 
 @cache
 def views():
-    others = [name for name in PAGES if name not in stories()]
-    return story_views() + [
-        (name, tab) for name in others for tab in [tab.label for tab in open_page(name).tabs] or [""]
-    ]
+    others = [name for name in PAGES if name not in (*stories(), "your_forecasts")]
+    own = [("your_forecasts", title) for group in tabs.VIEWS.values() for title in group if title != "Through time"]
+    return (
+        story_views()
+        + own
+        + [(name, tab) for name in others for tab in [tab.label for tab in open_page(name).tabs] or [""]]
+    )
 
 
 def pytest_generate_tests(metafunc):

@@ -82,17 +82,18 @@ def test_each_step_of_a_puzzle_room_on_the_projector_and_on_a_phone(rooms):
     assert "said 30%, happened 0%; said 70%, happened 100%" in calibration.get("plotly_chart")[0].proto.alt
 
 
-def test_own_questions_are_resampled_and_a_corrected_outcome_shows_at_once(rooms):
+def test_own_questions_get_real_ranks_and_a_corrected_outcome_shows_at_once(rooms):
     code, key = closed_room(rooms, own_questions("Rain?\nSnow?\nHail?"), [[0.9, 0.4], [0.5, 0.5]])
     rooms.set_outcomes(code, key, 1, {1: 1, 2: 1})
     rooms.reveal(code, key, 1, 2)
-    assert "Red would come between 1st and 2nd." in words(visit(code, key=key))
+    assert "Red really ranks between 1st and 2nd." in words(visit(code, key=key))
     assert "Left out, with no outcome or no answer: 1 question." in words(visit(code, key=key))
     rooms.set_outcomes(code, key, 1, {2: 0})
     rooms.reveal(code, key, 1, 3)
     page = visit(code, key=key)
-    assert "Red wins 100% of 10,000 redraws of the questions." in words(page)
-    assert figures(page)[0]["data"][0]["x"] == [1, 0]
+    red, blue = figures(page)[0]["data"][0]["x"]
+    assert f"Red still comes first, with a {red:.0%} chance of being really the best." in words(page)
+    assert red == pytest.approx(1 - blue)
 
 
 @pytest.mark.parametrize("answers", [[[1.0]], [[0.5], [0.5]], [[0.0, None], [None, 1.0]], [[0.2, 0.3], []]])

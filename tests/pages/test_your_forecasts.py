@@ -17,12 +17,14 @@ def open_with(table, **query):
 
 
 def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
-    page = open_page("your_forecasts", seed="4")
+    plain = open_page("your_forecasts").dataframe[0].value
+    assert list(plain) == ["rank", "forecaster", "adjusted_brier", "questions", "range", "first_share"]
+    page = open_page("your_forecasts", seed="4", every_column="true")
     for question, finding in fl.four_answers(CLUB, seed=4).items():
         assert " ".join([question, *finding]) in words(page)
 
     shown, board = page.dataframe[0].value, fl.leaderboard(CLUB, seed=4)
-    same = ["forecaster", "rank", "adjusted_brier", "brier", "subjective_brier", "log", "baseline", "peer"]
+    same = ["forecaster", "rank", "adjusted_brier", "skill", "brier", "subjective_brier", "log", "baseline", "peer"]
     assert shown[same].to_dict() == board[same].to_dict()
     assert shown["first_share"].tolist() == pytest.approx((100 * board["first_share"]).tolist())
     assert shown.set_index("forecaster").loc["Timid", "calibration"] == "underconfident"
@@ -101,3 +103,41 @@ def test_anyone_in_a_large_field_can_be_found_and_compared():
 def test_each_link_leads_to_a_view_of_the_same_data(other, tab):
     page = open_page(other, {OFFERED: Dataset("Mine", simulated(5, 40))}, view=tab)
     assert "200 forecasts by 5 forecasters" in words(page)
+
+
+def test_one_persons_page():
+    text = words(open_page("your_forecasts", view="One person", person_simulated_a_mixed_club="Bold"))
+    row = fl.leaderboard(CLUB).set_index("forecaster").loc["Bold"]
+    record = fl.track_record(CLUB, "Bold")
+    assert f"Bold came {row['rank']}th of 8, with an adjusted Brier score of {row['adjusted_brier']:.3f}" in text
+    assert f"When they feel 90%, Bold should say {fl.recalibrate(record.p, record.y)(0.9):.0%}" in text
+
+
+def test_a_personal_log_opens_on_its_person():
+    page = open_with(table_of({"You": [0.9, 0.2, 0.6]}, [1, 1, 1]))
+    assert "**Worst calls** - “q1”: 20% for what happened." in words(page)
+    assert not page.dataframe
+    assert "combine" not in words(page)
+
+
+def test_scores_are_broken_down():
+    table = fl.ForecastTable.from_columns(["A"] * 3, list("qrs"), [0.9, 0.7, 0.4], [1] * 3, desk=["x", "x", "y"])
+    page = open_with(table, view="Break it down")
+    assert "from 0.050 for “x” to 0.360 for “y”" in words(page)
+
+
+def test_the_paradox_on_a_data_set():
+    field = fl.field_like(CLUB)
+    best = fl.tournament.winners.simulate_field(field, 10_000, 0).win_share[0]
+    text = words(open_page("tournament", view="Your field"))
+    assert f"the winner is really the best {best:.0%} of the time" in text
+    assert f"about {fl.tournament.plan_questions(field, 0.8).questions:,} questions" in text
+    lone = {OFFERED: Dataset("Mine", table_of({"A": [0.5]}, [1]))}
+    assert "not a contest" in words(open_page("tournament", lone, view="Your field"))
+
+
+def test_typed_forecasts_are_corrected():
+    fix = fl.recalibrate(*fl.first_forecasts(fl.Forecaster(1.4), 1000))
+    page = open_page("calibration", view="Fix my calibration")
+    assert f"should say {fix(0.9):.0%}" in words(page)
+    assert f"Say instead: 80% → {fix(0.8):.0%}." in words(checked(page.text_area[0].set_value("80").run()))

@@ -48,7 +48,22 @@ def test_text_gives_the_four_answers_and_the_leaderboard(score):
     for question, finding in fl.four_answers(table).items():
         assert " ".join([question, *finding]) in output
     for row in fl.leaderboard(table).itertuples():
-        assert f"{row.rank} {row.forecaster} {row.adjusted_brier:.3f} {row.rank_low} to {row.rank_high}" in output
+        assert f"{row.rank} {row.forecaster} {row.adjusted_brier:.3f} {row.questions} {row.rank_low}" in output
+
+
+def test_groups_are_broken_down_and_a_personal_log_has_no_leaderboard(score):
+    text = "question,p,y,desk\nq,0.9,1,news\nr,0.7,1,news\ns,0.4,1,sport\n"
+    output = " ".join(score(text, "--group", "desk").output.split())
+    assert "runs from 0.050 for “news” to 0.360 for “sport”" in output
+    assert "Worst calls “s”: 40% for what happened." in output
+    assert not {"Rank", "combine."} & set(output.split())
+    assert json.loads(score(text, "--by", "desk", "--json").stdout)["by"]["desk"][1]["score"] == pytest.approx(0.36)
+
+
+def test_one_persons_results(score):
+    text = HEADER + "A,q,0.9,yes\nB,q,0.5,yes\n"
+    assert "B came 2nd of 2, with a Brier score of 0.250" in score(text, "--person", "B").output
+    assert "got 'C'" in score(text, "--person", "C").stderr
 
 
 def test_a_name_cannot_control_the_terminal(score):

@@ -28,11 +28,12 @@ def test_the_report_holds_the_answers_and_scores_with_names_as_text():
     scores = [f"{brier:.3f}" for brier in fl.leaderboard(table)["brier"]]
     assert {"<b>Our club</b>", *AWKWARD_NAMES, *sentences, *scores} <= set(page.texts)
     assert not {"b", "i"} & set(page.tags)
-    assert page.tags.count("script") == 2
+    assert page.tags.count("script") == 3
     assert len([go.Figure(figure) for figure in page.figures]) == 6
 
 
 def test_one_forecast_makes_a_report():
     page = Page(fl.html_report(table_of({"A": [0]}, [1])))
-    assert "infinite" in page.texts
-    assert len(page.figures) == 1
+    assert any("log score infinite" in text for text in page.texts)
+    assert "table" not in page.tags
+    assert len(page.figures) == 2

@@ -37,8 +37,8 @@ scored but not ranked.
 
 **Real accuracy** is the same ranking with the true probability in place of the outcome; “points from the truth” is the
 root mean square distance from it. Each of the {REPLAYS:,} **replays** draws every outcome again from its true
-probability and ranks the room again. Without true probabilities, the questions are drawn again with replacement
-instead. Tied winners share a win, and a share is good to about one percentage point.
+probability and ranks the room again. Tied winners share a win, and a share is good to about one percentage point.
+Without true probabilities, **real ranks** come from the estimate of skill on the Your forecasts page.
 
 **The crowd** is compared with each person on the questions that person answered. With so few questions, small
 differences between the methods are mostly luck.
@@ -85,9 +85,17 @@ def _rank_ranges(reveal: Reveal) -> Slide:
 
 def _replays(reveal: Reveal) -> Slide:
     names = _with_named(reveal.ranked.sort_values("win_share", ascending=False, kind="stable"), reveal)
-    table = findings.scoreboard(reveal, ["accuracy_rank", "win_share"] if reveal.has_truth else ["win_share"], names)
-    title = f"Share of {'replays' if reveal.has_truth else 'redraws'} won"
+    table = findings.scoreboard(reveal, ["accuracy_rank", "win_share"], names)
+    title = "Share of replays won"
     return Slide(findings.replays(reveal), table, charts.wins_chart(reveal.ranked.loc[names], title), title)
+
+
+def _chances(reveal: Reveal) -> Slide:
+    likeliest = reveal.ranked.sort_values("first_share", ascending=False, kind="stable")
+    names = list(dict.fromkeys([*_with_named(likeliest, reveal), str(likeliest["skill"].round(9).idxmin())]))
+    title, shares = "Chance of being really the best", likeliest.loc[names].assign(win_share=likeliest["first_share"])
+    table = findings.scoreboard(reveal, ["first_share"], names)
+    return Slide(findings.chances_of_being_best(reveal), table, charts.wins_chart(shares, title), title)
 
 
 def _crowd(reveal: Reveal) -> Slide:
@@ -137,13 +145,14 @@ LEADERBOARD = Step("The leaderboard", _leaderboard, findings.own_score, SCORES)
 ACCURACY = Step("Real accuracy", _accuracy, findings.own_accuracy, ("accuracy_rank", "error"))
 RANGES = Step("How firm is the order?", _rank_ranges, findings.own_range, ("rank_low", "rank_high"))
 WINS = Step("Who else could have won?", _replays, findings.own_wins, ("win_share",))
+BEST = Step("Who is really best?", _chances, findings.own_chance, ("first_share",))
 CROWD = Step("The crowd", _crowd, findings.own_crowd)
 SURENESS = Step("How sure, how right", _sureness, _own_tally)
 
 
 def steps(room: Room) -> list[Step]:
     if room.round.activity != QUIZ:
-        return [LEADERBOARD, ACCURACY if room.round.activity == PUZZLES else RANGES, WINS, CROWD]
+        return [LEADERBOARD, *([ACCURACY, WINS] if room.round.activity == PUZZLES else [RANGES, BEST]), CROWD]
     earlier = [each for each in room.like(room.round) if each.step and each.number < room.current]
     comparison = [
         Step("Before and after", partial(_before_and_after, room, first), partial(_own_change, room, first))

@@ -10,7 +10,7 @@ from forecastlab.checks import InputError
 from forecastlab.findings import paradox
 from forecastlab.tournament.field import Field
 from forecastlab.ui.data import data_control
-from forecastlab.ui.frame import Scene, caption, say, set_up, show
+from forecastlab.ui.frame import Scene, caption, say, set_up, show, things_to_try
 from forecastlab.ui.sections import details, more_settings, open_view, stage
 from forecastlab.ui.settings import SEED
 from forecastlab.ui.tournament import planner, winners
@@ -38,6 +38,7 @@ def view() -> None:
     main, controls = stage()
     with controls:
         dataset = data_control(main)
+        things_to_try({"What if a worthy winner half the time will do?": {planner.GOAL: 50}})
         goal = planner.GOAL() / 100
         with more_settings():
             seed = SEED()
@@ -59,8 +60,9 @@ def view() -> None:
             say(paradox.questions_needed(planner.planned(field, goal, seed), field))
         caption("Simulated, so only as good as the likeness. Whiskers are 95% intervals.")
         _offer_to_explore(field)
-        code = f"{dataset.code()}\nfield = fl.field_like(table{dataset.at_argument})\n"
-        code += "print(field.contestants, field.questions)"
+        played = f"fl.simulate_tournament({arguments(field)}, tournaments={winners.TOURNAMENTS}, seed={seed})"
+        like = f"fl.field_like(table{dataset.at_argument})  # gives the settings below"
+        code = f"{dataset.code()}\nfield = {like}\nprint({played}.win_share[0])"
         details(METHOD, lambda: ranks.by_rank.rename(columns={"first": "from rank", "last": "to rank"}), code)
 
 

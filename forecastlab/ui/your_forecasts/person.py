@@ -6,6 +6,7 @@ import streamlit as st
 from forecastlab.analysis.breakdown import ways_to_break_down
 from forecastlab.analysis.review import Review
 from forecastlab.findings import person as said
+from forecastlab.findings.ranking import leaderboard_notes
 from forecastlab.findings.track_record import what_to_say
 from forecastlab.report import exhibits
 from forecastlab.ui.dataset import Dataset
@@ -31,6 +32,8 @@ def view(dataset: Dataset, review: Review) -> None:
     person = review.person(name)
     if len(names) > 1:
         finding(*said.place(review, review.row_of(name)))
+    if len(review.people) == 1 and (notes := leaderboard_notes(review)):
+        note(" ".join(notes))
     calls = said.best_and_worst(person)
     for column, (title, lines) in zip(st.columns(2, gap="large"), calls.items(), strict=False):
         column.markdown(f"**{title}**\n" + "".join(f"\n- {literal(line)}" for line in lines))
@@ -41,7 +44,9 @@ def view(dataset: Dataset, review: Review) -> None:
             chart(exhibit.figure, exhibit.alt)
     if (fix := review.recalibration(name)).needed:
         finding(*what_to_say(name, fix, review.terms.rule))
-    details(METHOD, lambda: person.calls.drop(columns="order"))
+    scores = f"fl.question_scores(table, rule={review.terms.rule!r}{dataset.at_argument})"
+    code = f"{dataset.code()}\nscores = {scores}\nprint(scores[scores.forecaster == {name!r}])"
+    details(METHOD, lambda: person.calls.drop(columns="order"), code)
 
 
 def breakdown_view(dataset: Dataset, review: Review) -> None:
