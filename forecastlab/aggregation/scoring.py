@@ -142,7 +142,7 @@ def score_table(aggregates: dict[str, Floats], y: Floats, scoring: Rule, panels:
             scores = by_question(options.actual(scoring, forecasts, y))
             (score, error), (difference, difference_error) = _mean_and_error(scores), _mean_and_error(scores - plain)
             variance = by_question(options.variance_between_equals(scoring, forecasts, aggregates["mean"]))
-            luck = np.maximum(difference_error, np.nan_to_num(np.sqrt(variance.sum())) / len(plain))
+            luck = np.maximum(difference_error, np.nan_to_num(np.sqrt(variance.sum()), posinf=np.nan) / len(plain))
         clear = abs(difference) > strict_reach * luck + TIE
         rows.append(
             {

@@ -22,6 +22,7 @@ from forecastlab.ui.tournament.settings import (
     MODEL,
     QUESTIONS,
     abilities,
+    arguments,
     contest,
 )
 
