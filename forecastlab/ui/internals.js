@@ -44,8 +44,12 @@ window.forecastlab ??= (() => {
   // Streamlit ignores its link to the page that is open, even from inside a room or a tour.
   addEventListener("click", (event) => {
     const link = event.target.closest("[data-testid$=NavLink][aria-current=page]");
-    if (!link || event.ctrlKey || event.metaKey || place(new URL(location)) === place(new URL(link.href))) return;
-    push({}, "", link.href);
+    // A link to another page is marked as current too, from the moment it is clicked.
+    if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey) return;
+    const [from, to] = [new URL(location), new URL(link.href)];
+    if (from.searchParams.has("data")) to.searchParams.set("data", from.searchParams.get("data"));
+    if (place(from) === place(to)) return;
+    push({}, "", to);
     dispatchEvent(new PopStateEvent("popstate"));
   });
 
