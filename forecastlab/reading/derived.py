@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from forecastlab.checks import Floats
 from forecastlab.reading.roles import Roles
@@ -85,6 +86,14 @@ def find_summaries(roles: Roles, names: list[str]) -> None:
                 elif name not in roles.of("forecast_columns"):
                     roles.left_out[name] = f"the {summary} of the others"
                 break
+
+
+def is_the_others_average(history: pd.DataFrame, name: str) -> bool:
+    """Whether a forecaster such as "Class mean" is that, to the nearest percent. "Above Average" may be a team."""
+    by_question, is_own = history.set_index("question")["probability"], (history["forecaster"] == name).to_numpy()
+    averages = by_question[~is_own].groupby(level=0, observed=True).agg(["mean", "median"])
+    misses = averages.sub(by_question[is_own].groupby(level=0, observed=True).last(), axis=0).abs()
+    return bool((misses.max() < 0.0051).any())
 
 
 def has_an_opposite(roles: Roles, name: str) -> bool:

@@ -185,6 +185,8 @@ def _layout(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
         if not usual:
             return "forecaster-columns"
     first = (usual or hinted)[0]
+    if not usual and _doubt_in_name(roles, first) == HINTED and _has_plain_headings(roles):
+        return "forecaster-columns"  # Jo Price is a person
     others = [name for name in likely if name != first]
     question = (
         f"Beside {profile.shown(first)}, {profile.all_shown(others)} could hold forecasts too. Is each of these "
@@ -193,15 +195,17 @@ def _layout(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
     raise AmbiguityError(question, "layout", ["forecaster-columns", "long"])
 
 
+def _has_plain_headings(roles: Roles) -> bool:
+    headings = [(role, name) for role in ("question", "outcome") for name in roles.of(role)[:1]]
+    return bool(roles.of("question")) and all(roles.has_usual_name(*each) for each in headings)
+
+
 def _is_a_bare_contest(roles: Roles, names: list[str]) -> bool:
     """A question, an outcome and people's names, with too few columns or rows to compare them."""
     is_small = len(names) == 1 or roles.profile.positions.size < derived.FEWEST_TO_SUSPECT
     is_bare = names == roles.free and not (roles.left_out or roles.of("forecaster") or roles.of("option"))
-    is_named = all(roles.has_usual_name(role, name) for role in ("question", "outcome") for name in roles.of(role)[:1])
-    unnamed = not any(
-        hints_at(kind, name) for name in names[:10] for kind in ("probability", "forecast", "not a forecast")
-    )
-    return is_small and is_bare and is_named and unnamed and bool(roles.of("question"))
+    hints = (hints_at(kind, name) for name in names for kind in ("probability", "forecast", "not a forecast"))
+    return is_small and is_bare and _has_plain_headings(roles) and not any(hints)
 
 
 def _look_like_peers(roles: Roles, names: list[str]) -> bool:

@@ -198,12 +198,14 @@ def _possible_questions(roles: Roles, several_people: bool) -> dict[Key, float]:
 
 def _rows_differ(roles: Roles, key: Sequence[str], several_people: bool) -> bool:
     """Whether something tells the rows of each supposed question apart."""
-    labels, dates = label_columns(roles), date_columns(roles)
+    profile, labels, dates = roles.profile, label_columns(roles), date_columns(roles)
     if several_people:
-        people, rounds = roles.of("forecaster"), filter(roles.profile.is_number, labels)
+        people, rounds = roles.of("forecaster"), filter(profile.is_number, labels)
         return is_key(roles, [*key, *people, *roles.of("option"), *dates, *rounds]) and splits(roles, key, people)
+    if len(key) > 1 and all(profile.is_number(name) and not hints_at("id", name) for name in key):
+        return False  # the goals of two teams
     # A handful of words that each go with one outcome is that outcome in other words, unless they are updated.
-    could_be_outcome = roles.profile.is_text(key[0]) and not splits(roles, key, dates)
+    could_be_outcome = profile.is_text(key[0]) and not splits(roles, key, dates)
     fewest = 2 if hints_at("id", key[0]) else _FEWEST_QUESTIONS if could_be_outcome else 3
     return count_groups(roles, key) >= fewest and is_key(roles, [*key, *labels, *roles.of("option"), *roles.of("time")])
 
@@ -219,12 +221,16 @@ def _without_the_coarser(roles: Roles, found: dict[Key, float], several_people: 
     }
 
 
-def _look_like_updates(roles: Roles, name: str) -> bool:
-    """Whether the few rows that share a value differ in their date, and in no column of words that is always filled."""
+def _other_words(roles: Roles, name: str) -> list[str]:
+    """The columns of words, always filled, in which rows that share this column's value differ."""
     profile = roles.profile
     words = [other for other in label_columns(roles) if profile.is_text(other) and profile.share_filled(other) == 1]
-    is_dated = splits(roles, [name], date_columns(roles))
-    return profile.share_distinct(name) > 0.4 and is_dated and not splits(roles, [name], words)
+    return [other for other in words if splits(roles, [name], [other])]
+
+
+def _look_like_updates(roles: Roles, name: str) -> bool:
+    is_dated = name not in roles.of("group") and splits(roles, [name], date_columns(roles))
+    return roles.profile.share_distinct(name) > 0.4 and is_dated and not _other_words(roles, name)
 
 
 def _find_question(roles: Roles) -> None:
@@ -239,7 +245,11 @@ def _find_question(roles: Roles) -> None:
     has_rival = any(splits(roles, other, key) or splits(roles, key, other) for other in found)
     is_single = len(key) == 1 and not several and bool(roles.one("outcome")) and not profile.is_date(key[0])
     is_suspicious = found[key] * max(len(label_columns(roles)), 1) < SUSPICIOUS  # each column had its chance
-    if (several and not has_rival) or found[key] < BEYOND_CHANCE or (is_single and hints_at("id", key[0])):
+    # A final score goes with one outcome too, but its rows differ in more than who made the forecast.
+    words = _other_words(roles, key[0]) if is_single else []
+    only_who = len(words) < 2 and all(profile.share_distinct(name) <= 0.5 for name in words)
+    is_firm = found[key] < BEYOND_CHANCE and only_who
+    if (several and not has_rival) or is_firm or (is_single and hints_at("id", key[0])):
         roles.assign("question", *key)
     elif is_single and (is_suspicious or _look_like_updates(roles, key[0])):
         question = (

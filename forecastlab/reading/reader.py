@@ -13,6 +13,7 @@ from forecastlab import checks
 from forecastlab.checks import InputError
 from forecastlab.corrections import ABOUT, AmbiguityError, Corrections, given, pairs
 from forecastlab.reading import accounting, apart, cells, lookalikes, notes, outcomes, platforms, scale, vocabulary
+from forecastlab.reading.derived import is_the_others_average
 from forecastlab.reading.entries import entries_of
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Grid, Sheet
@@ -21,7 +22,7 @@ from forecastlab.reading.understanding import understand
 from forecastlab.table import ForecastTable
 from forecastlab.wording import quoted, score
 
-_FEWEST_TO_JUDGE, _LONG = 5, 50_000
+_FEWEST_TO_JUDGE, _MOST_AVERAGES, _LONG = 5, 3, 50_000
 _WORST_PLAUSIBLE = 0.36
 """A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
 
@@ -151,6 +152,8 @@ def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> For
         raise InputError(f"A benchmark must be a forecaster in the file; got {quoted(unknown[0])}.")
     if roles.understood.benchmark is None:
         chosen = [*names[cells.is_among(pd.Series(names), vocabulary.AGGREGATES)], *roles.averages]
+        suspects = names[cells.matches(pd.Series(names), r"(?i)\s(avg|average|mean|median)$")].difference(chosen)
+        chosen += [name for name in suspects[:_MOST_AVERAGES] if is_the_others_average(table.history, name)]
     present = frozenset(chosen).intersection(table.history["forecaster"].cat.categories)
     return table.described(
         benchmarks=present,

@@ -72,6 +72,8 @@ def _how_unlike(roles: Roles, name: str, others: list[str]) -> str:
     if kind == "small":
         are_rare = np.nanmax(crowd) < 0.25
         return "" if in_step and are_rare else "never passes 10"
+    if set(np.diff(profile.numbers(name))) == {0, 1}:
+        return "only counts up"
     if in_step:
         return ""
     if not on_their_scale:

@@ -155,21 +155,27 @@ def _is_a_coded_outcome(roles: Roles, name: str) -> bool:
 
 
 def _by_hint(roles: Roles, verdicts: list[str]) -> bool:
+    right = [name for name in verdicts if hints_at("was right", name)]
     hinted = [name for name in verdicts if hints_at("outcome", name) or roles.plain(name) == "event"]
-    hinted = [
-        name
-        for name in hinted
-        if not hints_at("picked", name) or "outcome" in name.lower() or hints_at("was right", name)
-    ]
+    truths = [name for name in hinted if not hints_at("picked", name) or "outcome" in name.lower()]
+    truths = [name for name in truths if name not in right]
+    # Whether a pick was right can be worked out from the truth. If it cannot, that truth may be the pick.
+    hinted = [*truths, *(name for name in right if not any(_marks_a_pick(roles, name, each) for each in truths))]
     if not hinted:
         return False
-    # Whether a pick was right can be worked out from the truth, but not the other way about.
-    hinted = [name for name in hinted if not hints_at("was right", name)] or hinted
     sides = np.array([roles.profile.outcomes(name) for name in hinted])
     if len(hinted) == 2 and np.nanmean([*(sides.sum(axis=0) == 1), 1]) > 0.9 and _name_their_forecasts(roles, hinted):
         roles.left_out[hinted.pop()] = f"the opposite of “{hinted[0]}”"
     _take_outcome(roles, hinted)
     return True
+
+
+def _marks_a_pick(roles: Roles, right: str, truth: str) -> bool:
+    profile = roles.profile
+    marked, y = profile.outcomes(right), profile.outcomes(truth)
+    pick = np.where(np.isnan(marked + y), np.nan, marked == y)
+    others = [name for name in roles.free if name not in (right, truth)][:_MOST_LABELS]
+    return any(follows_a_threshold(pick, np.fmax(profile.chances(name), profile.outcomes(name))) for name in others)
 
 
 def _name_their_forecasts(roles: Roles, outcomes: list[str]) -> bool:
