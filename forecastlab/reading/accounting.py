@@ -54,9 +54,8 @@ def tabulate(entries: Entries, values: Values, *, mixed_options: bool) -> Foreca
         return replace(tables[0], understood=replace(tables[0].understood, date_order=next(iter(orders), None)))
     one, other = tables
     same_rows = one.set_aside.equals(other.set_aside) and one.history.index.equals(other.history.index)
-    if not same_rows or (
-        "average" in (one.at, other.at) and not (one.history.equals(other.history) and one.asked.equals(other.asked))
-    ):
+    is_averaged = "average" in (one.at, other.at)
+    if not same_rows or (is_averaged and not (one.history.equals(other.history) and one.asked.equals(other.asked))):
         question = "Dates such as 01/02/2024 can be read two ways, which changes the forecasts that count. Which is it?"
         raise AmbiguityError(question, "date_order", orders)
     return min(tables, key=lambda table: np.ptp(table.updates.made) if table.updates.made.size else 0)
@@ -191,9 +190,8 @@ class _Accounts:
         question = f"{twice}, and no time tells which came later. Which row counts in such cases"
         layout = self.understood.layout
         if layout == "question-columns" or (layout == "long" and not entries.roles.of("forecaster")):
-            return AmbiguityError(
-                f"{question}, or are these two people (apart)?", "repeats", ["last", "first", "apart"]
-            )
+            question += ", or are these two people (apart)?"
+            return AmbiguityError(question, "repeats", ["last", "first", "apart"])
         return AmbiguityError(f"{question}?", "repeats", ["last", "first"])
 
     def _now(self, made: Times | None) -> np.datetime64:
@@ -201,9 +199,8 @@ class _Accounts:
         if saved := self.entries.roles.sheet.saved:
             return parse_moment(saved.strip(" ."), "The export's date")
         outcome = np.full(len(self.asked) + 1, np.nan)
-        outcome[self.question if self.ledger.counted.all() else np.where(self.ledger.counted, self.question, -1)] = (
-            self.values.outcome
-        )
+        counted = self.ledger.counted
+        outcome[self.question if counted.all() else np.where(counted, self.question, -1)] = self.values.outcome
         is_no = (outcome[:-1] == 0) & (self.asked["options"].to_numpy() == 1)
         passed = [[NO_TIME], self.asked["resolved"].to_numpy(), self.asked["closes"].to_numpy()[is_no]]
         latest = [] if made is None or not made.size else [[made.view(np.int64).max().view("M8[ms]")]]
@@ -251,12 +248,10 @@ class _Accounts:
             earlier = np.flatnonzero(np.isin(moment, moment[earlier]))
         self.ledger.set_aside(earlier, SUPERSEDED)
         names = self.entries.forecaster.categories[pd.unique(self.entries.forecaster.codes[earlier])].tolist()
-        advice = (
-            " If a name is two people's, keep repeats apart." if self.understood.layout == "question-columns" else ""
-        )
-        self.warnings.append(
-            f"Some forecast a question more than once, and their latest counts: {all_quoted(names)}.{advice}"
-        )
+        warning = f"Some forecast a question more than once, and their latest counts: {all_quoted(names)}."
+        if self.understood.layout == "question-columns":
+            warning += " If a name is two people's, keep repeats apart."
+        self.warnings.append(warning)
 
     def _until(self, entry: Ints, made: Times) -> Times | None:
         source, withdraws = self.entries.lookup("until"), self.values.withdraws & ~np.isnat(made)

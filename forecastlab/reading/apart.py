@@ -15,7 +15,7 @@ from forecastlab.reading.cells import Column, Labels, text_array
 from forecastlab.reading.entries import Entries, Lookup
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.sheet import Grid, Sheet
-from forecastlab.reading.verdicts import spelled, verdicts
+from forecastlab.reading.verdicts import spelled, verdicts, verdicts_of
 from forecastlab.reading.vocabulary import known_names
 from forecastlab.wording import all_quoted, quoted
 
@@ -46,14 +46,9 @@ def sheet_of_outcomes(grid: Grid, forecasts: Sheet) -> Sheet:
     if grid.names and grid.names[0] == LISTED_BY:
         return Sheet.from_grid(grid, header_row=1)
     top = [row for row in grid.top(3) if any(row)]
-    said = [~np.isnan(verdicts(spelled(pd.Series(row, dtype="str")))) for row in top]
-    if (
-        top
-        and not grid.names
-        and said[0][1:].any()
-        and not any(map(forecasts.find, top[0][1:]))
-        and not known_names(top[0][:1])
-    ):
+    said = [~np.isnan(verdicts_of(row)) for row in top]
+    starts_with_an_outcome = top and not grid.names and said[0][1:].any()
+    if starts_with_an_outcome and not (any(map(forecasts.find, top[0][1:])) or known_names(top[0][:1])):
         return Sheet.from_grid(grid, header_row=0)
     sheet = Sheet.from_grid(grid)
     if len(sheet.rows) == 1 and said[-1].sum() > 1 and said[-1].sum() >= len(said[-1]) - 1:
@@ -68,10 +63,8 @@ def split_corrections(
     """A correction may name a column of the outcomes rather than of the forecasts."""
     apart = []
     for sheet in sheets:
-        named = {
-            role: name for role in ROLES_APART if (name := getattr(corrections, role)) and not forecasts.find(name)
-        }
-        own: dict[str, Any] = {role: name for role, name in named.items() if sheet.find(name)}
+        named = {role: name for role in ROLES_APART if (name := getattr(corrections, role)) and sheet.find(name)}
+        own: dict[str, Any] = {role: name for role, name in named.items() if not forecasts.find(name)}
         none: dict[str, Any] = {role: "" for role in ROLES_APART[1:] if getattr(corrections, role) == ""}
         apart.append(Roles(sheet, Corrections(**own | none, missing=corrections.missing)))
         corrections = replace(corrections, **dict.fromkeys(own))
@@ -92,11 +85,8 @@ def question_keys(apart: list[Roles]) -> pd.Series:
 
 def in_question_order(outcomes: list[Any], entries: Entries) -> Roles:
     """A plain list has one outcome for each question, in the order of the sheet."""
-    order = (
-        np.argsort(entries.column, kind="stable")
-        if entries.roles.understood.layout == "question-columns"
-        else slice(None)
-    )
+    in_a_form = entries.roles.understood.layout == "question-columns"
+    order = np.argsort(entries.column, kind="stable") if in_a_form else slice(None)
     questions = entries.question[order][entries.roles.rows.counted[entries.position][order]].dropna().unique()
     if len(questions) != len(outcomes):
         raise InputError(
@@ -113,12 +103,9 @@ def join(entries: Entries, apart: Roles, notes: list[str]) -> Lookup:
         codes = cells.combinations([roles.sheet[name] for name in shared])
         examples = np.unique(codes, return_index=True)[1]
         asked, codes = _key_text([roles.sheet[name].take(examples) for name in shared]), codes[entries.position]
-    keys = [sheet.require(name) for name in shared] or [
-        max(
-            sheet.names[:_MOST_KEY_COLUMNS],
-            key=lambda name: asked.isin(cells.comparable(sheet[name].coded.values)).sum(),
-        )
-    ]
+    candidates = [] if shared else sheet.names[:_MOST_KEY_COLUMNS]
+    matches = {name: asked.isin(cells.comparable(sheet[name].coded.values)).sum() for name in candidates}
+    keys = [sheet.require(name) for name in shared] or [max(matches, key=matches.__getitem__)]
     apart.assign("question", *keys)
     titles, listed = cells.joined([sheet[name].text for name in keys]), _key_text([sheet[name] for name in keys])
     if entries.option is not None and (option := sheet.find(roles.one("option") or "")):
@@ -165,24 +152,16 @@ def _find_roles(apart: Roles) -> None:
     if apart.is_open("question_text"):
         apart.assign("question_text", *apart.named("question_text")[:1])
     if apart.is_open("outcome"):
-        candidates = (
-            apart.named("outcome") or [name for name in apart.free if apart.profile.is_verdict(name)] or apart.free
-        )
-        if not candidates:
+        found = apart.named("outcome") or [*filter(apart.profile.is_verdict, apart.free)] or apart.free
+        if not found:
             raise InputError("It needs a column of questions and a column of outcomes.")
-        apart.assign(
-            "outcome", apart.the_only("outcome", candidates, "Which column of the outcomes says what happened")
-        )
+        apart.assign("outcome", apart.the_only("outcome", found, "Which column of the outcomes says what happened"))
 
 
 def _require_agreement(sheet: Sheet, outcome: str, titles: pd.Series, listed: pd.Series, stated: np.ndarray) -> None:
     spelling = spelled(sheet[outcome].text)
-    said = pd.DataFrame(
-        {
-            "question": listed,
-            "outcome": spelling.mask(~np.isnan(verdicts(spelling)), pd.Series(verdicts(spelling)).astype("str")),
-        }
-    )[stated].drop_duplicates()
+    meaning = spelling.mask(~np.isnan(verdicts(spelling)), pd.Series(verdicts(spelling)).astype("str"))
+    said = pd.DataFrame({"question": listed, "outcome": meaning})[stated].drop_duplicates()
     if len(clash := said[said["question"].duplicated(keep=False)]):
         one, other = clash.index[clash["question"] == clash["question"].iloc[0]][:2]
         raise InputError(

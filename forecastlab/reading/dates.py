@@ -97,10 +97,10 @@ def _dates(roles: Roles) -> list[str]:
 
 def _could_be_times(roles: Roles, name: str) -> bool:
     profile = roles.profile
-    counts = profile.is_number(name) and not (np.nanmax(profile.numbers(name)) <= 1 and not profile.is_whole(name))
-    return profile.is_date(name) or (
-        counts and not (profile.is_verdict(name) and roles.plain(name) not in ("time", "opens"))
-    )
+    if not profile.is_number(name):
+        return profile.is_date(name)
+    are_fractions = np.nanmax(profile.numbers(name)) <= 1 and not profile.is_whole(name)
+    return not are_fractions and (not profile.is_verdict(name) or roles.plain(name) in ("time", "opens"))
 
 
 def _is_unix_time(roles: Roles, name: str) -> bool:

@@ -20,14 +20,7 @@ _FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
         *((p - y) ** 2, 2 * (p - y) ** 2, 1 - (p - y) ** 2, abs(p - y), 1 - abs(p - y)),
         *(-np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
     ],
-    "worked out from": lambda p, y: [
-        np.maximum(p, 1 - p),
-        abs(2 * p - 1),
-        abs(p - 0.5),
-        p * (1 - p),
-        1 / p,
-        p / (1 - p),
-    ],
+    "worked out from": lambda p, y: [np.fmax(p, 1 - p), abs(2 * p - 1), abs(p - 0.5), p * (1 - p), 1 / p, p / (1 - p)],
 }
 _FROM_THE_OTHERS: dict[str, Callable[..., Any]] = {
     "mean": np.nanmean,

@@ -39,9 +39,8 @@ class Lookup(NamedTuple):
     @property
     def coded(self) -> Coded:
         codes, values = self.column.coded
-        return Coded(
-            self.spread(codes, len(values)), pd.concat([values, pd.Series([""], dtype="str")], ignore_index=True)
-        )
+        or_nothing = pd.concat([values, pd.Series([""], dtype="str")], ignore_index=True)
+        return Coded(self.spread(codes, len(values)), or_nothing)
 
     def row(self, entry: int) -> int:
         return int(self.spread(self.sheet.rows, 0)[entry])

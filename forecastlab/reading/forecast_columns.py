@@ -20,6 +20,7 @@ from forecastlab.wording import all_quoted, quoted
 
 NAMED, HINTED, UNNAMED, NAMED_OTHERWISE = range(4)
 """How far a column's name speaks for probabilities: it says so, it may, it says nothing, or it speaks against."""
+_WHICH = "Which column holds the probabilities"
 _FILLER = {"prob", "probability", "p", "outcome", "win", "won", "winner", "team", "y", "is", "of", "the", "name"}
 
 
@@ -39,12 +40,8 @@ def candidates(roles: Roles) -> list[str]:
 
 def _says_probability(roles: Roles, name: str) -> bool:
     """Under the plainest of names, one number is enough, so that the other cells are named as the faults they are."""
-    return (
-        roles.has_usual_name("probability", name)
-        and hints_at("probability", name)
-        and roles.profile.has_a_number(name)
-        and np.nanmin(np.abs(roles.profile.numbers(name))) <= 100
-    )
+    is_plain = roles.has_usual_name("probability", name) and hints_at("probability", name)
+    return is_plain and bool((np.abs(roles.profile.numbers(name)) <= 100).any())
 
 
 def likeliest(roles: Roles, but: Sequence[str] = ()) -> str | None:
@@ -59,17 +56,20 @@ def find(roles: Roles) -> None:
     layout = roles.understood.layout
     if roles.one("probability") and layout != "forecaster-columns":
         return roles.settle(layout="long")
-    _release(roles, "probability")
+    if named := roles.one("probability"):  # then it is one forecaster among the others
+        roles.assign("probability")
+        roles.assign("forecast_columns", *roles.of("forecast_columns"), named)
     names = require_some(roles, candidates(roles))
     doubts = {}
     if len(names) <= derived.MOST_COMPARED:
         doubts = derived.leave_out_derived(roles, sorted(names, key=lambda name: _promise(roles, name)))
     names = [name for name in names if name not in roles.left_out]
-    if (layout or _layout(roles, names, doubts)) == "long":
+    if layout == "long" or not (layout or _is_a_bare_contest(roles, names) or _are_forecasters(roles, names, doubts)):
         roles.assign("probability", _of_yes(roles, _the_probability(roles, names, doubts)))
         return roles.settle(layout="long")
 
-    _release(roles, "forecaster")
+    if roles.of("forecaster"):
+        roles.assign("forecaster")
     derived.find_summaries(roles, names)
     kept = {name: _doubt_in_name(roles, name) for name in names if name not in roles.left_out}
     vouched = [name for name, doubt in kept.items() if doubt < UNNAMED]
@@ -103,9 +103,8 @@ def question_labels(names: Sequence[str]) -> pd.Series:
     parts = [re.fullmatch(r"(.*\S) \[(.+)\]", name) for name in names]
     stems = {part[1] for part in parts if part}
     in_one_grid = len(stems) == 1 and sum(map(bool, parts)) > 1
-    return pd.Series(
-        [part[2] if part and in_one_grid else name for name, part in zip(names, parts, strict=True)], dtype="str"
-    )
+    labels = [part[2] if part and in_one_grid else name for name, part in zip(names, parts, strict=True)]
+    return pd.Series(labels, dtype="str")
 
 
 def require_some(roles: Roles, names: list[str]) -> list[str]:
@@ -158,35 +157,29 @@ def _doubt_in_name(roles: Roles, name: str) -> int:
     return HINTED if hints_at("forecast", name) or names_the_outcome else UNNAMED
 
 
-def _layout(roles: Roles, names: list[str], doubts: dict[str, str]) -> str:
-    profile = roles.profile
-    likely = [name for name in names if _doubt_in_name(roles, name) < NAMED_OTHERWISE and name not in doubts]
-    hinted = [name for name in likely if _doubt_in_name(roles, name) < UNNAMED]
+def _are_forecasters(roles: Roles, names: list[str], doubts: dict[str, str]) -> bool:
+    """Whether each column is somebody's, or else just one of them holds the forecasts."""
+    profile, said = roles.profile, bool(roles.corrections.forecast_columns)
+    doubt = {name: _doubt_in_name(roles, name) for name in names if name not in doubts}
+    likely, hinted = ([name for name in doubt if doubt[name] < limit] for limit in (NAMED_OTHERWISE, UNNAMED))
     usual = [name for name in hinted if roles.has_usual_name("probability", name)]
-    if hinted and not roles.corrections.forecast_columns:
+    if hinted and not said:
         scale = "percent" if kind_of(roles, (usual or hinted)[0]) == "percent" else "fraction"
         likely = [name for name in likely if name in hinted or kind_of(roles, name) == scale]
-    if _is_a_bare_contest(roles, names):
-        return "forecaster-columns"
     if len(likely) < 2:
-        return "forecaster-columns" if roles.corrections.forecast_columns or (doubts and not hinted) else "long"
+        return said or bool(doubts and not hinted)
     if roles.of("forecaster"):
         # With a row a question and several columns of forecasts, "Who" says whose task it is.
-        questions = roles.of("question")
-        owns = bool(questions) and profile.share_distinct(questions[0]) == 1 and not hinted
-        return "forecaster-columns" if owns and not roles.corrections.forecaster else "long"
-    if roles.corrections.forecast_columns:
-        return "forecaster-columns"
-    if not hinted:
-        return "forecaster-columns" if _look_like_peers(roles, likely) else "long"
-    if hinted == likely:
-        if len({_doubt_in_name(roles, name) for name in hinted}) > 1:
-            return "long"
-        if not usual:
-            return "forecaster-columns"
+        one_each = [profile.share_distinct(name) for name in roles.of("question")[:1]] == [1]
+        return one_each and not (hinted or roles.corrections.forecaster)
+    if said or not hinted:
+        return said or _look_like_peers(roles, likely)
+    levels = {doubt[name] for name in hinted}
+    if hinted == likely and (len(levels) > 1 or not usual):
+        return len(levels) == 1
+    if levels == {HINTED} and not usual and _has_plain_headings(roles):
+        return True  # Jo Price is a person
     first = (usual or hinted)[0]
-    if not usual and _doubt_in_name(roles, first) == HINTED and _has_plain_headings(roles):
-        return "forecaster-columns"  # Jo Price is a person
     others = [name for name in likely if name != first]
     question = (
         f"Beside {profile.shown(first)}, {profile.all_shown(others)} could hold forecasts too. Is each of these "
@@ -229,20 +222,16 @@ def _the_probability(roles: Roles, names: list[str], doubts: dict[str, str]) -> 
     if len(usual) == 1 and usual[0] in best:
         return usual[0]
     if usual and least < UNNAMED:
-        return roles.the_only("probability", [*dict.fromkeys([*usual, *best])], "Which column holds the probabilities")
+        return roles.the_only("probability", [*dict.fromkeys([*usual, *best])], _WHICH)
     if len(best) > 1:
         best = [name for name in best if not _is_a_fact_of_the_question(roles, name)] or best
         best = [name for name in best if not (profile.is_small(name) and profile.is_whole(name))] or best
-    name = (outcome and sharing_a_stem(best, outcome)) or roles.the_only(
-        "probability", best, "Which column holds the probabilities"
-    )
+    name = (outcome and sharing_a_stem(best, outcome)) or roles.the_only("probability", best, _WHICH)
     if least < UNNAMED or roles.has_usual_name("probability", name):
         return name
     is_fact = _is_a_fact_of_the_question(roles, name)
     if is_fact and least == NAMED_OTHERWISE:
-        raise InputError(
-            f"No column holds probabilities: {profile.shown(name)} is the same for everyone on a question."
-        )
+        raise InputError(f"No column holds probabilities: {profile.shown(name)} is the same within each question.")
     if is_fact or least == NAMED_OTHERWISE or not _beats_the_base_rate(roles, name):
         raise roles.which("probability", [*names, ""], "No column is plainly the probabilities. Which holds them")
     return name
@@ -279,12 +268,3 @@ def _take(roles: Roles, names: list[str]) -> None:
     profile = roles.profile
     if partly := [name for name in roles.free if profile.is_text(name) and profile.has_a_number(name)]:
         roles.warnings.append(f"Left out, because few of their cells are probabilities: {all_quoted(partly)}.")
-
-
-def _release(roles: Roles, role: str) -> None:
-    """A role that this layout has no use for must not keep its column from the others."""
-    if role == "probability" and (name := roles.one(role)):
-        roles.assign(role)
-        roles.assign("forecast_columns", *roles.of("forecast_columns"), name)
-    elif roles.of(role):
-        roles.assign(role)

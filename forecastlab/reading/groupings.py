@@ -27,7 +27,7 @@ def label_columns(roles: Roles, *, dates: bool = True) -> list[str]:
         says_forecast = hints_at("probability", name) or hints_at("forecast", name)
         return name not in numeric or hints_at("id", name) or (forecasts_known and not says_forecast)
 
-    names = [name for name in roles.free if fits(name)]
+    names = [name for name in roles.free if fits(name) and name not in roles.score_columns]
     return sorted(names, key=lambda name: (not hints_at("id", name), not profile.is_text(name)))[:MOST_LABELS]
 
 

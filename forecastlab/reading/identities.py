@@ -1,12 +1,11 @@
 """Who made each forecast, and which question and option it is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.checks import Ints
 from forecastlab.reading import cells, forecast_columns, option_rows
 from forecastlab.reading.groupings import (
     MOST_LABELS,
@@ -52,12 +51,8 @@ def in_a_form(roles: Roles) -> None:
     profile, known = roles.profile, roles.of("forecaster")
     if roles.corrections.forecaster or (known and roles.has_usual_name("forecaster", known[0])):
         return
-    text = [name for name in roles.free if profile.is_text(name) and _says_who(roles, name)]
-    text = [
-        name
-        for name in text
-        if profile.share_distinct(name) > 0.4 and not roles.plain(name).endswith(("score", "feedback"))
-    ]
+    text = [name for name in roles.free if profile.is_text(name) and profile.share_distinct(name) > 0.4]
+    text = [name for name in text if _says_who(roles, name) and not roles.plain(name).endswith(("score", "feedback"))]
     if hinted := [name for name in text if hints_at("forecaster", name)]:
         roles.assign("forecaster", hinted[0], *known[:1])
     elif not known:
@@ -114,14 +109,9 @@ def find_title(roles: Roles) -> None:
     if not roles.is_open("question") or len(roles.sheet.rows) > _MOST_TITLES:
         return None
     labels = [name for name in roles.free if profile.is_label(name) and not profile.is_verdict(name)]
-    labels.sort(
-        key=lambda name: (
-            not roles.has_usual_name("question_text", name),
-            not profile.is_text(name),
-            profile.is_number(name),
-        )
-    )
     labels = [name for name in labels if not profile.is_number(name) or hints_at("id", name)]
+    titles = roles.named("question_text")
+    labels.sort(key=lambda name: (name not in titles, not profile.is_text(name), profile.is_number(name)))
     for name in labels[:MOST_LABELS]:
         if profile.share_filled(name) == 1 and not repeats(roles, [name]):
             return roles.assign("question", name)
@@ -161,9 +151,13 @@ def _name_as_title(roles: Roles) -> None:
             roles.assign("question", *people)
 
 
-def _luck_of_one_outcome(group: Ints, outcome: Ints) -> float | None:
+def _luck_of_one_outcome(roles: Roles, key: Key, outcomes: list[str]) -> float | None:
     """The chance that the rows of every group would share their outcome, where one is stated. None if they do not."""
-    group, outcome = group[outcome >= 0], pd.factorize(outcome[outcome >= 0])[0]
+    stated = roles.profile.labels(outcomes[0]) >= 0
+    if not one_value_each(sampled_groups(roles, key)[stated], sampled_groups(roles, outcomes)[stated]):
+        return None
+    stated = ~roles.sheet[outcomes[0]].empty()[roles.rows.counted]
+    group, outcome = groups(roles, key)[stated], groups(roles, outcomes)[stated]
     if not one_value_each(group, outcome):
         return None
     shares = np.sort(np.bincount(outcome))[-100:] / max(outcome.size, 1)
@@ -174,26 +168,19 @@ def _luck_of_one_outcome(group: Ints, outcome: Ints) -> float | None:
 def _possible_questions(roles: Roles, several_people: bool) -> dict[Key, float]:
     """The single columns, or else the pairs, whose rows share their outcome; with how easily luck would do that."""
     outcomes = [] if roles.one("option") else [*roles.of("outcome"), *roles.option_outcomes]
-    outcome = sampled = None
-    if outcomes:
-        sampled = np.where(roles.profile.labels(outcomes[0]) >= 0, sampled_groups(roles, outcomes), -1)
-    found: dict[Key, float] = {}
-    labels = label_columns(roles)
-    topics = [] if roles.corrections.group else roles.of("group")
-    singles = sorted([*labels, *topics], key=roles.profile.is_date)
-    for keys in (combinations(singles, 1), combinations(labels, 2)):
-        for key in keys if not found else ():
-            luck: float | None = 1.0
-            if sampled is not None:
-                if _luck_of_one_outcome(sampled_groups(roles, key), sampled) is None:
-                    continue
-                if outcome is None:
-                    blank = roles.sheet[outcomes[0]].empty()[roles.rows.counted]
-                    outcome = np.where(blank, -1, groups(roles, outcomes))
-                luck = _luck_of_one_outcome(groups(roles, key), outcome)
-            if luck is not None and repeats(roles, key) and _rows_differ(roles, key, several_people):
-                found[key] = luck
-    return found
+    labels, topics = label_columns(roles), [] if roles.corrections.group else roles.of("group")
+
+    def sharing(keys: Iterable[Key]) -> dict[Key, float]:
+        lucks = {key: _luck_of_one_outcome(roles, key, outcomes) if outcomes else 1.0 for key in keys}
+        return {key: luck for key, luck in lucks.items() if luck is not None and repeats(roles, key)}
+
+    def fitting(lucks: dict[Key, float]) -> dict[Key, float]:
+        return {key: luck for key, luck in lucks.items() if _rows_differ(roles, key, several_people)}
+
+    singles = sharing(combinations(sorted([*labels, *topics], key=roles.profile.is_date), 1))
+    # What goes with one outcome by itself would do so beside any other column.
+    partial = [name for name in labels if not (outcomes and (name,) in singles)]
+    return fitting(singles) or fitting(sharing(combinations(partial, 2)))
 
 
 def _rows_differ(roles: Roles, key: Sequence[str], several_people: bool) -> bool:
@@ -214,11 +201,8 @@ def _without_the_coarser(roles: Roles, found: dict[Key, float], several_people: 
     """Questions that have a deadline or a kind in common may share their outcome too, and are still several."""
     firm = [key for key in found if several_people or found[key] < BEYOND_CHANCE]
     firm = [key for key in firm if roles.profile.is_text(key[0]) or hints_at("id", key[0])]
-    return {
-        key: luck
-        for key, luck in found.items()
-        if not any(splits(roles, key, finer) and not splits(roles, finer, key) for finer in firm)
-    }
+    coarse = [key for key in found for finer in firm if splits(roles, key, finer) and not splits(roles, finer, key)]
+    return {key: luck for key, luck in found.items() if key not in coarse}
 
 
 def _other_words(roles: Roles, name: str) -> list[str]:
@@ -239,9 +223,8 @@ def _find_question(roles: Roles) -> None:
     several = bool(people) and len(profile.distinct(people[0])) > 1
     if not (found := _without_the_coarser(roles, _possible_questions(roles, several), several)):
         return
-    key = min(
-        found, key=lambda key: (several and repeats(roles, [*key, *people]), round(np.log10(found[key] + 1e-300)))
-    )
+    magnitude = {key: round(np.log10(luck + 1e-300)) for key, luck in found.items()}
+    key = min(found, key=lambda key: (several and repeats(roles, [*key, *people]), magnitude[key]))
     has_rival = any(splits(roles, other, key) or splits(roles, key, other) for other in found)
     is_single = len(key) == 1 and not several and bool(roles.one("outcome")) and not profile.is_date(key[0])
     is_suspicious = found[key] * max(len(label_columns(roles)), 1) < SUSPICIOUS  # each column had its chance
@@ -252,10 +235,7 @@ def _find_question(roles: Roles) -> None:
     if (several and not has_rival) or is_firm or (is_single and hints_at("id", key[0])):
         roles.assign("question", *key)
     elif is_single and (is_suspicious or _look_like_updates(roles, key[0])):
-        question = (
-            "Some rows have the same value and the same outcome, as forecasts of one question would. Which column "
-            "tells the questions apart"
-        )
+        question = "Rows with one value have one outcome, as updates would. Which column tells the questions apart"
         raise roles.which("question", [*(other[0] for other in found), ""], question)
 
 

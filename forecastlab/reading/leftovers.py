@@ -42,9 +42,7 @@ def find_side(roles: Roles) -> None:
         roles.left_out.pop(sure[0], None)
         roles.assign("side", sure[0])
     elif sure or unsure:
-        question = (
-            f"Is {quoted(probability)} always the chance of yes, or confidence in a side picked? If so, the side is in"
-        )
+        question = f"Is {quoted(probability)} the chance of yes, or confidence in a side? Any side picked is in"
         raise roles.which("side", [*sure, *unsure, ""], question)
 
 
@@ -58,12 +56,9 @@ def find_count(roles: Roles) -> None:
     rows = np.stack([profile.labels(name) for name in keys])
     distinct, levels = (np.unique(each, axis=1).shape[1] for each in (rows, rows[:-1]))
     counts = [name for name in roles.free if profile.is_whole(name) and np.nanmin(profile.numbers(name)) >= 0]
-    counts = [
-        name
-        for name in counts
-        if (np.nanmax(profile.numbers(name)) > 1 and not hints_at("id", name)) or hints_at("count", name)
-    ]
     hinted = [name for name in counts if hints_at("count", name)]
+    plural = [name for name in counts if np.nanmax(profile.numbers(name)) > 1 and not hints_at("id", name)]
+    counts = [name for name in counts if name in (*hinted, *plural)]
     is_tally = distinct == rows.shape[1] and levels <= 0.75 * distinct
     if is_tally and len(hinted) == 1:
         roles.assign("count", hinted[0])

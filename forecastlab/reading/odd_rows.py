@@ -9,7 +9,7 @@ from forecastlab.reading import cells, vocabulary
 from forecastlab.reading.cells import Column
 from forecastlab.reading.ledger import Ledger
 from forecastlab.reading.sheet import Sheet
-from forecastlab.reading.verdicts import spelled, verdicts
+from forecastlab.reading.verdicts import verdicts_of
 
 FOOTER_ROWS = 5
 _LABEL_COLUMNS = 6
@@ -34,11 +34,8 @@ def _summary_rows(sheet: Sheet) -> Ints:
         name = next((name for name in sheet.names if sheet[name][position]), sheet.names[0])
         word = vocabulary.plain(sheet[name][position])
         is_benchmark = word in vocabulary.AGGREGATES and vocabulary.plain(name) in vocabulary.USUAL_NAMES["forecaster"]
-        if (
-            word in vocabulary.SUMMARY_ROWS
-            and not is_benchmark
-            and _is_summary(sheet, position, word, min(found, default=position))
-        ):
+        is_labelled = word in vocabulary.SUMMARY_ROWS and not is_benchmark
+        if is_labelled and _is_summary(sheet, position, word, min(found, default=position)):
             found.append(position)
     return np.array(found, np.intp)
 
@@ -51,23 +48,19 @@ def labelled_answer_rows(sheet: Sheet) -> Ints:
     codes, values = Column.stacked([sheet[name].take(places) for name in text]).coded
     labelled = cells.is_among(values.str.strip(" :*_#()[]"), vocabulary.ANSWER_ROWS)[codes]
     places = places[labelled.reshape(len(text), places.size).any(axis=0)]
-    return np.array(
-        [place for place in places if places.size <= FOOTER_ROWS and _holds_outcomes(sheet, place)], np.intp
-    )
+    few = places if places.size <= FOOTER_ROWS else []
+    return np.array([place for place in few if _holds_outcomes(sheet, place)], np.intp)
 
 
 def _holds_outcomes(sheet: Sheet, position: int) -> bool:
     row = pd.Series(list(sheet.row(position).values()), dtype="str")
-    verdict = verdicts(spelled(row))
-    return bool(
-        (~np.isnan(verdict)).sum() > 2 * (np.isnan(verdict) & ~np.isnan(cells.numbers(row))).sum()
-        or np.isnan(cells.numbers(row)).all()
-    )
+    is_verdict, is_number = ~np.isnan(verdicts_of(row)), ~np.isnan(cells.numbers(row))
+    return bool(is_verdict.sum() > 2 * (is_number & ~is_verdict).sum() or not is_number.any())
 
 
 def _is_summary(sheet: Sheet, position: int, word: str, data_end: int) -> bool:
     row = pd.Series(list(sheet.row(position).values()), dtype="str")
-    number, stated = cells.numbers(row), ~np.isnan(verdicts(spelled(row)))
+    number, stated = cells.numbers(row), ~np.isnan(verdicts_of(row))
     numeric = np.flatnonzero(~np.isnan(number))[:_LABEL_COLUMNS]
     above = [sheet[sheet.names[index]].numbers[:data_end] for index in numeric]
     totals = np.array([np.nansum(values) for values in above])

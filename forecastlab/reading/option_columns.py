@@ -56,9 +56,8 @@ def are_odds(roles: Roles, names: list[str]) -> bool:
     """Whether the set's numbers come nearer to a whole chance as decimal odds than as percentages."""
     numbers = np.nan_to_num([roles.profile.numbers(name) for name in names])
     numbers = numbers[:, (numbers >= 1).all(axis=0)]
-    return bool(numbers.size) and abs(np.median((1 / numbers).sum(axis=0)) - 1) < abs(
-        np.median(numbers.sum(axis=0)) / 100 - 1
-    )
+    as_odds, as_percent = (1 / numbers).sum(axis=0), numbers.sum(axis=0) / 100
+    return bool(numbers.size and abs(np.median(as_odds) - 1) < abs(np.median(as_percent) - 1))
 
 
 def teams_of(roles: Roles, names: Sequence[str]) -> dict[int, str]:
@@ -69,15 +68,11 @@ def teams_of(roles: Roles, names: Sequence[str]) -> dict[int, str]:
 
 
 def _sets_that_sum_to_one(roles: Roles) -> list[list[str]]:
-    profile = roles.profile
-    return _runs(roles, [name for name in roles.free if profile.is_number(name) and not profile.is_verdict(name)])
-
-
-def _runs(roles: Roles, names: list[str]) -> list[list[str]]:
     """Runs of neighbouring columns that sum to 1 in most rows: as fractions, as percentages or as odds.
 
     They may overlap. The closest to 1 come first, and of those the longest.
     """
+    names = [name for name in roles.free if roles.profile.is_number(name) and not roles.profile.is_verdict(name)]
     if len(names) < 2:
         return []
     values = np.array([roles.profile.numbers(name)[:_MOST_ROWS] for name in names])
@@ -86,9 +81,8 @@ def _runs(roles: Roles, names: list[str]) -> list[list[str]]:
     readings = [np.where(values >= 0, values / unit, 9).clip(max=9) * filled for unit in (1, 100)]
     readings.append(np.where(values > 1, 1 / np.maximum(values, 1), 9) * filled)
     totals = [np.vstack([np.zeros(values.shape[1]), np.cumsum(each, axis=0)]) for each in readings]
-    typical = [
-        np.append(0, np.cumsum(each.clip(max=1).sum(axis=1) / np.maximum(filled.sum(axis=1), 1))) for each in readings
-    ]
+    counts = np.maximum(filled.sum(axis=1), 1)
+    typical = [np.append(0, np.cumsum(each.clip(max=1).sum(axis=1) / counts)) for each in readings]
     starts = np.flatnonzero(filled[:-1].any(axis=1))
     best: dict[int, tuple[float, float, int]] = {}
     for total, mean, is_odds in zip(totals, typical, (False, False, True), strict=True):
@@ -149,9 +143,8 @@ def _are_plainly_options(roles: Roles, names: list[str]) -> bool:
     if len(names) < 3 or len(roles.profile.distinct(names[0])) < 3 or not totals.size:
         return False
     exact = max((abs(totals / unit - 1) < 0.021).mean() for unit in (1, 100)) >= 0.75
-    return (exact or (are_odds(roles, names) and totals.size >= 5)) and 2 * len(names) > len(
-        forecast_columns.candidates(roles)
-    )
+    are_most = 2 * len(names) > len(forecast_columns.candidates(roles))
+    return are_most and (exact or (are_odds(roles, names) and totals.size >= 5))
 
 
 def _take(roles: Roles, sets: list[list[str]]) -> None:

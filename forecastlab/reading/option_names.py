@@ -45,10 +45,8 @@ def options_named(values: Sequence[str], names: Sequence[str]) -> list[int]:
     if not stated <= set(exact):
         if len(names) == 3 and is_draw(labels[1]) and stated <= set("1x2"):
             exact |= {mark: place for place, mark in enumerate("1x2")}
-        elif (
-            not any(map(str.isdecimal, labels))
-            and (first := 0 if "0" in stated else 1 if str(len(names)) in stated else None) is not None
-        ):
+        elif not any(map(str.isdecimal, labels)) and stated & {"0", str(len(names))}:
+            first = 0 if "0" in stated else 1
             exact |= {str(first + place): place for place in range(len(names))}
     loosely = len(values) * len(names) < 20_000
     return [exact.get(each, _loosely_named(each, labels) if loosely and each not in exact else -1) for each in said]

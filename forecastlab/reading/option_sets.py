@@ -63,15 +63,13 @@ def gather(entries: Entries, rows: Rows, made: Ints, ledger: Ledger, *, mixed: b
     limits.check_forecasts(int(width.sum()) // 2)
     forecast, place = np.repeat(np.arange(width.size), width), places_within(width)
     source = np.full(forecast.size, -1)
-    source[(np.cumsum(width) - width)[np.cumsum(opens) - 1] + listed.of_entry - first[question]] = np.arange(
-        question.size
-    )
+    starts = (np.cumsum(width) - width)[np.cumsum(opens) - 1]
+    source[starts + listed.of_entry - first[question]] = np.arange(question.size)
     source, total = _completed(source, forecast, place, author[forecast], np.append(rows.probability, 0))
     whole = sums_to_one(total)
     if entries.roles.understood.scale == "odds":
-        whole = (
-            (total >= 1 - SUM_TOLERANCE) & (total <= 1 + option_columns.MOST_MARGIN) & (sums(forecast, source < 0) == 0)
-        )
+        is_complete = sums(forecast, source < 0) == 0
+        whole = is_complete & (total >= 1 - SUM_TOLERANCE) & (total <= 1 + option_columns.MOST_MARGIN)
 
     outcome = np.full(listed.question.size, np.nan)
     outcome[listed.of_entry] = rows.outcome
@@ -86,12 +84,8 @@ def gather(entries: Entries, rows: Rows, made: Ints, ledger: Ledger, *, mixed: b
     sets = Rows(rows.entry[own_row], probability, outcome[option], listed.option[option])
     loose = np.flatnonzero(~(exclusive & (size > 1))[question])
     loose = loose[sorting_order(listed.of_entry[loose])]
-    singles = Rows(
-        rows.entry[loose],
-        rows.probability[loose],
-        outcome[listed.of_entry[loose]],
-        listed.option[listed.of_entry[loose]],
-    )
+    own_option = listed.of_entry[loose]
+    singles = Rows(rows.entry[loose], rows.probability[loose], outcome[own_option], listed.option[own_option])
 
     used = np.zeros(question.size + 1, bool)
     used[source[kept]] = used[loose] = True
@@ -111,9 +105,8 @@ def _completed(source: Ints, forecast: Ints, place: Ints, author: Ints, values: 
     if (source >= 0).all():
         return source, own_total
     order = sorting_order(author, place)
-    latest = np.maximum.accumulate(
-        np.where((source[order] >= 0) | changes(author[order], place[order]), np.arange(order.size), 0)
-    )
+    is_fresh = (source[order] >= 0) | changes(author[order], place[order])
+    latest = np.maximum.accumulate(np.where(is_fresh, np.arange(order.size), 0))
     carried = np.empty_like(source)
     carried[order] = source[order][latest]
     carried_total = sums(forecast, values[carried])
@@ -132,9 +125,8 @@ def _exclusive(
     yeses = sums(listed.question, outcome == 1, questions)
     heads = np.flatnonzero(changes(author)[: author.size])
     people = of_forecast[heads]
-    adds_up = 2 * sums(people, np.logical_or.reduceat(whole, heads), questions) >= np.bincount(
-        people, minlength=questions
-    )
+    ever_whole = sums(people, np.logical_or.reduceat(whole, heads), questions)
+    adds_up = 2 * ever_whole >= np.bincount(people, minlength=questions)
     like_the_rest = not mixed and several.any() and adds_up[several].mean() >= 0.5
     named = entries.roles.of("option_columns") or not _says_yes_or_no(entries)
     return ~several | ((yeses <= 1) & (adds_up | like_the_rest & (yeses == 1) | bool(named)))
@@ -177,9 +169,8 @@ def _listed(entries: Entries, question: Ints, option: Ints, forecast: Ints) -> _
     given = roles.understood.option_order
     if columns := roles.of("option_columns"):
         given = given or tuple(labels_of(option_columns.sets_in(roles, columns)[0]))
-    by_user = pd.Index(cells.comparable(given or ()).unique()).get_indexer(pd.Index(cells.comparable(names)))[
-        listed_option
-    ]
+    in_order = pd.Index(cells.comparable(given or ()).unique())
+    by_user = in_order.get_indexer(pd.Index(cells.comparable(names)))[listed_option]
     by_name = np.array([_natural_place(name) for name in names])[listed_option]
 
     # In the file, the fullest forecast of a question shows the order, and every other must keep to it.
@@ -198,12 +189,8 @@ def _listed(entries: Entries, question: Ints, option: Ints, forecast: Ints) -> _
     choices = [everywhere(by_user >= 0), is_match, everywhere(~np.isnan(by_name)), kept_to & (size > 2)]
     place = np.select([each[listed_question] for each in choices], [by_user, by_match, by_name, by_file], alphabetical)
     order = np.lexsort((listed_option, place, listed_question))
-    return _Listed(
-        listed_question[order],
-        np.where(listed_option == len(names) - 1, -1, listed_option)[order],
-        np.argsort(order)[of_entry],
-        np.any(choices, axis=0),
-    )
+    codes = np.where(listed_option == len(names) - 1, -1, listed_option)
+    return _Listed(listed_question[order], codes[order], np.argsort(order)[of_entry], np.any(choices, axis=0))
 
 
 def _natural_place(name: str) -> float:

@@ -14,7 +14,7 @@ from forecastlab.reading.entries import Entries, Lookup
 from forecastlab.reading.groupings import label_columns, one_value_each
 from forecastlab.reading.leftovers import is_unsettled, names_a_status
 from forecastlab.reading.option_names import labels_of, options_named
-from forecastlab.reading.verdicts import VOID, spelled, verdicts
+from forecastlab.reading.verdicts import VOID, spelled, verdicts, verdicts_of
 from forecastlab.wording import all_quoted, quoted
 
 _WORDS = {1.0: "yes", 0.0: "no", VOID: "void"}
@@ -66,9 +66,7 @@ def chance_of_yes(entries: Entries, confidence: Floats) -> Floats:
     picked = verdicts(spelled(values))[codes]
     if (neither := ~(np.isin(picked, (0, 1)) | np.isnan(confidence))).any():
         entry = int(neither.argmax())
-        raise InputError(
-            f"Row {side.row(entry)}: the side picked must be yes or no; got {quoted(side.coded.at(entry))}."
-        )
+        raise InputError(f"Row {side.row(entry)}: the side must be yes or no; got {quoted(side.coded.at(entry))}.")
     return np.where(picked == 1, confidence, (1 - confidence).round(15))
 
 
@@ -80,22 +78,20 @@ def _events(entries: Entries) -> Ints:
 
 
 def _own_outcomes(entries: Entries) -> Lookup | None:
+    """A column of outcomes; or an answer row, or a column for each option, laid out as one."""
     roles, sheet = entries.roles, entries.roles.sheet
     if roles.one("outcome"):
         return entries.lookup("outcome")
     if row := roles.understood.answer_row:
         said = sheet.row(int(np.searchsorted(sheet.rows, row)))
-        turned = Column.of([said[name] for name in entries.names])
-        return Lookup(
-            replace(sheet, columns={"": turned}, rows=np.full(len(turned), row), letters={}), "", entries.column
-        )
-    if names := roles.option_outcomes:
-        stacked = Column.stacked([sheet[name] for name in names])
+        column = Column.of([said[name] for name in entries.names])
+        rows, places = np.full(len(column), row), entries.column
+    elif names := roles.option_outcomes:
+        column, rows = Column.stacked([sheet[name] for name in names]), np.tile(sheet.rows, len(names))
         places = entries.column % len(names) * len(sheet.rows) + np.arange(len(sheet.rows))[entries.position]
-        return Lookup(
-            replace(sheet, columns={"": stacked}, rows=np.tile(sheet.rows, len(names)), letters={}), "", places
-        )
-    return None
+    else:
+        return None
+    return Lookup(replace(sheet, columns={"": column}, rows=rows, letters={}), "", places)
 
 
 def _stated(entries: Entries, source: Lookup, wanted: Mask) -> Floats:
@@ -118,10 +114,8 @@ def _by_label(entries: Entries, source: Lookup, outcome: Coded, wanted: Mask) ->
     """Where the outcome names the winner: 1 for that option, or for that pick, and 0 for the others."""
     roles, is_verdict = entries.roles, ~np.isnan(verdicts(outcome.values))
     if picks_are_labels(entries) and (side := entries.lookup("side")):
-        picks, labels = side.coded, pd.Index(outcome.values.unique())
-        picked = labels.get_indexer(pd.Index(spelled(picks.values)))[picks.codes]
         void = cells.is_among(outcome.values, set(vocabulary.VOID) - {*vocabulary.DRAW, "50"})[outcome.codes]
-        return np.where(wanted & ~void, picked == labels.get_indexer(pd.Index(outcome.values))[outcome.codes], np.nan)
+        return np.where(wanted & ~void, _is_the_outcome(side.coded, outcome), np.nan)
     if entries.option is None or (roles.option_outcomes and not source.name):
         return None
 
@@ -134,9 +128,8 @@ def _by_label(entries: Entries, source: Lookup, outcome: Coded, wanted: Mask) ->
         stride = len(options.categories) + 1
         named = np.where(np.isin(question * stride + named, question * stride + options.codes), named, -1)
         # Beside options such as Yes and No, or 0, 1 and 2, a cell may as well say whether its own row happened.
-        said = (
-            pd.DataFrame({"word": outcome.codes, "option": options.codes})[wanted].groupby(question[wanted]).nunique()
-        )
+        said = pd.DataFrame({"word": outcome.codes, "option": options.codes})[wanted]
+        said = said.groupby(question[wanted]).nunique()
         names_one = said.index[(said["word"] == 1) & (said["option"] > 1)]
         named = np.where(is_verdict[outcome.codes] & ~np.isin(question, names_one), -1, named)
     named = np.where(wanted & (options.codes >= 0), named, -1)
@@ -151,15 +144,15 @@ def _column_named(entries: Entries, outcome: Coded) -> Ints:
     code = np.append(entries.option.categories.get_indexer(pd.Index(Column.of(labels_of(names)).labels)), -1)
     place = options_named(outcome.values.tolist(), names)
     named = code[place][outcome.codes]
-    labels = pd.Index(outcome.values.unique())
     for index, team in option_columns.teams_of(roles, names).items():
-        codes, values = roles.sheet[team].coded
-        is_team = (
-            labels.get_indexer(pd.Index(spelled(values)))[codes][entries.position]
-            == labels.get_indexer(pd.Index(outcome.values))[outcome.codes]
-        )
-        named = np.where(is_team, code[index], named)
+        named = np.where(_is_the_outcome(roles.sheet[team].coded.take(entries.position), outcome), code[index], named)
     return named
+
+
+def _is_the_outcome(names: Coded, outcome: Coded) -> Mask:
+    labels = pd.Index(outcome.values.unique())
+    own = labels.get_indexer(pd.Index(spelled(names.values)))[names.codes]
+    return own == labels.get_indexer(pd.Index(outcome.values))[outcome.codes]
 
 
 def _meanings(entries: Entries, source: Lookup, outcome: Coded, present: Mask, wanted: Mask) -> Floats:
@@ -200,7 +193,7 @@ def _unread(
     entries: Entries, source: Lookup, outcome: Coded, unread: Mask, sides: list[str], wanted: Mask
 ) -> InputError:
     number = cells.numbers(pd.Series(sides, dtype="str"))
-    known = ~np.isnan(verdicts(pd.Series(sides, dtype="str")))
+    known = ~np.isnan(verdicts_of(sides))
     # 1 and 2 are a code, and so are home and away; 0.9 and 0.1 are not, nor are yes and maybe.
     are_words = np.isnan(number).all() and not known.any()
     if entries.option is None and len(sides) <= 2 and (are_words or (number == number.round()).all()):

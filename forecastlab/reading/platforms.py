@@ -13,13 +13,7 @@ from forecastlab.reading.ledger import Ledger
 from forecastlab.reading.option_lists import with_a_row_an_option
 from forecastlab.reading.sheet import Sheet
 
-_AGGREGATION_METHODS = (
-    "recency_weighted",
-    "unweighted",
-    "single_aggregation",
-    "metaculus_prediction",
-    "geometric_mean",
-)
+_AGGREGATES = ("recency_weighted", "unweighted", "single_aggregation", "metaculus_prediction", "geometric_mean")
 _OF_OTHER_QUESTION_TYPES = ("Percentile", "Bound", "Resolution", "CDF", "Category", "Median")
 _WITHDRAWAL = "4"
 
@@ -121,7 +115,7 @@ def _metaculus(forecasts: Sheet, questions: Sheet) -> Export:
 
     who = forecasts.find("Forecaster (Anonymized)") or forecasts.require("Forecaster Username")
     user_id = forecasts.find("Forecaster ID")
-    is_aggregate = forecasts[user_id].empty() if user_id else forecasts[who].among(_AGGREGATION_METHODS)
+    is_aggregate = forecasts[user_id].empty() if user_id else forecasts[who].among(_AGGREGATES)
     known = _long(
         forecaster=who,
         question=("Question Title", "Question ID"),

@@ -23,6 +23,7 @@ from forecastlab.table import ForecastTable
 from forecastlab.wording import quoted, score
 
 _FEWEST_TO_JUDGE, _MOST_AVERAGES, _LONG = 5, 3, 50_000
+_SHEETS_OF_OUTCOMES = (*vocabulary.ANSWER_ROWS, "ifps")
 _WORST_PLAUSIBLE = 0.36
 """A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
 
@@ -94,9 +95,7 @@ def _open_sheet(source: Source, corrections: Corrections) -> tuple[Sheet, list[G
     if set(grids) == set(METACULUS_FILES):
         return Sheet.from_grid(grids[METACULUS_FILES[0]].retyped(retyped)), [grids[METACULUS_FILES[1]]]
     tables = _tables(grids)
-    of_outcomes = [
-        name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in (*vocabulary.ANSWER_ROWS, "ifps")
-    ]
+    of_outcomes = [name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in _SHEETS_OF_OUTCOMES]
     candidates = [name for name in tables if name not in of_outcomes] or of_outcomes
     if len(candidates) > 1:
         known = {name: max(map(vocabulary.known_names, grids[name].top(10))) for name in candidates}
@@ -155,10 +154,8 @@ def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> For
         suspects = names[cells.matches(pd.Series(names), r"(?i)\s(avg|average|mean|median)$")].difference(chosen)
         chosen += [name for name in suspects[:_MOST_AVERAGES] if is_the_others_average(table.history, name)]
     present = frozenset(chosen).intersection(table.history["forecaster"].cat.categories)
-    return table.described(
-        benchmarks=present,
-        understood=replace(table.understood, benchmark=roles.understood.benchmark or tuple(sorted(present))),
-    )
+    understood = replace(table.understood, benchmark=roles.understood.benchmark or tuple(sorted(present)))
+    return table.described(benchmarks=present, understood=understood)
 
 
 def _check_sense(table: ForecastTable, roles: Roles) -> None:

@@ -36,9 +36,8 @@ def read_probabilities(entries: Entries, outcome: Floats) -> Floats:
         raise _bad_cell(entries, impossible, "is not a probability from 0% to 100%.")
     unit = np.where(signed, 100, _UNITS[scale]) if signed.any() else _UNITS[scale]
     if scale == "mixed":
-        unit = np.where(
-            ~signed & (_in_fractions(entries, value, signed)[entries.forecaster.codes] | (value < 1)), 1, unit
-        )
+        is_fraction = _in_fractions(entries, value, signed)[entries.forecaster.codes] | (value < 1)
+        unit = np.where(is_fraction & ~signed, 1, unit)
     if (above := value > unit * (1 + ROUNDING)).any():
         entry = int(above.argmax())
         raise CellError(

@@ -120,9 +120,7 @@ def _json_grid(text: bytes) -> Grid:
     limits.check_extent(text.count(b"{"), len(keys), 4 * limits.MAX_CELLS)
     try:
         by_line = re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", text)
-        content = orjson.loads(
-            b"[" + b",".join(line for line in text.splitlines() if line.strip()) + b"]" if by_line else text
-        )
+        content = orjson.loads(b"[%b]" % b",".join(filter(bytes.strip, text.splitlines())) if by_line else text)
         if isinstance(content, dict):
             lists = [value for value in content.values() if isinstance(value, list) and value]
             if not (records := [value for value in lists if isinstance(value[0], dict)]):

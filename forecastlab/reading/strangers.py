@@ -50,13 +50,10 @@ def ask_about(roles: Roles, doubts: dict[str, str]) -> None:
         return
     names = list(doubts)
     answers = [names, *([name, ""] for name in names if 1 < len(names) < 4), [""]]
-    options: list[Answer] = [
-        answer[0] if len(answer) == 1 else answer for answer in ((*ignored, *each) for each in answers)
-    ]
+    options: list[Answer] = [(*ignored, *each) if ignored or each[1:] else each[0] for each in answers]
     reasons = "; ".join(f"{roles.profile.shown(name)} {doubts[name]}" for name in names[:5])
-    raise AmbiguityError(
-        f"Some columns may not be forecasters: {reasons}. Which should be left out?", "ignore", options
-    )
+    question = f"Some columns may not be forecasters: {reasons}. Which should be left out?"
+    raise AmbiguityError(question, "ignore", options)
 
 
 def _how_unlike(roles: Roles, name: str, others: list[str]) -> str:

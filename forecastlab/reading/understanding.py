@@ -7,18 +7,10 @@ import pandas as pd
 
 from forecastlab.checks import InputError
 from forecastlab.corrections import LAYOUTS, AmbiguityError
-from forecastlab.reading import (
-    cells,
-    dates,
-    forecast_columns,
-    identities,
-    leftovers,
-    odd_rows,
-    option_columns,
-    option_rows,
-)
+from forecastlab.reading import cells, dates, forecast_columns, identities, leftovers, odd_rows, option_columns
 from forecastlab.reading.derived import follows_a_threshold, tracks
 from forecastlab.reading.groupings import varies_in_a_question
+from forecastlab.reading.option_rows import lists_options
 from forecastlab.reading.roles import Roles
 from forecastlab.reading.vocabulary import DRAW, hints_at
 
@@ -136,9 +128,8 @@ def _require_a_clue(roles: Roles, keys: pd.Series) -> None:
     named = any(map(roles.of, ("question", "forecaster", "outcome", "probability", "option_columns")))
     if not (understood.layout or named or len(keys) or any(hints_at("probability", name) for name in numeric)):
         forecast_columns.require_some(roles, numeric)
-        raise AmbiguityError(
-            "The column names do not say how the table is laid out. Which is it?", "layout", [*LAYOUTS]
-        )
+        question = "The column names do not say how the table is laid out. Which is it?"
+        raise AmbiguityError(question, "layout", [*LAYOUTS])
 
 
 def _is_a_code(roles: Roles, name: str) -> bool:
@@ -211,21 +202,18 @@ def _by_evidence(roles: Roles, verdicts: list[str], named: list[str]) -> None:
         roles.assign("outcome", verdicts[0])
     elif named and not (has_prose and (verdicts or _is_prose_beside_a_code(roles, named[0], coded))):
         roles.assign("outcome", named[0])
-    elif (
-        len(coded) == 1
-        and hints_at("outcome", coded[0])
-        and (_is_a_code(roles, coded[0]) or _names_a_row(roles, coded[0]))
-    ):
+    elif len(coded) == 1 and hints_at("outcome", coded[0]) and _names_a_side(roles, coded[0]):
         roles.assign("outcome", coded[0])
     elif verdicts or coded:
         raise roles.which("outcome", [*dict.fromkeys([*verdicts, *coded, *named]), ""], _WHICH_OUTCOME)
 
 
-def _names_a_row(roles: Roles, name: str) -> bool:
-    """Whether all its values turn up in another column of words, as winners do among the runners."""
+def _names_a_side(roles: Roles, name: str) -> bool:
+    """Whether it is a code, or all its values turn up in another column of words, as winners do among the runners."""
     profile = roles.profile
     others = [other for other in roles.free if other != name and profile.is_text(other)][:_MOST_LABELS]
-    return any(np.isin(profile.labels(name), [-1, *profile.labels(other)]).all() for other in others)
+    listed = (np.isin(profile.labels(name), [-1, *profile.labels(other)]).all() for other in others)
+    return _is_a_code(roles, name) or any(listed)
 
 
 def _is_prose_beside_a_code(roles: Roles, name: str, coded: list[str]) -> bool:
@@ -247,13 +235,12 @@ def _find_pick(roles: Roles, outcome: str) -> None:
     picks = [name for name in roles.free if _holds_choices(roles, name) and _agreement(roles, name, outcome) >= 0.2]
     if not (probability := forecast_columns.likeliest(roles, but=picks)):
         return
-    picks = [name for name in picks if not option_rows.lists_options(roles, name, probability)]
+    picks = [name for name in picks if not lists_options(roles, name, probability)]
     if not picks:
         return
     picks = [name for name in picks if hints_at("picked", name)] or picks
-    pick = forecast_columns.sharing_a_stem(picks, probability) or roles.the_only(
-        "side", picks, "Whose chance of matching the outcome is the probability"
-    )
+    question = "Whose chance of matching the outcome is the probability"
+    pick = forecast_columns.sharing_a_stem(picks, probability) or roles.the_only("side", picks, question)
     labels, chance = profile.labels(pick), profile.chances(probability)
     likeliest = labels[np.nanargmax(chance)]
     if len(profile.distinct(pick)) == 2 and follows_a_threshold(1.0 * (labels == likeliest), chance):

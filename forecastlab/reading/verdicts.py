@@ -1,5 +1,7 @@
 """The spellings of what happened."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,10 @@ def spelled(values: pd.Series) -> pd.Series:
     number = pd.Series(cells.numbers(values), values.index, "float64[pyarrow]")
     words = cells.comparable(values).str.strip(".!*\ufe0f")
     return words.mask(number.notna(), number.astype("str").str.removesuffix(".0"))
+
+
+def verdicts_of(texts: Iterable[str]) -> Floats:
+    return verdicts(spelled(pd.Series([*texts], dtype="str")))
 
 
 def verdicts(spellings: pd.Series) -> Floats:

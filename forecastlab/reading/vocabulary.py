@@ -71,6 +71,7 @@ HINTS = {
     "time": r"\b(forecast\w*|pred\w*|made|submi\w*|timestamp|updated?|creat\w*|issued?|as of|run)\b",
 }
 """Patterns for a word within a name."""
+_INITIAL = re.compile(r"\b[A-Z]\. ")
 NOT_FORECASTS = _words(
     "id, index, row, no, number, age, year, season, month, week, day, round, weight, points, total, sum,"
     "total points, total score, count, rank, brier, brier score, log score, last modified time"
@@ -111,7 +112,7 @@ def parts_of(name: str) -> str:
 
 
 def hints_at(kind: str, name: str) -> bool:
-    return bool(_pattern(kind).search(parts_of(name)))
+    return bool(_pattern(kind).search(parts_of(_INITIAL.sub("", name))))
 
 
 def known_names(row: Iterable[str]) -> int:

@@ -127,9 +127,8 @@ def _grid(sheet: CalamineSheet, merged: list[Any]) -> Grid:
             limits.check_bytes(copied := copied + len(spanned) * (len(_text(rows[top][left])) + 8), unpacked=True)
             for row in spanned:
                 row[left] = rows[top][left]
-    return Grid(
-        [text_array([_text(cell) for cell in column]) for column in zip(*rows, strict=True)], from_workbook=True
-    )
+    columns = [text_array([_text(cell) for cell in column]) for column in zip(*rows, strict=True)]
+    return Grid(columns, from_workbook=True)
 
 
 def _text(cell: object) -> str:

@@ -180,3 +180,33 @@ def test_the_table_of_forecasts_is_found_in_a_markdown_document():
     other = "| step | result |\n|---|---|\n| build | passes |\n"
     forecasts = "| claim | probability | outcome |\n|---|---|---|\n| Rain | 80% | yes |\n"
     assert scored(read(f"# Notes\n\n{other}\nSome words.\n\n{forecasts}")) == {("You", "Rain"): (0.8, 1)}
+
+
+def test_a_number_that_only_counts_up_is_no_forecaster():
+    text = csv(question=TITLES, Iteration=[41, 41, 41, 42, 42, 42, 43, 43], Ann=100 * P, Bo=90 * P, outcome=Y)
+    assert asked(text) == ("ignore", ("Iteration", ""))
+
+
+@pytest.mark.parametrize("name", ["P. Hill", "Jo Price"])
+def test_a_person_whose_name_sounds_like_a_forecast(name):
+    assert len(read(csv(question=TITLES, Ann=P, Bo=P - 0.05, **{name: P[::-1]}, outcome=Y)).forecasters) == 3
+
+
+def test_an_answer_that_was_marked_is_not_taken_for_the_truth():
+    text = csv(question=TITLES, my_answer=P > 0.5, confidence=np.maximum(P, 1 - P), correct=(P > 0.5) == Y)
+    assert asked(text) == ("outcome", ("my_answer", "correct"))
+    assert mean_score(read(text, outcome="correct")) == BRIER
+
+
+@pytest.mark.parametrize(("row", "benchmarks"), [("Class mean,70,30", {"Class mean"}), ("Above Average,75,30", set())])
+def test_a_row_is_an_average_only_if_its_values_are(row, benchmarks):
+    assert read(f"Name,Rain,Snow\nAnn,80,20\nBo,60,40\n{row}\nAnswers,yes,no").benchmarks == benchmarks
+
+
+def test_goals_do_not_name_the_questions():
+    rng = np.random.default_rng(0)
+    home, away = rng.choice(list("abcdef"), (2, 60))
+    won = rng.integers(0, 2, 60)
+    days = pd.date_range("2024-01-01", periods=60)
+    text = csv(date=days, home=home, away=away, p=np.resize(P, 60), scored=1 + 2 * won, outcome=won)
+    assert len(read(text).forecasts) == 60
