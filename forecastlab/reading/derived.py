@@ -18,7 +18,7 @@ _FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
     OPPOSITE: lambda p, y: [1 - p],
     "a score of": lambda p, y: [
         *((p - y) ** 2, 2 * (p - y) ** 2, 1 - (p - y) ** 2, abs(p - y), 1 - abs(p - y)),
-        *(-np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
+        *(p - y, y - p, -np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
     ],
     "worked out from": lambda p, y: [np.fmax(p, 1 - p), abs(2 * p - 1), abs(p - 0.5), p * (1 - p), 1 / p, p / (1 - p)],
 }

@@ -173,7 +173,7 @@ def _are_forecasters(roles: Roles, names: list[str], doubts: dict[str, str]) -> 
         one_each = [profile.share_distinct(name) for name in roles.of("question")[:1]] == [1]
         return one_each and not (hinted or roles.corrections.forecaster)
     if said or not hinted:
-        return said or _look_like_peers(roles, likely)
+        return said or _has_plain_headings(roles) or _look_like_peers(roles, likely)
     levels = {doubt[name] for name in hinted}
     if hinted == likely and (len(levels) > 1 or not usual):
         return len(levels) == 1

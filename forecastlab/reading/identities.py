@@ -138,7 +138,9 @@ def _holds_forecasts(roles: Roles, name: str) -> bool:
     others = [other for other in forecast_columns.candidates(roles) if other != name]
     if any(hints_at("probability", other) or hints_at("forecast", other) for other in others):
         return False
-    return bool(roles.of("question")) and not repeats(roles, roles.of("question"))
+    if questions := roles.of("question"):
+        return not repeats(roles, questions)
+    return len(others) > 1 and any(profile.is_verdict(other) and hints_at("outcome", other) for other in roles.free)
 
 
 def _name_as_title(roles: Roles) -> None:

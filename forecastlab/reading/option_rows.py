@@ -75,9 +75,10 @@ def _one_outcome_each(roles: Roles, key: list[str], option: str, labels: list[st
 
 
 def lists_options(roles: Roles, name: str, probability: str) -> bool:
-    others = [[other] for other in label_columns(roles, dates=False) if other != name]
-    keys = [roles.of("question")] if roles.of("question") else others
-    return any(_whole_chances(roles, probability, key) and splits(roles, key, [name]) for key in keys)
+    """Before it is known which other columns name the question and the forecaster."""
+    others = [other for other in label_columns(roles, dates=False) if other != name]
+    keys = [[*roles.of("question"), *more] for size in (0, 1, 2) for more in combinations(others, size)]
+    return any(key and _whole_chances(roles, probability, key) and splits(roles, key, [name]) for key in keys)
 
 
 def _forecast_key(roles: Roles, question: Sequence[str]) -> list[str]:

@@ -120,7 +120,8 @@ def _json_grid(text: bytes) -> Grid:
     limits.check_extent(text.count(b"{"), len(keys), 4 * limits.MAX_CELLS)
     try:
         by_line = re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", text)
-        content = orjson.loads(b"[%b]" % b",".join(filter(bytes.strip, text.splitlines())) if by_line else text)
+        lines = [line for line in text.splitlines() if line.strip()] if by_line else []
+        content = orjson.loads(b"[" + b",".join(lines) + b"]" if lines else text)
         if isinstance(content, dict):
             lists = [value for value in content.values() if isinstance(value, list) and value]
             if not (records := [value for value in lists if isinstance(value[0], dict)]):

@@ -141,8 +141,11 @@ def _is_a_code(roles: Roles, name: str) -> bool:
 
 
 def _is_a_coded_outcome(roles: Roles, name: str) -> bool:
-    has_rival = any(other != name and hints_at("outcome", other) for other in roles.free)
-    return _is_a_code(roles, name) and not (has_rival and varies_in_a_question(roles, name))
+    """Beside a "winner", the two values under "answer" may be the options."""
+    rivals = [other for other in roles.free if other != name and hints_at("outcome", other)]
+    has_rival = any(map(roles.profile.is_text, rivals))
+    may_vary = has_rival and (not roles.of("question") or varies_in_a_question(roles, name))
+    return _is_a_code(roles, name) and not may_vary
 
 
 def _by_hint(roles: Roles, verdicts: list[str]) -> bool:

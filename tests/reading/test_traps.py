@@ -210,3 +210,23 @@ def test_goals_do_not_name_the_questions():
     days = pd.date_range("2024-01-01", periods=60)
     text = csv(date=days, home=home, away=away, p=np.resize(P, 60), scored=1 + 2 * won, outcome=won)
     assert len(read(text).forecasts) == 60
+
+
+def test_a_forecaster_with_a_few_low_percentages_is_one_of_the_others():
+    assert read("question,Ann,Bo,outcome\nRain,5,95,no\nSnow,9,5,yes\nHail,,34,no").forecasters == ["Ann", "Bo"]
+
+
+def test_whole_percentages_under_model_beside_other_forecasters():
+    text = csv(item=TITLES, Ann=100 * P, Bo=90 * P, Model=(100 * P - 3).round(), outcome=Y)
+    assert read(text).forecasters == ["Ann", "Bo", "Model"]
+
+
+def test_options_are_no_picks_when_the_forecasters_column_is_unfamiliar():
+    rows = [
+        (analyst, title, side, chance, "Red" if y else "Blue")
+        for analyst in ("Ann", "Bo")
+        for title, p, y in zip(TITLES, P, Y, strict=True)
+        for side, chance in (("Red", p), ("Blue", 1 - p))
+    ]
+    table = fl.read_forecasts(pd.DataFrame(rows, columns=["analyst", "question", "runner", "p", "winner"]))
+    assert (table.understood.option, mean_score(table)) == ("runner", BRIER)
