@@ -251,15 +251,16 @@ def _beats_the_base_rate(roles: Roles, name: str) -> bool:
     profile = roles.profile
     y = profile.outcomes(roles.one("outcome"))
     known = ~np.isnan(y + profile.numbers(name))
-    if not known.any():
-        return True
+    numeric = [other for other in roles.free if other != name and profile.is_number(other)]
+    if not known.any() or not (numeric or roles.left_out or profile.is_large(name)):
+        return True  # a lone column of fractions may be a poor forecaster's
     readings = [profile.chances(name)]
     if profile.is_small(name) or profile.could_be_odds(name):
         readings += [profile.odds(name), profile.numbers(name) / 10]
     # A few outcomes give a base rate that only hindsight could match.
     worst = y[known].var() if known.sum() >= 10 else 0.25
     # Any numbers near the base rate can beat it by luck, which matters where the real figures may be in another column.
-    is_alone = not any(profile.is_number(other) and not profile.is_whole(other) for other in {*roles.free} - {name})
+    is_alone = all(map(profile.is_whole, numeric))
     return any(np.mean((p - y)[known] ** 2) <= worst and (is_alone or tracks(p, y)) for p in readings)
 
 

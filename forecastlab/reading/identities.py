@@ -233,7 +233,8 @@ def _find_question(roles: Roles) -> None:
     # A final score goes with one outcome too, but its rows differ in more than who made the forecast.
     words = _other_words(roles, key[0]) if is_single else []
     only_who = len(words) < 2 and all(profile.share_distinct(name) <= 0.5 for name in words)
-    is_firm = found[key] < BEYOND_CHANCE and only_who
+    is_grid = bool(words) and count_groups(roles, key) * count_groups(roles, words) == roles.rows.counted.sum()
+    is_firm = only_who and (found[key] < BEYOND_CHANCE or (is_grid and is_suspicious))
     if (several and not has_rival) or is_firm or (is_single and hints_at("id", key[0])):
         roles.assign("question", *key)
     elif is_single and (is_suspicious or _look_like_updates(roles, key[0])):

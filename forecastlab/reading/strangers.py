@@ -28,7 +28,7 @@ def find(roles: Roles, names: list[str], vouched: list[str], likely: list[str]) 
         others = [other for other in graded if other != name]
         # People skip questions, and bookkeeping does not.
         is_full = profile.share_filled(name) > 0.9 and profile.positions.size >= FEWEST_TO_SUSPECT
-        how = _how_unlike(roles, name, others) if others and is_full else ""
+        how = _how_unlike(roles, name, others) if others and is_full and profile.has_a_number(name) else ""
         against = hints_at("not a forecast", name) and not hints_at("probability", name)
         if how and against:
             roles.left_out[name] = f"no forecaster: it {how}"

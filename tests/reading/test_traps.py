@@ -207,7 +207,7 @@ def test_goals_do_not_name_the_questions():
     rng = np.random.default_rng(0)
     home, away = rng.choice(list("abcdef"), (2, 60))
     won = rng.integers(0, 2, 60)
-    days = pd.date_range("2024-01-01", periods=60)
+    days = pd.date_range("2024-01-01", periods=60).strftime("%Y-%m-%d")
     text = csv(date=days, home=home, away=away, p=np.resize(P, 60), scored=1 + 2 * won, outcome=won)
     assert len(read(text).forecasts) == 60
 
@@ -230,3 +230,9 @@ def test_options_are_no_picks_when_the_forecasters_column_is_unfamiliar():
     ]
     table = fl.read_forecasts(pd.DataFrame(rows, columns=["analyst", "question", "runner", "p", "winner"]))
     assert (table.understood.option, mean_score(table)) == ("runner", BRIER)
+
+
+def test_a_small_full_grid_under_unfamiliar_names():
+    text = csv(wer=["Ann"] * 4 + ["Bo"] * 4, frage=TITLES[:4] * 2, wert=P, y=[1, 0, 0, 1] * 2)
+    table = read(text)
+    assert (table.forecasters, table.questions) == (["Ann", "Bo"], TITLES[:4])
