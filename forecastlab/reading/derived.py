@@ -13,10 +13,11 @@ from forecastlab.reading.vocabulary import hints_at, words_in
 MOST_COMPARED, MOST_ROWS = 60, 300
 FEWEST_TO_SUSPECT, FEWEST_TO_BE_SURE = 3, 5
 """On fewer rows, two people's forecasts can be related by chance."""
-OPPOSITE = "the opposite of"
+_MOST_LOOKED_AT_AGAIN = 16
+OPPOSITE, SCORE = "the opposite of", "a score of"
 _FROM_ONE: dict[str, Callable[[Floats, Floats], list[Floats]]] = {
     OPPOSITE: lambda p, y: [1 - p],
-    "a score of": lambda p, y: [
+    SCORE: lambda p, y: [
         *((p - y) ** 2, 2 * (p - y) ** 2, 1 - (p - y) ** 2, abs(p - y), 1 - abs(p - y)),
         *(p - y, y - p, -np.log(abs(1 - y - p)), -np.log2(abs(1 - y - p))),
     ],
@@ -43,13 +44,18 @@ def leave_out_derived(roles: Roles, in_order: list[str]) -> dict[str, str]:
         hinted = any(hints_at(kind, name) for kind in ("not a forecast", "probability", "forecast", "picked", "no"))
         hinted |= bool(source) and f" {words_in(source)} " in f" {words_in(name)} "
         # Among several people, one may well say only 0 and 1, and side with another throughout.
-        is_telling = how in ("a score of", "worked out from") or (how == "a rounding of" and len(in_order) == 2)
+        is_telling = how in (SCORE, "worked out from") or (how == "a rounding of" and len(in_order) == 2)
         if name in roles.of("forecast_columns") or rows < (2 if hinted else FEWEST_TO_SUSPECT):
             kept.append(name)
         elif hinted or (rows >= FEWEST_TO_BE_SURE and is_telling):
             roles.left_out[name] = f"{how} “{source}”"
         else:
             doubts[name] = f"is {how} “{source}”"
+    # Where yes is rare, an error follows the outcome better than a poor forecast does, and so comes earlier.
+    for place, name in enumerate(kept if len(kept) <= _MOST_LOOKED_AT_AGAIN else ()):
+        for how, source, rows in _relations(roles, name, kept[place + 1 :]):
+            if how == SCORE and rows >= FEWEST_TO_BE_SURE and name not in roles.of("forecast_columns"):
+                roles.left_out[name] = f"{how} “{source}”"
     return doubts
 
 

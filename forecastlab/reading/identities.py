@@ -194,9 +194,15 @@ def _rows_differ(roles: Roles, key: Sequence[str], several_people: bool) -> bool
     if len(key) > 1 and all(profile.is_number(name) and not hints_at("id", name) for name in key):
         return False  # the goals of two teams
     # A handful of words that each go with one outcome is that outcome in other words, unless they are updated.
-    could_be_outcome = profile.is_text(key[0]) and not splits(roles, key, dates)
+    could_be_outcome = profile.is_text(key[0]) and not (splits(roles, key, dates) or _is_a_grid(roles, key, labels))
     fewest = 2 if hints_at("id", key[0]) else _FEWEST_QUESTIONS if could_be_outcome else 3
     return count_groups(roles, key) >= fewest and is_key(roles, [*key, *labels, *roles.of("option"), *roles.of("time")])
+
+
+def _is_a_grid(roles: Roles, key: Sequence[str], others: list[str]) -> bool:
+    """Whether the key meets every value of another column just once, as when everyone answers everything."""
+    size = roles.rows.counted.sum() / count_groups(roles, key)
+    return any(count_groups(roles, [name]) == size and not repeats(roles, [*key, name]) for name in others)
 
 
 def _without_the_coarser(roles: Roles, found: dict[Key, float], several_people: bool) -> dict[Key, float]:
@@ -233,8 +239,7 @@ def _find_question(roles: Roles) -> None:
     # A final score goes with one outcome too, but its rows differ in more than who made the forecast.
     words = _other_words(roles, key[0]) if is_single else []
     only_who = len(words) < 2 and all(profile.share_distinct(name) <= 0.5 for name in words)
-    is_grid = bool(words) and count_groups(roles, key) * count_groups(roles, words) == roles.rows.counted.sum()
-    is_firm = only_who and (found[key] < BEYOND_CHANCE or (is_grid and is_suspicious))
+    is_firm = only_who and (found[key] < BEYOND_CHANCE or (is_suspicious and _is_a_grid(roles, key, words)))
     if (several and not has_rival) or is_firm or (is_single and hints_at("id", key[0])):
         roles.assign("question", *key)
     elif is_single and (is_suspicious or _look_like_updates(roles, key[0])):

@@ -236,3 +236,9 @@ def test_a_small_full_grid_under_unfamiliar_names():
     text = csv(wer=["Ann"] * 4 + ["Bo"] * 4, frage=TITLES[:4] * 2, wert=P, y=[1, 0, 0, 1] * 2)
     table = read(text)
     assert (table.forecasters, table.questions) == (["Ann", "Bo"], TITLES[:4])
+
+
+def test_errors_that_follow_a_rare_outcome_better_than_a_poor_forecast_does():
+    ann, y = np.linspace(0.05, 0.35, 16).round(2), np.arange(16) % 8 == 2
+    text = csv(question=[f"Q{n}" for n in range(16)], Ann=ann, Bo=ann[::-1], outcome=y, x=(ann - y) ** 2)
+    assert read(text).forecasters == ["Ann", "Bo"]
