@@ -76,7 +76,7 @@ def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
 def _square(traces: list[Spec], floor: float = 0, **layout: Any) -> go.Figure:
     """Both axes to one scale, so that a calibrated curve rises at 45°. Below `floor` is room for a histogram."""
     scale = PROBABILITY_AXIS | {"range": [-0.05, 1.05], "constrain": "domain", "tickangle": 0}
-    x = style.axis("What they said", **scale, anchor="y2" if floor else "y", showgrid=True)
+    x = style.axis("What was said", **scale, anchor="y2" if floor else "y", showgrid=True)
     y = style.axis("How often it happened", **scale, domain=[floor, 1], scaleanchor="x", constraintoward="bottom")
     legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 1.01, "yanchor": "bottom", "font": {"size": 13}}
     return style.figure(traces, x, y, legend=legend, **layout)
