@@ -93,7 +93,7 @@ def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggreg
         style.axis("", range=[rows[-1] - 0.6, PILE_HEIGHT], **labels),
         height=style.HEIGHT - 20,
         barmode="overlay",
-        shapes=[style.level(0, dash="solid"), style.vertical(says, style.faded(WINNER, 0.5), "dot")],
+        shapes=[style.level(0, dash="solid")],
     )
 
 

@@ -35,7 +35,7 @@ CURVE = Choice(
 )
 BINS = Number("bins", "Bins", 10, "How many bins the forecasts are sorted into.", 2, 30, 1)
 ALL_GROUPS = "All groups"
-HEIGHT, HEIGHT_UNDER_FINDING = 460, 420
+HEIGHT, HEIGHT_UNDER_FINDING = 435, 400
 STOPS = (
     10,
     15,
