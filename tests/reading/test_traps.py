@@ -242,3 +242,10 @@ def test_errors_that_follow_a_rare_outcome_better_than_a_poor_forecast_does():
     ann, y = np.linspace(0.05, 0.35, 16).round(2), np.arange(16) % 8 == 2
     text = csv(question=[f"Q{n}" for n in range(16)], Ann=ann, Bo=ann[::-1], outcome=y, x=(ann - y) ** 2)
     assert read(text).forecasters == ["Ann", "Bo"]
+
+
+def test_a_second_outcome_in_the_same_words_is_not_taken_for_a_pick():
+    words = np.array(["verloren", "gewonnen"])
+    text = csv(question=TITLES, p=P, slip=words[[1, 0, 0, 0, 0, 0, 1, 1]], result=words[Y])
+    assert asked(text) == ("side", ("slip", ""))
+    assert mean_score(read(text, yes="gewonnen")) == BRIER
