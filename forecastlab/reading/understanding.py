@@ -249,9 +249,9 @@ def _find_pick(roles: Roles, outcome: str) -> None:
     if len(profile.distinct(pick)) == 2 and follows_a_threshold(1.0 * (labels == likeliest), chance):
         roles.left_out[pick] = f"“{probability}” rounded to a class"
         roles.settle(yes=roles.understood.yes or profile.first_value(pick, labels == likeliest))
-    elif hints_at("picked", pick) or len(profile.distinct(outcome)) > 3:
+    elif hints_at("picked", pick) or len(profile.distinct(pick)) > 2:
         roles.assign("side", pick)
-    elif not roles.corrections.yes:  # in so few words, it may as well be the outcome of something else
+    elif not roles.corrections.yes:  # in two words, it may as well be the outcome of something else
         raise roles.which("side", [pick, ""], question)
 
 
