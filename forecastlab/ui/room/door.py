@@ -38,7 +38,7 @@ def room_view(code: str) -> None:
         return
     with st.container(key="phone"):
         st.html(f"<h1>{escape(room.title)}</h1>")
-        participant.view(room.code, held.token)
+        participant.view(store(), room.code, held.token)
         if runs_it:
             TAKING_PART()
         else:

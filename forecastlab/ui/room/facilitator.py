@@ -28,7 +28,7 @@ def view(room: Room, key: str, token: str) -> None:
         screen, phone = st.columns([5, 2], gap="medium")
         with phone, st.container(key="own_phone", border=True):
             note("Your phone")
-            participant.view(room.code, token, beside_projector=True)
+            participant.view(store(), room.code, token, beside_projector=True)
         with screen:
             takeaway(f"{_advice(room)} Then press “{place.forward.label}”.")
     else:

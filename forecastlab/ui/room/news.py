@@ -1,5 +1,6 @@
 """Noticing that a room has moved on. Were 500 phones to ask for themselves, the server would do little else."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -53,14 +54,19 @@ def _watch(rooms: Rooms, code: str) -> None:
             _listeners[rooms, code] = {who: each for who, each in waiting.items() if each.since > forgotten}
             if done := not _listeners[rooms, code]:
                 del _listeners[rooms, code]
-        _wake_in_turn(behind)
+        if behind:
+            _wake_in_turn(behind)
         if done:
             return
 
 
 def _wake_in_turn(listeners: list[Listener]) -> None:
     """Each as an earlier one listens again. Hundreds of threads at once would mostly fight over the interpreter."""
-    for each in listeners:
-        with _heard:
-            each.wake()
-            _heard.wait(TURN_SECONDS)
+    gc.disable()  # a full collection stops every phone, and can wait these few seconds
+    try:
+        for each in listeners:
+            with _heard:
+                each.wake()
+                _heard.wait(TURN_SECONDS)
+    finally:
+        gc.enable()

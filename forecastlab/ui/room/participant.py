@@ -26,9 +26,8 @@ _card = st.components.v2.component(
 
 
 @st.fragment(run_every=news.RENEW_SECONDS)
-def view(code: str, token: str, beside_projector: bool = False) -> None:
+def view(rooms: Rooms, code: str, token: str, beside_projector: bool = False) -> None:
     try:
-        rooms = store()
         room = rooms.room(code)
         entry = rooms.entry(code, token, room.current)
     except NoSuchRoom:
@@ -40,7 +39,7 @@ def view(code: str, token: str, beside_projector: bool = False) -> None:
         news.listen(rooms, room, *waker)
     if entry:
         st.session_state["joined"] = code
-        _answer(room, token, entry)
+        _answer(rooms, room, token, entry)
     else:
         _join(room, token)
     if room.round.step and room.round.is_guess:
@@ -76,7 +75,7 @@ def _enter(room: Room, token: str) -> None:
         st.session_state["join_refusal"] = str(error)
 
 
-def _answer(room: Room, token: str, entry: Entry) -> None:
+def _answer(rooms: Rooms, room: Room, token: str, entry: Entry) -> None:
     """The card is there at every stage, as it may still hold answers that missed their round."""
     shown, key = room.round, f"card_{room.code}"
     data = {
@@ -88,7 +87,7 @@ def _answer(room: Room, token: str, entry: Entry) -> None:
         "answers": {str(number): round(value * _per_unit(shown), 9) for number, value in entry.answers.items()},
         "receipt": st.session_state.get("receipt"),
     }
-    _card(key=key, data=data, on_batch_change=partial(_save, room.code, token, key))
+    _card(key=key, data=data, on_batch_change=partial(_save, rooms, room.code, token, key))
 
 
 def _per_unit(which: Round) -> int:
@@ -96,13 +95,12 @@ def _per_unit(which: Round) -> int:
     return 1 if which.is_guess else 100
 
 
-def _save(code: str, token: str, card_key: str) -> None:
+def _save(rooms: Rooms, code: str, token: str, card_key: str) -> None:
     batch, by_round = st.session_state[card_key]["batch"], defaultdict[int, dict[int, float | None]](dict)
     for place, value in batch["answers"].items():
         round_number, question = map(int, place.split("."))
         by_round[round_number][question] = value
     try:
-        rooms = store()
         known = [each for each in rooms.room(code).rounds if each.number in by_round]
         late = [place for each in known for place in _late_of(rooms, code, token, each, by_round[each.number])]
     except InputError:
