@@ -150,13 +150,17 @@ def _win_shares(contest: Contest, truth: Floats, contending: Mask, rng: np.rando
     parts = parts.take(in_play[parts.question // 2])
     scores = parts.matrix(parts.score)
     wins = np.zeros(contending.sum())
-    for draws in blocks(REPLAYS, 10 * (parts.forecasters + parts.questions)):
-        yes = rng.random((truth.size, draws)) < truth[:, None]
+    # A dozen questions fall the same way in most replays, so each way is ranked once.
+    ways, times = np.unique(np.packbits(rng.random((REPLAYS, truth.size)) < truth, axis=1), axis=0, return_counts=True)
+    done = 0
+    for draws in blocks(len(ways), 10 * (parts.forecasters + parts.questions)):
+        block, done = slice(done, done + draws), done + draws
+        yes = np.unpackbits(ways[block], axis=1, count=truth.size).T.astype(bool)
         happened = np.stack([yes, ~yes], axis=1).reshape(-1, draws)
         totals = scores @ happened.astype(float)
         by_question = (parts.question_totals(parts.score)[:, None] * happened).reshape(-1, 2, draws).sum(axis=1)
         factors, floor = question_factors(answered, totals, by_question, tolerance=1e-7)
         replayed = (totals + floor * answered.sum(axis=1)[:, None])[contending] / (answered @ factors)[contending]
         first = replayed <= replayed.min(axis=0) * (1 + 1e-6)
-        wins += (first / first.sum(axis=0)).sum(axis=1)
+        wins += (first / first.sum(axis=0)) @ times[block]
     return wins / REPLAYS
