@@ -46,6 +46,13 @@ class Options:
         """How many ways each forecast's question could go."""
         return np.maximum(self.sizes, 2)
 
+    def entries_of(self, forecasts: Ints) -> Ints:
+        """The entries of each of these forecasts, end to end."""
+        if self.all_yes_or_no:
+            return forecasts
+        sizes = self.sizes[forecasts]
+        return np.repeat((np.cumsum(self.sizes) - self.sizes)[forecasts], sizes) + places_within(sizes)
+
     def actual(self, rule: Rule, p: Floats, y: Floats) -> Floats:
         if self.all_yes_or_no:
             return rule.actual(p, y)

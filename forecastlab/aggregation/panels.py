@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from forecastlab.aggregation.certainties import checked_quantile
 from forecastlab.aggregation.layout import Crowds
 from forecastlab.aggregation.methods import AGGREGATORS, checked_trim
 from forecastlab.checks import Floats, Ints
-from forecastlab.codes import places_within, sums
+from forecastlab.codes import sums
 from forecastlab.options import Options
 
 
@@ -39,10 +37,7 @@ class Panels:
     @cached_property
     def crowd(self) -> Ints:
         """For each entry of `p`, the entry of the aggregates that it goes into."""
-        if self.options.all_yes_or_no:
-            return self.panel
-        first = np.cumsum(self.options.sizes) - self.options.sizes
-        return first[self.panel][self.members_options.forecast] + places_within(self.members_options.sizes)
+        return self.options.entries_of(self.panel)
 
     @cached_property
     def crowds(self) -> Crowds:

@@ -15,7 +15,6 @@ from forecastlab.ranking.real_skill import Said
 from forecastlab.ranking.scorecard import Scorecard, WhatIf
 from forecastlab.scores import RULES, Rule, scoring_rule
 from forecastlab.table import ForecastTable
-from forecastlab.updates import rows_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ class Scored:
         counted, spans, heads = self.counted, self.counted.spans, self.counted.spans.heads
         sizes, p, y = counted.options.sizes[heads], counted.p, counted.y
         if heads.size < spans.event.size:
-            row = rows_from(np.repeat(np.cumsum(sizes) - sizes, spans.sizes), counted.options.sizes)
+            row = Options(sizes).entries_of(np.repeat(np.arange(heads.size), spans.sizes))
             share = np.repeat(spans.share, counted.options.sizes)
             p, y = sums(row, p * share) / sums(row, share), sums(row, y).clip(max=1)
         entry = np.arange(heads.size) if self.entry is None else self.entry

@@ -55,7 +55,7 @@ def correction_chart(fix: Recalibration, marked: float) -> go.Figure:
             feel, fix(feel), "Corrected", style.IDEAL, hovertemplate="Feel %{x:.0%}, say %{y:.0%}<extra></extra>"
         ),
     ]
-    across, up = 12 if marked < 0.5 else -12, -60 if marked > 0.5 or (say < marked and marked > 0.1) else 60
+    across, up = 12 if marked < 0.5 else -12, -115 if marked > 0.5 or (say < marked and marked > 0.1) else 60
     scale = style.PROBABILITY_AXIS | {"constrain": "domain"}
     return style.figure(
         traces,

@@ -141,7 +141,7 @@ def recommendation(crowd: MethodScores, rule: str) -> Finding:
     if advice.fit is None:
         why = f"Under {FOLDS} resolved questions are too few to learn a better way from."
         return Finding("Take the plain mean.", f"{why} Its {score_name(rule)} is {plain}, where {members}.")
-    alone = "did even better, with" if advice.best_member_score < advice.score - 5e-4 else "scored"
+    alone = "did better, with" if advice.best_member_score < advice.score - 5e-4 else "scored"
     best = f"Following the member with the best record {alone} {score(advice.best_member_score)}; {members}."
     if advice.method == "mean":
         why = f"On held-out questions, choosing another method did not beat its {score_name(rule)} of {plain}."

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from forecastlab.checks import Floats, Ints, Mask
-from forecastlab.codes import places_within, ratio, sums
+from forecastlab.codes import ratio, sums
 from forecastlab.fitting import logistic
 from forecastlab.options import Options
 from forecastlab.ranking.scorecard import Scorecard
@@ -54,10 +54,7 @@ class Said:
     @cached_property
     def column(self) -> Ints:
         """For each entry of `p`, its place among the options of all the events."""
-        if self.options.all_yes_or_no:
-            return self.event
-        first = np.cumsum(self.events.sizes) - self.events.sizes
-        return first[self.event][self.options.forecast] + places_within(self.options.sizes)
+        return self.events.entries_of(self.event)
 
     @cached_property
     def crowd_size(self) -> Ints:
@@ -109,7 +106,7 @@ def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> S
     # the model's own faults grow on few questions; they are set so that ranges hold the truth in simulated fields.
     common = 2 * doubt[judged].mean() + np.median(sampling[judged]) + 250 * estimate[judged].var() / answered**2
     set_aside = (edge - real) ** 2
-    better = expert * set_aside * 3500 / answered**3
+    better = expert * set_aside * 750 / answered**2
     worse = sampling + doubt + set_aside * (0.1 + 60 / answered**2) + 2 * expert * luck
     return Skill(estimate, np.sqrt(common + better), np.sqrt(common + worse))
 
