@@ -14,12 +14,14 @@ def upload(tab, path):
 def test_an_upload_scores_the_aggregators(server, visit, real_data):
     tab = visit(f"{server.url}/aggregators?view=On+a+data+set")
     upload(tab, real_data / "tidy" / "replicats_round2.csv")
-    expect(tab.page.locator(".finding")).to_contain_text("Neyman is the best standard method here: it scores 0.1189")
-    expect(tab.page.get_by_role("row").filter(has=tab.page.get_by_text("Mean", exact=True))).to_contain_text("0.1516")
+    expect(tab.page.locator(".finding")).to_contain_text("against 0.152 for the plain mean")
+    for method, brier in (("Mean", "0.1516"), ("Neyman", "0.1189")):
+        row = tab.page.get_by_role("row").filter(has=tab.page.get_by_text(method, exact=True))
+        expect(row).to_contain_text(brier)
 
     tab.click("One crowd", "tab")
     tab.click("Score the methods on your data set")
-    assert "0.1189" in tab.findings()[0]
+    assert "against 0.152 for the plain mean" in tab.findings()[0]
 
 
 def test_the_download_holds_open_questions(server, visit, tmp_path):

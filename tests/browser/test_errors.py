@@ -9,7 +9,7 @@ from forecastlab.ui.subjective import one_forecast
 def fail(*arguments):
     raise RuntimeError("a detail for the log alone")
 
-one_forecast.sweep = fail
+one_forecast.sweep_chart = fail
 cli.main()
 """
 

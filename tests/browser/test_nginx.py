@@ -65,7 +65,7 @@ def test_uploads_and_downloads_reach_the_visitors_own_process(site, visit):
         rooms.shows(tab, "45,000 forecasts by 9 forecasters")
         expect(tab.page.locator(".finding").first).to_contain_text("person 4")
         with tab.rerun(), tab.page.expect_download() as download:
-            tab.page.get_by_role("tab", name="Compare two").click()
+            tab.page.get_by_role("tab", name="People").click()
             tab.page.get_by_role("button", name="Leaderboard as CSV").click()
         assert "person 8" in download.value.path().read_text(encoding="utf-8-sig")
 

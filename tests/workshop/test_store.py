@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
+from types import ModuleType
 
 import pytest
 
@@ -149,7 +150,9 @@ def serve_fifty(path, code, first):
         all_at_once(take_part, range(first, first + 50))
 
 
-def test_200_participants_on_four_processes_lose_no_answer(rooms, store_path):
+def test_200_participants_on_four_processes_lose_no_answer(rooms, store_path, monkeypatch):
+    # AppTest leaves its script as __main__, which each new process would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     code, _ = rooms.open("Class", puzzle_pack(5), "opener")
     with ProcessPoolExecutor(4, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(serve_fifty, [store_path] * 4, [code] * 4, range(0, 200, 50)))
