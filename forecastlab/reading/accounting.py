@@ -80,7 +80,7 @@ class _Accounts:
         made = self._made()
         time = milliseconds(made, 0) if made is not None else np.broadcast_to(np.intp(0), len(entries))
         kept = self._without_ties(time, made)
-        rows = Rows(kept, self.values.probability[kept], self.values.outcome[kept])
+        rows = Rows(kept, self.values.probability.take(kept), self.values.outcome.take(kept))
         if entries.option is not None:
             rows, facts = gather(entries, rows, time, ledger, mixed=mixed_options)
             self.asked[facts.columns] = facts.set_axis(self.asked.index)
@@ -124,11 +124,12 @@ class _Accounts:
     def _of_each_question(self, source: Lookup, *, ending: bool) -> Times:
         """The latest end, or the earliest opening, that any of its rows states."""
         times = self._times(source, ending=ending)
-        sign, known = 1 if ending else -1, ~np.isnat(times) & (self.question >= 0)
+        known = ~np.isnat(times) & (self.question >= 0)
         which = slice(None) if known.all() else known
-        extreme = np.full(len(self.asked), lowest := np.iinfo(np.int64).min)
-        np.maximum.at(extreme, self.question[which], sign * times[which].view(np.int64))
-        return np.where(extreme == lowest, lowest, sign * extreme).view("M8[ms]")
+        pick, start = (np.maximum, np.iinfo(np.int64).min) if ending else (np.minimum, np.iinfo(np.int64).max)
+        extreme = np.full(len(self.asked), start)
+        pick.at(extreme, self.question[which], times[which].view(np.int64))
+        return np.where(extreme == start, NO_TIME, extreme.view("M8[ms]"))
 
     def _made(self) -> Times | None:
         """When each forecast was made. Those made too late are set aside."""
@@ -165,7 +166,7 @@ class _Accounts:
         else:
             among = np.flatnonzero(counted)[:: -1 if repeats == "first" else 1]
             among = among[sorting_order(key[among], time[among])]
-        wins = np.roll(changes(key[among], time[among]), -1)
+        wins = np.roll(changes(key.take(among), time[among]), -1)
         if wins.all():
             return among
         winner = among[wins][np.cumsum(wins) - wins]

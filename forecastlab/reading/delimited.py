@@ -5,6 +5,8 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from statistics import mode
 
@@ -78,23 +80,20 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
     """Arrow reads rows of one width at a time, so rows of other widths are read apart and put back in place."""
     numbers: dict[int, list[int]] = defaultdict(list)
     texts: dict[int, bytearray] = defaultdict(bytearray)
-
-    def put_aside(row: pa.csv.InvalidRow) -> str:
-        if row.number > limits.MAX_FORECASTS + limits.TOP_ROWS:
-            numbers[0].append(row.number)
-            return "error"
-        numbers[row.actual_columns].append(row.number - 1)
-        texts[row.actual_columns] += row.text.encode() + b"\n"
-        return "skip"
-
     # An unclosed quotation mark swallows the rest of the file, and this last row with it.
     new_line = "" if text.endswith(b"\n") else "\n"
     end = (new_line + _END + separator * (width - 1)).encode() if b'"' in text else b""
-    try:
-        usual = _rows_of_width(text + end, separator, width, put_aside)
-    finally:
-        limits.check_rows(max(numbers.pop(0, [0])))
-    count = len(usual) + sum(map(len, numbers.values()))
+    tables, count = [], 0
+    with ThreadPoolExecutor() as pool:
+        pieces = [memoryview(text + end)] if end else _halves(text)
+        for table, odd, odd_texts in pool.map(partial(_read_piece, separator=separator, width=width), pieces):
+            for other, rows in odd.items():
+                numbers[other] += [count + row for row in rows]
+                texts[other] += odd_texts[other]
+            tables.append(table)
+            count += len(table) + sum(map(len, odd.values()))
+    limits.check_rows(count)
+    usual = pa.concat_tables(tables)
     if end:
         if usual[0][-1:].to_pylist() != [_END]:
             raise InputError(f"Row {count} has a quotation mark that is never closed.")
@@ -108,13 +107,40 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
     widths = np.full(count, width)
     for other, rows in numbers.items():
         widths[rows] = other
-    parts = {width: usual} | {other: _rows_of_width(bytes(texts[other]), separator, other) for other in numbers}
+    parts = {width: usual} | {other: _rows_of_width(memoryview(texts[other]), separator, other) for other in numbers}
     table = pa.concat_tables([parts[other] for other in sorted(parts)], promote_options="default")
     order = np.argsort(np.argsort(widths, kind="stable"))
     return Grid([column.take(order).fill_null("") for column in table.columns], widths)
 
 
-def _rows_of_width(text: bytes, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:
+def _halves(text: bytes) -> list[memoryview]:
+    """Without quotes every line is a row, so a long text can be read on two cores."""
+    view, cut = memoryview(text), text.find(b"\n", max(len(text) // 2, _BLOCK), -1) + 1
+    return [view[:cut], view[cut:]] if cut else [view]
+
+
+def _read_piece(
+    text: memoryview, separator: str, width: int
+) -> tuple[pa.Table, dict[int, list[int]], dict[int, bytearray]]:
+    """The rows of the usual width, and for each other width its rows' numbers and their text."""
+    numbers: dict[int, list[int]] = defaultdict(list)
+    texts: dict[int, bytearray] = defaultdict(bytearray)
+
+    def put_aside(row: pa.csv.InvalidRow) -> str:
+        if row.number > limits.MAX_FORECASTS + limits.TOP_ROWS:
+            numbers[0].append(row.number)
+            return "error"
+        numbers[row.actual_columns].append(row.number - 1)
+        texts[row.actual_columns] += row.text.encode() + b"\n"
+        return "skip"
+
+    try:
+        return _rows_of_width(text, separator, width, put_aside), numbers, texts
+    finally:
+        limits.check_rows(max(numbers.pop(0, [0])))
+
+
+def _rows_of_width(text: memoryview, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:
     names = list(map(str, range(width)))
     reader = pa.csv.open_csv(
         pa.BufferReader(text),

@@ -99,14 +99,15 @@ def _stated(entries: Entries, source: Lookup, wanted: Mask) -> Floats:
     understood, (codes, values) = entries.roles.understood, source.coded
     spelling = spelled(values)
     is_open = cells.is_empty(values, understood.missing) | cells.is_among(spelling, vocabulary.UNRESOLVED)
-    wanted = wanted & ~is_open[codes]
+    wanted = wanted & ~is_open.take(codes) if is_open.any() else wanted
     by_label = _by_label(entries, source, Coded(codes, spelling), wanted)
     if by_label is not None:
         wanted = wanted & np.isnan(by_label)
     present = np.zeros(len(values), bool)
     present[codes if wanted.all() else codes[wanted]] = True
     meaning = _meanings(entries, source, Coded(codes, spelling), present, wanted)
-    stated = meaning[codes] if wanted.all() else np.where(wanted, meaning[codes], np.nan)
+    stated = meaning.take(codes)
+    stated[~wanted] = np.nan
     return stated if by_label is None else np.where(np.isnan(by_label), stated, by_label)
 
 
@@ -241,7 +242,7 @@ def _one_per_event(
     of_event = np.full(event.max(initial=0) + 2, np.nan)
     of_event[event if known.all() else np.where(known, event, -1)] = stated
     of_event[-1] = np.nan
-    outcome = of_event[event]
+    outcome = of_event.take(event)
     if (clashes := known & (stated != outcome) & (event >= 0)).any():
         same = np.flatnonzero(known & (event == event[clashes.argmax()]))
         earlier, later = same[0], same[stated[same] != stated[same[0]]][0]

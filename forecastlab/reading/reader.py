@@ -1,7 +1,8 @@
 """From a file to a forecast table, in one pass forward."""
 
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -66,17 +67,17 @@ class Reading:
             roles.assign("outcome", "")
         understand(roles, others, apart.question_keys(others))
 
-        _convert_side_by_side(roles)
-        entries, joins = entries_of(roles), [export.note] if export.note else []
-        if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
-            # People who picked differently forecast different things.
-            entries.option = side.column.labels[entries.position]
-        withdraws = scale.mark_the_empty(entries)
-        accounting.mark_the_nameless(entries)
-        with apart.in_the_outcomes():
-            others += [] if in_order is None else [apart.in_question_order(in_order, entries)]
-            lookups = [apart.join(entries, each, joins) for each in others]
-        outcome = outcomes.read_outcomes(entries, lookups)
+        with _converting_ahead(roles):
+            entries, joins = entries_of(roles), [export.note] if export.note else []
+            if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
+                # People who picked differently forecast different things.
+                entries.option = side.column.labels[entries.position]
+            withdraws = scale.mark_the_empty(entries)
+            accounting.mark_the_nameless(entries)
+            with apart.in_the_outcomes():
+                others += [] if in_order is None else [apart.in_question_order(in_order, entries)]
+                lookups = [apart.join(entries, each, joins) for each in others]
+            outcome = outcomes.read_outcomes(entries, lookups)
         probability = outcomes.chance_of_yes(entries, scale.read_probabilities(entries, outcome))
         values = accounting.Values(probability, outcome, withdraws)
         table = accounting.tabulate(entries, values, mixed_options=export.mixed_options)
@@ -133,15 +134,20 @@ def _open_outcomes(source: Any, corrections: Corrections) -> list[Grid]:
     return [opened[tables[0]], *grids]
 
 
-def _convert_side_by_side(roles: Roles) -> None:
-    """Arrow lets other threads run, so the long columns that are about to be needed can be worked out together."""
-    named = ("forecaster", "question", "outcome", "option", "deadline", "resolved", "opens")
-    needs = {"time": "iso_times", "probability": "is_plain_numbers"} | dict.fromkeys(named, "coded")
-    jobs = [(roles.sheet[name], need) for role, need in needs.items() for name in roles.of(role)]
+@contextmanager
+def _converting_ahead(roles: Roles) -> Iterator[None]:
+    """Arrow lets other threads run. Long columns of names and numbers are ready on entry, and times on exit."""
+
+    def start(needs: dict[str, str]) -> list[Future]:
+        jobs = [(roles.sheet[name], need) for role, need in needs.items() for name in roles.of(role)]
+        return [pool.submit(getattr, column, need) for column, need in jobs if len(column) > _LONG and column.is_text]
+
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        for column, need in jobs:
-            if len(column) > _LONG and column.is_text:
-                pool.submit(getattr, column, need)
+        named = dict.fromkeys(("outcome", "forecaster", "question", "option"), "coded")
+        first = start(named | {"probability": "is_plain_numbers"})
+        start({"time": "iso_times"} | dict.fromkeys(("deadline", "resolved", "opens"), "coded"))
+        wait(first)
+        yield
 
 
 def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> ForecastTable:

@@ -53,7 +53,8 @@ def parse_times(column: Column, order: str | None, *, ending: bool = False) -> t
     times = _parse(values.mask(empty, ""), order)
     if ending:
         times += LAST_MOMENT * (~cells.matches(values, r":|T\d|(?i:\d ?[ap]\.?m)|^\d{1,4}$|^\d{9}|^\d+\.\d+$"))
-    return times[codes], (np.isnat(times) & ~empty)[codes]
+    unread = np.isnat(times) & ~empty
+    return times.take(codes), unread.take(codes) if unread.any() else none
 
 
 def parse_moment(text: str, name: str) -> np.datetime64:

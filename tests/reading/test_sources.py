@@ -121,3 +121,15 @@ def test_any_table_is_read_or_refused_in_words(header, rows, layout, outcomes):
         assert str(error).endswith(".")
     else:
         assert table.forecasts["probability"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("short", [{7, 99_998}, range(40_000, 100_000)])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_long_file_keeps_its_short_rows_in_place(short, ending):
+    rows = [f"someone with a long name,question {row},0.7{'' if row in short else ',1'}" for row in range(100_000)]
+    table = fl.read_forecasts(ending.join(["forecaster,question,probability,outcome", *rows]).encode())
+    aside = table.set_aside
+    assert list(zip(aside["row"], aside["question"], strict=True)) == [
+        (row + 2, f"question {row}") for row in sorted(short)
+    ]
+    assert len(table.forecasts) == 100_000 - len(short)

@@ -173,7 +173,7 @@ def test_an_answer_racing_the_close_is_counted_or_refused(rooms, store_path, clo
     code, key = rooms.open("Class", puzzle_pack(200), "opener")
     for number in range(20):
         rooms.join(code, token(number), f"Seat {number}")
-    under_way = threading.Event()
+    under_way, closed = threading.Event(), threading.Event()
 
     def act(number):
         server = Rooms(store_path, clock)
@@ -181,9 +181,12 @@ def test_an_answer_racing_the_close_is_counted_or_refused(rooms, store_path, clo
             if number == 20:
                 under_way.wait()
                 rooms.set_open(code, key, 1, False)
+                closed.set()
                 rooms.reveal(code, key, 1, 1)
                 return rooms.results(code, 1).answers
             for question in range(1, 201):
+                if question == 200:
+                    closed.wait(60)  # or the answers may all win the race
                 try:
                     (server if number % 2 else rooms).answer(code, token(number), 1, {question: 0.5})
                 except Refused:
