@@ -86,6 +86,11 @@ def places_within(sizes: Ints) -> Ints:
     return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
+def rows_from(first: Ints, sizes: Ints) -> Ints:
+    """Every row of the runs that start at these rows, end to end."""
+    return np.repeat(first, sizes) + places_within(sizes) if (sizes > 1).any() else first
+
+
 def ratio(totals: Any, counts: Any) -> Floats:
     """Totals over counts, and NaN where there is nothing to count."""
     return totals / np.where(counts > 0, counts, np.nan)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from forecastlab import checks
 from forecastlab.checks import Floats, InputError, Ints, Mask
-from forecastlab.codes import places_within, sums
+from forecastlab.codes import places_within, rows_from, sums
 from forecastlab.scores import Rule, scoring_rule
 
 SUM_TOLERANCE = 0.1
@@ -50,8 +50,7 @@ class Options:
         """The entries of each of these forecasts, end to end."""
         if self.all_yes_or_no:
             return forecasts
-        sizes = self.sizes[forecasts]
-        return np.repeat((np.cumsum(self.sizes) - self.sizes)[forecasts], sizes) + places_within(sizes)
+        return rows_from((np.cumsum(self.sizes) - self.sizes)[forecasts], self.sizes[forecasts])
 
     def actual(self, rule: Rule, p: Floats, y: Floats) -> Floats:
         if self.all_yes_or_no:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab import checks
-from forecastlab.checks import InputError, Ints
+from forecastlab.checks import InputError, Ints, Mask
 from forecastlab.codes import changes, codes_of, compact, sorting_order
 from forecastlab.corrections import Corrections
 from forecastlab.updates import NEVER, Updates, milliseconds
@@ -90,6 +90,11 @@ class ForecastTable:
         )
 
     @cached_property
+    def end_is_stated(self) -> Mask:
+        """For each question, whether the record says when it closes or resolved."""
+        return self.asked[["closes", "resolved"]].notna().any(axis=1).to_numpy()
+
+    @cached_property
     def ends(self) -> Ints:
         """When each question stopped taking forecasts, in milliseconds; for one that has not, the record's date."""
         end = np.fmin(self.asked["closes"].to_numpy(), self.asked["resolved"].to_numpy())
@@ -125,7 +130,7 @@ class ForecastTable:
     @cached_property
     def has_ends(self) -> bool:
         """Whether the record says when its forecasts were made, and when any of its questions ended."""
-        return self.is_timed and bool(self.asked[["closes", "resolved"]].notna().any(axis=None))
+        return self.is_timed and bool(self.end_is_stated.any())
 
     @cached_property
     def changes_through_time(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.checks import Ints, Mask
-from forecastlab.codes import changes, codes_of, places_within
+from forecastlab.codes import changes, codes_of, places_within, rows_from
 
 NEVER = 2**60
 """A time in milliseconds after any other. Its negative comes before any other."""
@@ -64,10 +64,6 @@ class Updates:
     def rows(self, which: Mask | Ints) -> Ints:
         """Every row of the history that holds one of these updates."""
         return rows_from(self.row[which], self.options[which])
-
-
-def rows_from(first: Ints, sizes: Ints) -> Ints:
-    return np.repeat(first, sizes) + places_within(sizes) if (sizes > 1).any() else first
 
 
 def milliseconds(times: np.ndarray, unknown: int) -> Ints:

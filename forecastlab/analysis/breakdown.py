@@ -42,8 +42,8 @@ def breakdown(
             f"Scores here can be broken down by {all_quoted(ways, 20) or 'nothing'}; got {quoted(str(by))}."
         )
     scored = Scored.of(table, rule, at)
-    if forecaster is not None and forecaster not in scored.names:
-        raise InputError(f"The name must be that of a forecaster in the table; got {forecaster!r}.")
+    if forecaster is not None:
+        scored.require_name(forecaster)
     counted, names = scored.counted, table.history["forecaster"].cat.categories
     wanted = names.isin(scored.names[~scored.benchmark] if forecaster is None else [forecaster])
     weight = counted.spans.share / np.repeat(counted.spans.stood, counted.spans.sizes)
@@ -76,9 +76,7 @@ def _parts(counted: Counted, by: str) -> pd.Series:
         values = pd.Series(pd.Categorical.from_codes(codes, pd.Index(distinct.view("M8[M]").astype(str))))
         values = values.mask(values == "NaT")
     else:
-        known = (updates.made > -NEVER) & table.asked[["closes", "resolved"]].notna().any(axis=1).to_numpy()[
-            updates.question
-        ]
+        known = (updates.made > -NEVER) & table.end_is_stated[updates.question]
         days = np.where(known, (table.ends[updates.question] - updates.made) / DAY, np.nan)
         values = pd.cut(pd.Series(days), [-np.inf, *LEADS.values()], right=False, labels=list(LEADS))
     if values.dtype.kind in "iuf":

@@ -54,7 +54,7 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     rows = history.take(updates.rows(update)).assign(update=np.repeat(update, updates.options[update]))
     rows = rows if option is None else rows[rows["option"] == option]
     made, p = updates.made[rows["update"]], rows["probability"].to_numpy()
-    known_end = table.ends[code] if table.asked.iloc[code][["closes", "resolved"]].notna().any() else None
+    known_end = table.ends[code] if table.end_is_stated[code] else None
     end = made.max() + np.ptp(made) // 20 + 1 if known_end is None else max(known_end, made.max())
     stop = np.minimum(updates.ended[rows["update"]], end)
 

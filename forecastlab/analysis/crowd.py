@@ -10,11 +10,10 @@ from forecastlab.aggregation.scoring import RECOMMENDED, MethodScores, Recommend
 from forecastlab.analysis.moments import Counted, checked_moment, counted_at, forecasts_at
 from forecastlab.analysis.scoring import checked_rule
 from forecastlab.checks import Floats, Ints
-from forecastlab.codes import changes, compact, places_within, sums
+from forecastlab.codes import changes, compact, places_within, rows_from, sums
 from forecastlab.options import Options
 from forecastlab.ranking.standings import SKIPS
 from forecastlab.table import ForecastTable, require_table
-from forecastlab.updates import rows_from
 
 MOST_ENTRIES = 2_000_000
 """A crowd is combined anew whenever someone updates, until that would make about this many forecasts in all."""

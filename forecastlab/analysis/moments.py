@@ -9,11 +9,11 @@ import pandas as pd
 
 from forecastlab import checks
 from forecastlab.checks import Floats, InputError, Ints, Mask
-from forecastlab.codes import changes
+from forecastlab.codes import changes, rows_from
 from forecastlab.options import Options
 from forecastlab.ranking.spans import Clock, Spans
 from forecastlab.table import ForecastTable, require_table
-from forecastlab.updates import DAY, NEVER, Updates, milliseconds, rows_from
+from forecastlab.updates import DAY, NEVER, Updates, milliseconds
 
 MOMENTS = ("average", "latest", "first")
 UNITS = {"week": 7 * DAY, "day": DAY, "hour": DAY // 24}
@@ -83,7 +83,7 @@ def counted_at(table: ForecastTable, at: str, wanted: Mask) -> Counted:
     else:
         amount, unit = lead_time(at)
         moment = end - round(amount * UNITS[unit])
-        counts = _is_dated(table)[updates.question] & (updates.made <= moment) & (moment < updates.ended)
+        counts = table.end_is_stated[updates.question] & (updates.made <= moment) & (moment < updates.ended)
     updates = updates.take(counts)
     return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer[counts], clock))
 
@@ -113,10 +113,6 @@ def forecasts_at(table: ForecastTable, at: str | None = None, seed: int = 0) -> 
     return table.rows_at(rows_from(counted.updates.row[picked], counted.options.sizes[picked]))
 
 
-def _is_dated(table: ForecastTable) -> Mask:
-    return table.asked[["closes", "resolved"]].notna().any(axis=1).to_numpy()
-
-
 def _clock(table: ForecastTable, updates: Updates, is_peer: Mask) -> Clock:
     question, made, questions = updates.question, updates.made, len(table.asked)
     heads = np.flatnonzero(changes(question)[: question.size])
@@ -133,7 +129,7 @@ def _clock(table: ForecastTable, updates: Updates, is_peer: Mask) -> Clock:
     for whose in (is_peer, True):
         if (opens[question[heads]] >= ends[question[heads]]).any():
             opens = np.where(opens < ends, opens, earliest(whose & (made > -NEVER)))
-    dated = _is_dated(table) & (opens < ends)
+    dated = table.end_is_stated & (opens < ends)
     life = np.where(dated, ends - opens, 1)
     closes = _past_midnight(milliseconds(table.asked["closes"].to_numpy(), -NEVER))
     scheduled = np.where(dated, np.maximum(closes - opens, life), 1)

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from forecastlab.analysis.contest import Contest
 from forecastlab.analysis.scoring import Scored
-from forecastlab.checks import Floats, InputError
+from forecastlab.checks import Floats
 from forecastlab.codes import ratio
 from forecastlab.updates import NEVER
 
@@ -66,8 +66,7 @@ def every_call(contest: Contest) -> pd.DataFrame:
 
 
 def person_in(contest: Contest, calls: pd.DataFrame, name: str) -> Person:
-    if name not in contest.scored.names:
-        raise InputError(f"The name must be that of a forecaster in the table; got {name!r}.")
+    contest.scored.require_name(name)
     own = calls[calls["forecaster"] == name].sort_values(["order", "question"], ignore_index=True)
     against_others = bool(own["difference"].notna().any())
     own = own.dropna(subset="difference", ignore_index=True) if against_others else own.assign(difference=own["score"])

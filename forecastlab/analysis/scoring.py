@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecastlab.analysis.moments import Counted, benchmark_mask, checked_moment, counted_at
 from forecastlab.checks import Floats, InputError, Ints, Mask
-from forecastlab.codes import changes, compact, sorting_order, sums
+from forecastlab.codes import changes, compact, ratio, sorting_order, sums
 from forecastlab.options import Options
 from forecastlab.ranking.real_skill import Said
 from forecastlab.ranking.scorecard import Scorecard, WhatIf
@@ -55,6 +55,10 @@ class Scored:
         """The scores for ranking: held within the rule's bounds, and fair about time without a forecast."""
         fair = self.by_entry(self.counted.spans.fair(self._held(self.rule))).clip(*self.rule.bounds)
         return Scorecard(self.forecaster, self.question, fair, len(self.names), len(self.questions))
+
+    def require_name(self, name: str) -> None:
+        if name not in self.names:
+            raise InputError(f"The name must be that of a forecaster in the table; got {name!r}.")
 
     def plain(self, rule: Rule) -> Floats:
         """The score of the person's own forecasts, over the time that they stood."""
@@ -139,8 +143,7 @@ class Scored:
         if self.entry is None:
             return of_run
         known = ~np.isnan(of_run)
-        with np.errstate(invalid="ignore"):
-            return sums(self.entry, np.where(known, of_run, 0)) / np.bincount(self.entry, known)
+        return ratio(sums(self.entry, np.where(known, of_run, 0)), np.bincount(self.entry, known))
 
 
 def question_scores(table: ForecastTable, *, rule: str = "brier", at: str | None = None) -> pd.DataFrame:

@@ -83,7 +83,11 @@ def track_record(
 
 def by_activity(table: ForecastTable) -> list[str]:
     """The forecasters, those with most forecasts first."""
-    counts = forecasts_at(table)["forecaster"].value_counts(sort=False)
+    return _most_active_first(forecasts_at(table))
+
+
+def _most_active_first(forecasts: pd.DataFrame) -> list[str]:
+    counts = forecasts["forecaster"].value_counts(sort=False)
     return counts.sort_values(ascending=False, kind="stable").index.tolist()
 
 
@@ -102,7 +106,7 @@ def score_parts(table: ForecastTable, rule: str, most: int, seed: int = 0) -> pd
     rows, p, y = forecasts.groupby("forecaster").indices, *forecasts[["probability", "outcome"]].to_numpy().T
     parts = [
         (name, len(rows[name]), *calibration.decompose(p[rows[name]], y[rows[name]], rule))
-        for name in by_activity(table)[:most]
+        for name in _most_active_first(forecasts)[:most]
     ]
     frame = pd.DataFrame(parts, columns=["forecaster", "forecasts", *Decomposition._fields])
     return frame.astype(dict.fromkeys(Decomposition._fields, float))
