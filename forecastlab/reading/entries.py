@@ -34,7 +34,7 @@ class Lookup(NamedTuple):
         return self.sheet[self.name]
 
     def spread(self, by_row: np.ndarray, nothing: Any) -> np.ndarray:
-        return by_row if isinstance(self.places, slice) else np.append(by_row, nothing)[self.places]
+        return by_row if isinstance(self.places, slice) else np.append(by_row, [nothing])[self.places]
 
     @property
     def coded(self) -> Coded:
