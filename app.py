@@ -3,10 +3,10 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from forecastlab.server.first_visit import FirstVisit
+from forecastlab.server.internals import prepare_browser
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data.memory import UploadGate
-from forecastlab.ui.first_visit import FirstVisit
-from forecastlab.ui.internals import prepare_browser
 from forecastlab.ui.navigation import run_current_page
 from forecastlab.ui.start_up import start_up
 

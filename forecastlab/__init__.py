@@ -3,8 +3,9 @@
 Start with `four_answers` or `leaderboard` on a DataFrame or a file; `read_forecasts` shows and corrects how it is read.
 """
 
-from forecastlab.aggregation.certainties import replace_certainties
-from forecastlab.aggregation.methods import (
+from forecastlab.core import tournament
+from forecastlab.core.aggregation.certainties import replace_certainties
+from forecastlab.core.aggregation.methods import (
     AGGREGATORS,
     aggregate,
     geo_mean,
@@ -15,19 +16,9 @@ from forecastlab.aggregation.methods import (
     softened_mean,
     trimmed_mean,
 )
-from forecastlab.aggregation.probes import show_working, swap_yes_and_no, sweep_member
-from forecastlab.aggregation.simulation import CrowdModel, simulate_crowds
-from forecastlab.analysis.breakdown import breakdown
-from forecastlab.analysis.comparison import compare_forecasters
-from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
-from forecastlab.analysis.intake import ReadingWarning
-from forecastlab.analysis.leaderboard import leaderboard
-from forecastlab.analysis.likeness import field_like
-from forecastlab.analysis.moments import forecasts_at
-from forecastlab.analysis.scoring import question_scores
-from forecastlab.analysis.skill import luck_test, split_halves
-from forecastlab.analysis.track_records import mean_scores, track_record
-from forecastlab.calibration import (
+from forecastlab.core.aggregation.probes import show_working, swap_yes_and_no, sweep_member
+from forecastlab.core.aggregation.simulation import CrowdModel, simulate_crowds
+from forecastlab.core.calibration import (
     calibration_curve,
     calibration_test,
     calibration_tests,
@@ -37,18 +28,12 @@ from forecastlab.calibration import (
     isotonic_curve,
     recalibrate,
 )
-from forecastlab.checks import InputError
-from forecastlab.corrections import AmbiguityError, Corrections
-from forecastlab.datasets.public import public_record
-from forecastlab.datasets.simulated import simulated_record
-from forecastlab.experiments import equally_easy_questions, first_forecasts
-from forecastlab.findings.answers import four_answers
-from forecastlab.forecaster import Forecaster, gamed_scores, simulate_forecaster
-from forecastlab.options import from_decimal_odds, options_score
-from forecastlab.rain import rain_forecasts
-from forecastlab.reading.reader import read_forecasts
-from forecastlab.report import html_report
-from forecastlab.scores import (
+from forecastlab.core.checks import InputError
+from forecastlab.core.experiments import equally_easy_questions, first_forecasts
+from forecastlab.core.forecaster import Forecaster, gamed_scores, simulate_forecaster
+from forecastlab.core.options import from_decimal_odds, options_score
+from forecastlab.core.rain import rain_forecasts
+from forecastlab.core.scores import (
     brier_score,
     expected_brier,
     expected_log,
@@ -57,8 +42,24 @@ from forecastlab.scores import (
     subjective_brier,
     subjective_log,
 )
-from forecastlab.table import ForecastTable
-from forecastlab.tournament import simulate_tournament
+from forecastlab.core.tournament import simulate_tournament
+from forecastlab.export import html_report
+from forecastlab.records.analysis.breakdown import breakdown
+from forecastlab.records.analysis.comparison import compare_forecasters
+from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregators
+from forecastlab.records.analysis.intake import ReadingWarning
+from forecastlab.records.analysis.leaderboard import leaderboard
+from forecastlab.records.analysis.likeness import field_like
+from forecastlab.records.analysis.moments import forecasts_at
+from forecastlab.records.analysis.scoring import question_scores
+from forecastlab.records.analysis.skill import luck_test, split_halves
+from forecastlab.records.analysis.track_records import mean_scores, track_record
+from forecastlab.records.corrections import AmbiguityError, Corrections
+from forecastlab.records.examples.public import public_record
+from forecastlab.records.examples.simulated import simulated_record
+from forecastlab.records.findings.answers import four_answers
+from forecastlab.records.reading.reader import read_forecasts
+from forecastlab.records.table import ForecastTable
 
 __version__ = "0.1.0"
 
@@ -122,6 +123,7 @@ __all__ = [
     "subjective_log",
     "swap_yes_and_no",
     "sweep_member",
+    "tournament",
     "track_record",
     "trimmed_mean",
 ]

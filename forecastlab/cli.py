@@ -10,15 +10,15 @@ from typing import Any
 import click
 from threadpoolctl import threadpool_limits
 
-from forecastlab.analysis.contest import Terms
-from forecastlab.analysis.review import Review
-from forecastlab.checks import InputError
-from forecastlab.corrections import Corrections
-from forecastlab.dashboard_folder import DASHBOARD
-from forecastlab.ranking.standings import SKIPS
-from forecastlab.reading.reader import read_forecasts
-from forecastlab.report import terminal
-from forecastlab.scores import RULES
+from forecastlab.core.checks import InputError
+from forecastlab.core.ranking.standings import SKIPS
+from forecastlab.core.scores import RULES
+from forecastlab.export import terminal
+from forecastlab.records.analysis.contest import Terms
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.corrections import Corrections
+from forecastlab.records.reading.reader import read_forecasts
+from forecastlab.server.dashboard_folder import DASHBOARD
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -116,7 +116,7 @@ def score(
         by = by or (("group",) if "group" in review.table.history else ())
         output = terminal.as_json(review, by) if as_json else [terminal.as_text(review, by, person)]
         if html:
-            from forecastlab.report.web_page import render  # loads Plotly
+            from forecastlab.export.web_page import render  # loads Plotly
 
             html.write_text(render(review, file.name), encoding="utf-8")
     except (InputError, OSError) as error:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from forecastlab.tours import TOURS
+from forecastlab.scenes.tours import TOURS
 from forecastlab.ui.page import page
 from forecastlab.ui.quiz import view as quiz
 from forecastlab.ui.room import room_lobby, room_view

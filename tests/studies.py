@@ -6,7 +6,7 @@ from scipy.special import expit, logit
 from scipy.stats import spearmanr
 
 import forecastlab as fl
-from forecastlab.fitting import logistic
+from forecastlab.core.fitting import logistic
 from tests.conftest import SHARED
 
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from forecastlab.analysis.crowd import MOST_ENTRIES
-from forecastlab.table import ForecastTable
-from forecastlab.ui.budget import BUDGET
-from forecastlab.ui.cache import Results, slow
+from forecastlab.records.analysis.crowd import MOST_ENTRIES
+from forecastlab.records.table import ForecastTable
+from forecastlab.server.budget import BUDGET
+from forecastlab.server.cache import Results, slow
 from forecastlab.ui.settings import Choice, Several
 
 Result = TypeVar("Result")

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import streamlit as st
 
-from forecastlab.ui.budget import BUDGET
+from forecastlab.server.budget import BUDGET
+from forecastlab.server.heap import tidy
+from forecastlab.server.internals import SECONDS_TO_FETCH, download_bytes, drop_old_downloads
+from forecastlab.server.turns import quick_turn, slow_turn
 from forecastlab.ui.dataset import ON_SCREEN, slow_bytes
-from forecastlab.ui.heap import tidy
-from forecastlab.ui.internals import SECONDS_TO_FETCH, download_bytes, drop_old_downloads
-from forecastlab.ui.turns import quick_turn, slow_turn
 
 Content = TypeVar("Content", str, bytes)
 

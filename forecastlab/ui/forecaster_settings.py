@@ -1,6 +1,6 @@
 """The controls of the simulated forecaster, which several pages share."""
 
-from forecastlab.experiments import LONGEST_RECORD
+from forecastlab.core.experiments import LONGEST_RECORD
 from forecastlab.ui.settings import RULE, Choice, Number, Values
 
 CONFIDENCE = Number(

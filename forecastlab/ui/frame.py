@@ -8,9 +8,9 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.charts.style import words_on
-from forecastlab.findings import Finding
-from forecastlab.findings.glossary import Term, find_terms
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.glossary import Term, find_terms
+from forecastlab.scenes.style import words_on
 from forecastlab.ui.sections import SIDE, chart
 from forecastlab.ui.settings import Values, assign, in_force
 from forecastlab.ui.text import finding_html

@@ -3,9 +3,10 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.tours.previews import previews
-from forecastlab.ui.cache import cached
-from forecastlab.ui.navigation import PAGES, link
+from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.tours.previews import previews
+from forecastlab.server.cache import cached
+from forecastlab.ui.navigation import link
 from forecastlab.ui.quiz import TITLE as QUIZ
 from forecastlab.ui.sections import chart
 

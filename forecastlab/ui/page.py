@@ -7,10 +7,10 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
+from forecastlab.scenes.pages import PAGES
 from forecastlab.ui import url
 from forecastlab.ui.dataset import ON_SCREEN
-from forecastlab.ui.navigation import PAGES
 from forecastlab.ui.text import literal, note, problem
 from forecastlab.ui.your_forecasts.downloads import report_button
 from forecastlab.workshop.address import is_this_computer

@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecastlab.charts.style import CONFIG
-from forecastlab.checks import InputError
-from forecastlab.reading.export import to_csv
+from forecastlab.core.checks import InputError
+from forecastlab.records.reading.export import to_csv
+from forecastlab.scenes.style import CONFIG
 from forecastlab.ui import url
 from forecastlab.ui.download import download
 from forecastlab.ui.settings import Choice, Values, assign, fold

@@ -9,9 +9,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 import streamlit as st
 
-from forecastlab.scores import RULES, YES_OR_NO_RULES
+from forecastlab.core.scores import RULES, YES_OR_NO_RULES
+from forecastlab.core.wording import listed, shortened
 from forecastlab.ui import url
-from forecastlab.wording import listed, shortened
 
 Value = TypeVar("Value")
 Amount = TypeVar("Amount", int, float)

@@ -11,10 +11,10 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from forecastlab import ui
+from forecastlab.server.first_visit import compress_ahead
+from forecastlab.server.internals import settle_options
 from forecastlab.ui import home
 from forecastlab.ui.calibration import curve
-from forecastlab.ui.first_visit import compress_ahead
-from forecastlab.ui.internals import settle_options
 from forecastlab.ui.tournament import winners
 
 OPEN_FILES = 10_240

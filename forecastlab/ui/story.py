@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from forecastlab.scenes.pages import PAGES
 from forecastlab.ui.frame import words_explained
-from forecastlab.ui.navigation import PAGES, link
+from forecastlab.ui.navigation import link
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import open_tab, open_view
 from forecastlab.ui.tour import step_number, tour, tour_button

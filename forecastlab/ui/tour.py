@@ -4,13 +4,13 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from forecastlab.findings import Finding
-from forecastlab.tours import TOURS
-from forecastlab.tours.step import Step
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.tours import TOURS
+from forecastlab.scenes.tours.step import Step
+from forecastlab.server.cache import cached, slow
 from forecastlab.ui import url
-from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.frame import say, takeaway
-from forecastlab.ui.navigation import PAGES
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import chart
 from forecastlab.ui.settings import Number

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from forecastlab.ui.internals import went_back_or_forward
+from forecastlab.server.internals import went_back_or_forward
 
 Parameters = Mapping[str, list[str]]
 """An empty list stands for a parameter that is absent."""

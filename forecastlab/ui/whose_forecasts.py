@@ -7,14 +7,15 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.track_records import TrackRecord, by_activity, track_record
-from forecastlab.experiments import first_forecasts
-from forecastlab.findings.score_meaning import habits
-from forecastlab.findings.subject import Subject
-from forecastlab.findings.terms import what_is_drawn
-from forecastlab.findings.track_record import who_is_off_the_chart
-from forecastlab.forecaster import Forecaster
-from forecastlab.table import ForecastTable
+from forecastlab.core.experiments import first_forecasts
+from forecastlab.core.forecaster import Forecaster
+from forecastlab.records.analysis.track_records import TrackRecord, by_activity, track_record
+from forecastlab.records.findings.subject import Subject
+from forecastlab.records.findings.terms import what_is_drawn
+from forecastlab.records.findings.track_record import who_is_off_the_chart
+from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.subjective.words import habits
+from forecastlab.server.turns import quick_turn
 from forecastlab.ui import url
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.dataset import Dataset
@@ -24,7 +25,6 @@ from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Values, forget, given
 from forecastlab.ui.text import note
-from forecastlab.ui.turns import quick_turn
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import unicodedata
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
 
 ALPHABET = "23456789BCDFGHJKMNPQRSTVWXYZ"
 """Nothing that is easily misread, and no vowels to spell words with."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
 from forecastlab.workshop.schema import SCHEMA_VERSION, upgrade
 
 PATIENCE_SECONDS = 15

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from forecastlab import checks
-from forecastlab.checks import InputError
+from forecastlab.core import checks
+from forecastlab.core.checks import InputError
 from forecastlab.workshop.puzzles import KINDS
 from forecastlab.workshop.quiz import quiz_round
 from forecastlab.workshop.views import OWN, PUZZLES, QUIZ

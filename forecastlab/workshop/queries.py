@@ -7,8 +7,8 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from forecastlab import checks
-from forecastlab.checks import InputError
+from forecastlab.core import checks
+from forecastlab.core.checks import InputError
 from forecastlab.workshop.credentials import as_typed, digest
 from forecastlab.workshop.packs import MAX_QUESTIONS, Pack, Question
 from forecastlab.workshop.rehearsal import simulated_round

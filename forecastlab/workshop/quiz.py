@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, cycle, islice
 from typing import NamedTuple, TypeVar
 
-from forecastlab.wording import sentence_case
+from forecastlab.core.wording import sentence_case
 from forecastlab.workshop.topics import TOPICS, Topic
 
 Item = TypeVar("Item")

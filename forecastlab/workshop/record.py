@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from forecastlab import checks
-from forecastlab.checks import InputError
-from forecastlab.table import ForecastTable
+from forecastlab.core import checks
+from forecastlab.core.checks import InputError
+from forecastlab.records.table import ForecastTable
 
 STORAGE_ITEM = "forecastlab.record"
 RECORD_VERSION = 1

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from forecastlab.checks import Floats
-from forecastlab.forecaster import as_typed, distorted
+from forecastlab.core.checks import Floats
+from forecastlab.core.forecaster import as_typed, distorted
 from forecastlab.workshop.packs import Question
 
 NOISE = (0.3, 1.1)

@@ -16,13 +16,13 @@ from sqlite3 import Connection
 import numpy as np
 import pandas as pd
 
-from forecastlab import checks
-from forecastlab.analysis.reveal import Results
+from forecastlab.core import checks
 from forecastlab.workshop import credentials, queries
 from forecastlab.workshop.credentials import SIMULATED, digest
 from forecastlab.workshop.database import Database, StoreError
 from forecastlab.workshop.packs import Pack
 from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, Refused
+from forecastlab.workshop.reveal import Results
 from forecastlab.workshop.views import MOST_STEPS, OWN, PUZZLES, TRUTH_SHOWN, Asked, Attendee, Entry, Guesses, Room
 
 MAX_TITLE_LENGTH = 60

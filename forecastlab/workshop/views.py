@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from forecastlab.checks import Floats
+from forecastlab.core.checks import Floats
 
 PUZZLES, OWN, QUIZ = "puzzles", "own", "quiz"
 MOST_STEPS = 4

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab.aggregation.formulas import neyman_factor
-from forecastlab.aggregation.simulation import extremizing_by_sharing
+from forecastlab.core.aggregation.formulas import neyman_factor
+from forecastlab.core.aggregation.simulation import extremizing_by_sharing
 from forecastlab.ui.aggregators import simulated, what_if
 from tests.benchmarks.timing import duration, faster, peak_megabytes
 

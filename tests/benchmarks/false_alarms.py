@@ -4,8 +4,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import forecastlab as fl
-from forecastlab.analysis.review import Review
-from forecastlab.findings.answers import was_it_luck
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings.answers import was_it_luck
 from tests.fields import equals, with_options, with_updates
 
 TRIALS = 1000

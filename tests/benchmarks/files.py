@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tests.fields import with_options, with_updates
-from tests.reading.samples import archive
+from tests.records.reading.samples import archive
 
 SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

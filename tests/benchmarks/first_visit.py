@@ -5,7 +5,7 @@ import statistics
 import threading
 import time
 
-from forecastlab.ui.navigation import PAGES
+from forecastlab.scenes.pages import PAGES
 from tests.benchmarks.load import BASELINES
 from tests.benchmarks.timing import report
 from tests.browser.harness import Server, Tab, chromium

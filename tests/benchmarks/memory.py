@@ -23,8 +23,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from forecastlab.datasets.public import PUBLIC
-from forecastlab.ui.budget import Budget
+from forecastlab.records.examples.public import PUBLIC
+from forecastlab.server.budget import Budget
 from forecastlab.ui.navigation import DATA_VIEWS
 from forecastlab.ui.your_forecasts.tabs import VIEWS
 from tests.benchmarks.files import FORMATS, SHAPES, csv, dense, long_frame, parquet, xlsx

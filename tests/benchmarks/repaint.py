@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from forecastlab.ui.navigation import PAGES
+from forecastlab.scenes.pages import PAGES
 from tests.benchmarks.load import BASELINES
 from tests.benchmarks.load import PAGES as OPENING_VIEWS
 from tests.benchmarks.timing import report

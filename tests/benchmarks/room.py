@@ -9,10 +9,10 @@ from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from forecastlab.analysis.reveal import work_out
 from forecastlab.ui.room.activities import usual_pack
 from forecastlab.workshop.packs import MAX_QUESTIONS, puzzle_pack
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
+from forecastlab.workshop.reveal import work_out
 from forecastlab.workshop.rooms import Rooms
 from tests.benchmarks.timing import duration, report
 from tests.benchmarks.visitors import Visitor, percentile_95, together

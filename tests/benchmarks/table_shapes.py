@@ -20,8 +20,8 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 import forecastlab as fl
-from forecastlab.analysis.review import Review
-from forecastlab.report import terminal
+from forecastlab.export import terminal
+from forecastlab.records.analysis.review import Review
 from tests.benchmarks.timing import report
 from tests.fields import with_options, with_updates
 

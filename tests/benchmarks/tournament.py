@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 import forecastlab as fl
-from forecastlab import tournament
-from forecastlab.tournament import Field
-from forecastlab.tournament.winners import simulate_prizes
+from forecastlab.core import tournament
+from forecastlab.core.tournament import Field
+from forecastlab.core.tournament.winners import simulate_prizes
 from forecastlab.ui.tournament import duels, exaggerating, limits, planner, rules, winners
 from tests.benchmarks.timing import duration, peak_megabytes, report, seconds
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import brotli
 import pytest
 
-from forecastlab.ui.internals import CHART_SCRIPT, SCRIPTS_AND_STYLES
+from forecastlab.server.internals import CHART_SCRIPT, SCRIPTS_AND_STYLES
 from tests.browser.harness import Server, Tab, fetch, with_open_files
 
 

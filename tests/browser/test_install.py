@@ -15,8 +15,8 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from forecastlab.ui.internals import CHART_SCRIPT
-from forecastlab.ui.navigation import PAGES
+from forecastlab.scenes.pages import PAGES
+from forecastlab.server.internals import CHART_SCRIPT
 from tests.browser import rooms
 from tests.browser.harness import PHONE, Server, fetch
 

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from forecastlab.ui.internals import CHART_SCRIPT
-from forecastlab.ui.navigation import PAGES
+from forecastlab.scenes.pages import PAGES
+from forecastlab.server.internals import CHART_SCRIPT
 from tests.browser import rooms
 from tests.browser.harness import PHONE, Server, fetch, free_port, require, wait_until_served, with_open_files
 from tests.browser.test_sharing import shared

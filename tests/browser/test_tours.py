@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from forecastlab.tours import TOURS
-from forecastlab.ui.navigation import PAGES
+from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.tours import TOURS
 from tests.browser.harness import PHONE
 
 PROJECTOR = {"width": 1280, "height": 720}

@@ -14,7 +14,7 @@ from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded outside a script run, as under a server)
-from forecastlab.tours import TOURS
+from forecastlab.scenes.tours import TOURS
 from forecastlab.ui.navigation import script
 
 st.set_option("client.showErrorDetails", "full")

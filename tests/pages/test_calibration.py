@@ -1,6 +1,6 @@
 import forecastlab as fl
-from forecastlab.datasets.simulated import SIMULATED
-from forecastlab.table import ForecastTable
+from forecastlab.records.examples.simulated import SIMULATED
+from forecastlab.records.table import ForecastTable
 from forecastlab.ui.dataset import OFFERED, Dataset
 from tests.pages.harness import checked, figures, open_page, words
 

@@ -11,14 +11,14 @@ from streamlit.testing.v1 import AppTest
 
 import forecastlab as fl
 from forecastlab.cli import main
-from forecastlab.table import ForecastTable
-from forecastlab.ui.budget import BUDGET
+from forecastlab.records.table import ForecastTable
+from forecastlab.server.budget import BUDGET
 from forecastlab.ui.data import memory
 from forecastlab.ui.data.choice import EXAMPLES, UPLOAD
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
-from tests.datasets.offline import no_network  # noqa: F401
 from tests.pages.harness import checked, words
-from tests.reading.samples import EXPECTED, LONG, scored
+from tests.records.examples.offline import no_network  # noqa: F401
+from tests.records.reading.samples import EXPECTED, LONG, scored
 
 
 def script():

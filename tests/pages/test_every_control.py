@@ -13,11 +13,12 @@ from importlib import import_module
 import pytest
 
 from forecastlab import ui
-from forecastlab.datasets.simulated import SIMULATED
-from forecastlab.reading.export import to_csv
-from forecastlab.table import ForecastTable
+from forecastlab.records.examples.simulated import SIMULATED
+from forecastlab.records.reading.export import to_csv
+from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.pages import PAGES
 from forecastlab.ui.dataset import OFFERED, Dataset
-from forecastlab.ui.navigation import DATA_VIEWS, PAGES
+from forecastlab.ui.navigation import DATA_VIEWS
 from forecastlab.ui.settings import Setting
 from forecastlab.ui.your_forecasts import tabs
 from tests.pages.harness import checked, figures, findings, open_page, stories, story_views, words

@@ -8,11 +8,11 @@ import re
 import plotly.graph_objects as go
 import pytest
 
-from forecastlab.charts.style import words_on
-from forecastlab.datasets.simulated import SIMULATED
-from forecastlab.findings.glossary import find_terms
-from forecastlab.reading.export import to_csv
-from forecastlab.table import ForecastTable
+from forecastlab.records.examples.simulated import SIMULATED
+from forecastlab.records.reading.export import to_csv
+from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.glossary import find_terms
+from forecastlab.scenes.style import words_on
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.navigation import DATA_VIEWS, data_query
 from tests.pages.harness import figures, findings, open_page, press, stories, story_views, words

@@ -5,8 +5,8 @@ import json
 import pytest
 import streamlit as st
 
-from forecastlab.tours import TOURS
-from forecastlab.tours.in_class import positions
+from forecastlab.scenes.tours import TOURS
+from forecastlab.scenes.tours.in_class import positions
 from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.room.activities import usual_pack
 from forecastlab.ui.room.live import store

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import plotly.graph_objects as go
 import pytest
 
-from forecastlab.tours import TOURS
+from forecastlab.scenes.tours import TOURS
 from forecastlab.ui.tour import step_of
 from tests.pages.harness import checked, figures, findings, open_page, press, words
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import forecastlab as fl
-from forecastlab.datasets.simulated import SIMULATED
+from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.ui.dataset import OFFERED, Dataset
 from forecastlab.ui.navigation import DATA_VIEWS
 from tests.fields import AWKWARD_NAMES, awkward, simulated, table_of

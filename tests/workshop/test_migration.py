@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from forecastlab.analysis.reveal import work_out
 from forecastlab.workshop import database, schema
 from forecastlab.workshop.packs import quiz_pack
+from forecastlab.workshop.reveal import work_out
 from forecastlab.workshop.rooms import Rooms
 from tests.workshop.test_store import on_disk, run_sql, token
 

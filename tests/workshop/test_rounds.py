@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from forecastlab import InputError
-from forecastlab.analysis.sureness import tally
 from forecastlab.ui.room import news
 from forecastlab.ui.room.activities import title
 from forecastlab.workshop.packs import Pack, Question, own_questions, puzzle_pack, quiz_pack
@@ -16,6 +15,7 @@ from forecastlab.workshop.plans import PLANS, REHEARSAL
 from forecastlab.workshop.queries import Refused
 from forecastlab.workshop.rehearsal import simulated_round
 from forecastlab.workshop.rooms import Rooms
+from forecastlab.workshop.sureness import tally
 
 RED = "token-of-the-red-team"
 GUESS = Pack("a lesson", [Question("Rank?", 116, None, "Luck.", {"scale": {"low": 1, "high": 300, "step": 1}})], 1)

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from forecastlab.aggregation.certainties import AGGUTILS_QUANTILE
-from forecastlab.aggregation.methods import MOST_TRIM, TRIM
-from forecastlab.aggregation.probes import EXAMPLE_CROWDS
-from forecastlab.analysis.crowd import most_answered, question_crowd
-from forecastlab.checks import Floats, InputError
-from forecastlab.findings.terms import what_counts
-from forecastlab.reading.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
-from forecastlab.table import ForecastTable
+from forecastlab.core.aggregation.certainties import AGGUTILS_QUANTILE
+from forecastlab.core.aggregation.methods import MOST_TRIM, TRIM
+from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
+from forecastlab.core.checks import Floats, InputError
+from forecastlab.core.wording import sentence_case, short
+from forecastlab.records.analysis.crowd import most_answered, question_crowd
+from forecastlab.records.findings.terms import what_counts
+from forecastlab.records.reading.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
+from forecastlab.records.table import ForecastTable
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.frame import things_to_try
 from forecastlab.ui.navigation import DATA_VIEWS
@@ -21,7 +22,6 @@ from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import more_settings, open_view, stage
 from forecastlab.ui.settings import Choice, Number, Text, Values, assign, presets
 from forecastlab.ui.text import problem
-from forecastlab.wording import sentence_case, short
 
 MOST_QUESTIONS_LISTED = 1000
 REAL_RECORD = "replications"

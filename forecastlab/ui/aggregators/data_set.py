@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from forecastlab.aggregation.scoring import FACTORS, TRIMS, MethodScores
-from forecastlab.analysis.crowd import crowd_forecasts, score_aggregators
-from forecastlab.charts.aggregator_scores import difference_chart
-from forecastlab.checks import InputError
-from forecastlab.findings.aggregates import recommendation, remarks_on_scores, scores_in_words
-from forecastlab.findings.terms import what_counts
-from forecastlab.fitting import FOLDS
-from forecastlab.scores import RULES
-from forecastlab.table import ForecastTable
+from forecastlab.core.aggregation.scoring import FACTORS, TRIMS, MethodScores
+from forecastlab.core.checks import InputError
+from forecastlab.core.fitting import FOLDS
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import counted, listed
+from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregators
+from forecastlab.records.findings.aggregates import recommendation, remarks_on_scores, scores_in_words
+from forecastlab.records.findings.terms import what_counts
+from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.aggregators.score_charts import difference_chart
 from forecastlab.ui.aggregators.controls import REAL_RECORD, SHARE_TRIMMED, certainty_controls
 from forecastlab.ui.aggregators.words import GLOSSARY, show_table
 from forecastlab.ui.data import chose_data, data_control
@@ -22,7 +23,6 @@ from forecastlab.ui.real_examples import offer_real_forecasters
 from forecastlab.ui.sections import details, download_csv, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED
 from forecastlab.ui.text import note, problem
-from forecastlab.wording import counted, listed
 
 TITLE = "On a data set"
 

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.aggregation.methods import aggregate, neyman_factor
-from forecastlab.aggregation.probes import compare_certainty_rules, show_working
-from forecastlab.charts.aggregation import crowd_chart, factor_chart
-from forecastlab.findings.aggregates import (
+from forecastlab.core.aggregation.methods import aggregate, neyman_factor
+from forecastlab.core.aggregation.probes import compare_certainty_rules, show_working
+from forecastlab.records.findings.aggregates import (
     LABELS,
     chance,
     how_methods_differ,
     what_certainty_does,
 )
+from forecastlab.scenes.aggregators.crowd_charts import crowd_chart, factor_chart
 from forecastlab.ui.aggregators.controls import Crowd, crowd_view, example
 from forecastlab.ui.aggregators.words import GLOSSARY, labelled, show_table
 from forecastlab.ui.frame import Scene, caption, draw, say, set_up, show, words_here

@@ -5,24 +5,30 @@ from dataclasses import astuple, replace
 import pandas as pd
 import streamlit as st
 
-from forecastlab.aggregation.simulation import MEMBERS, QUESTIONS, CrowdModel, extremizing_by_sharing, simulate_crowds
-from forecastlab.charts.aggregator_scores import difference_chart, sharing_chart, size_chart
-from forecastlab.findings import Finding
-from forecastlab.findings.aggregates import (
+from forecastlab.core.aggregation.simulation import (
+    MEMBERS,
+    QUESTIONS,
+    CrowdModel,
+    extremizing_by_sharing,
+    simulate_crowds,
+)
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import score
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.aggregates import (
     LABELS,
     PLACES,
     best_method,
     where_extremizing_helps,
     whether_extremizing_helps,
 )
-from forecastlab.scores import RULES
+from forecastlab.scenes.aggregators.score_charts import difference_chart, sharing_chart, size_chart
+from forecastlab.server.cache import cached, slow
 from forecastlab.ui.aggregators.controls import SHARE_TRIMMED
 from forecastlab.ui.aggregators.words import GLOSSARY
-from forecastlab.ui.cache import cached, slow
 from forecastlab.ui.frame import Scene, caption, draw, set_up, show, things_to_try, words_here
 from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Number, Values, presets
-from forecastlab.wording import score
 
 SMALLER_CROWDS = (1, 2, 3, 5, 10, 20, 50, 100)
 

@@ -6,22 +6,22 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from forecastlab.aggregation.probes import member_at, swap_yes_and_no, sweep_member
-from forecastlab.charts.aggregation import moving_member_chart, swap_chart, sweep_chart
-from forecastlab.checks import InputError
-from forecastlab.findings.aggregates import (
+from forecastlab.core.aggregation.probes import member_at, swap_yes_and_no, sweep_member
+from forecastlab.core.checks import InputError
+from forecastlab.core.wording import percent
+from forecastlab.records.findings.aggregates import (
     chance,
     one_members_pull,
     points_moved,
     whether_sides_add_up,
 )
+from forecastlab.scenes.aggregators.crowd_charts import moving_member_chart, swap_chart, sweep_chart
 from forecastlab.ui.aggregators.controls import Crowd, crowd_view, example
 from forecastlab.ui.aggregators.words import labelled, show_table
 from forecastlab.ui.frame import Scene, caption, draw, set_up, show, words_here
 from forecastlab.ui.player import play
 from forecastlab.ui.sections import details
 from forecastlab.ui.settings import Choice, Number
-from forecastlab.wording import percent
 
 MOST_SWEPT = 50_000
 MEMBER = Choice("member", "Member to move", 0.0, None, {0.0: "Lowest", 0.5: "Middle", 1.0: "Highest"})

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.aggregation import scoring
-from forecastlab.aggregation.methods import AGGREGATORS
+from forecastlab.core.aggregation import scoring
+from forecastlab.core.aggregation.methods import AGGREGATORS
 
 GLOSSARY = "\n".join(f"- **{method.label}.** {method.summary}" for method in AGGREGATORS.values())
 

@@ -6,14 +6,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecastlab.analysis.assessment import Assessment, Drawing, assess, rows_behind
-from forecastlab.analysis.track_records import TrackRecord
-from forecastlab.charts.calibration import calibration_chart
-from forecastlab.charts.style import SERIES
-from forecastlab.findings import Finding, curves
-from forecastlab.findings.terms import what_is_drawn
-from forecastlab.findings.track_record import calibration_verdict
-from forecastlab.ui.cache import cached
+from forecastlab.core.wording import counted, listed
+from forecastlab.records.analysis.assessment import Assessment, Drawing, assess, rows_behind
+from forecastlab.records.analysis.track_records import TrackRecord
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.terms import what_is_drawn
+from forecastlab.records.findings.track_record import calibration_verdict
+from forecastlab.scenes.calibration import words as curves
+from forecastlab.scenes.calibration.charts import calibration_chart
+from forecastlab.scenes.style import SERIES
+from forecastlab.server.cache import cached
 from forecastlab.ui.calibration.picker import picking
 from forecastlab.ui.data import data_control
 from forecastlab.ui.dataset import Dataset
@@ -23,7 +25,6 @@ from forecastlab.ui.player import play
 from forecastlab.ui.sections import details, more_settings, stage, table
 from forecastlab.ui.settings import SEED, Choice, Number, Values
 from forecastlab.ui.whose_forecasts import SIMULATED, Chosen, Simulated, choose_several, simulated_controls, wants_data
-from forecastlab.wording import counted, listed
 
 CURVE = Choice(
     "curve",

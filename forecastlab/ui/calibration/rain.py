@@ -5,11 +5,11 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from forecastlab.calibration import calibration_curve, decompose
-from forecastlab.charts.calibration import small_calibration_chart
-from forecastlab.findings.curves import calibrated_yet_unequal
-from forecastlab.rain import BASE_RATE, rain_forecasts
-from forecastlab.ui.cache import cached
+from forecastlab.core.calibration import calibration_curve, decompose
+from forecastlab.core.rain import BASE_RATE, rain_forecasts
+from forecastlab.scenes.calibration.charts import small_calibration_chart
+from forecastlab.scenes.calibration.words import calibrated_yet_unequal
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import caption, draw, say, set_up, things_to_try
 from forecastlab.ui.sections import details, more_settings, stage
 from forecastlab.ui.settings import RULE, SEED, Number

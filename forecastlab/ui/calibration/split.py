@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.assessment import Split
-from forecastlab.analysis.track_records import score_parts
-from forecastlab.charts.calibration import parts_chart, split_chart
-from forecastlab.findings import curves
-from forecastlab.findings.terms import what_is_drawn
-from forecastlab.scores import RULES
+from forecastlab.core.scores import RULES
+from forecastlab.records.analysis.assessment import Split
+from forecastlab.records.analysis.track_records import score_parts
+from forecastlab.records.findings.terms import what_is_drawn
+from forecastlab.scenes.calibration import words as curves
+from forecastlab.scenes.calibration.charts import parts_chart, split_chart
 from forecastlab.ui.forecaster_settings import CONFIDENCE
 from forecastlab.ui.frame import Scene, caption, draw, set_up, show
 from forecastlab.ui.sections import details

@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from forecastlab.checks import InputError
-from forecastlab.corrections import (
+from forecastlab.core.checks import InputError
+from forecastlab.core.wording import counted, shortened
+from forecastlab.records.corrections import (
     ABOUT,
     COLUMN_ROLES,
     LAYOUTS,
@@ -19,7 +20,6 @@ from forecastlab.corrections import (
 )
 from forecastlab.ui.data.upload import Upload, amend, answer
 from forecastlab.ui.text import literal, note, problem
-from forecastlab.wording import counted, shortened
 
 MOST_BUTTONS = 12
 _WORDS = {

@@ -6,15 +6,15 @@ from functools import partial
 import cachetools
 import streamlit as st
 
-from forecastlab.datasets.public import PUBLIC, public_record
-from forecastlab.datasets.simulated import SIMULATED
+from forecastlab.core.wording import shortened
+from forecastlab.records.examples.public import PUBLIC, public_record
+from forecastlab.records.examples.simulated import SIMULATED
+from forecastlab.server.cache import remembering, slow
+from forecastlab.server.internals import went_back_or_forward
 from forecastlab.ui import url
-from forecastlab.ui.cache import remembering, slow
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, QUIZ_TITLE
 from forecastlab.ui.dataset import OFFERED, Dataset
-from forecastlab.ui.internals import went_back_or_forward
 from forecastlab.ui.settings import Choice
-from forecastlab.wording import shortened
 
 UPLOAD = "upload"
 """The choice of the visitor's own file, and the state key of that file."""

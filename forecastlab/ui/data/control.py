@@ -6,11 +6,11 @@ from contextlib import nullcontext
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecastlab.checks import InputError
-from forecastlab.findings.ranking import accounts
-from forecastlab.reading.export import TEMPLATE
+from forecastlab.core.checks import InputError
+from forecastlab.records.findings.ranking import accounts
+from forecastlab.records.reading.export import TEMPLATE
+from forecastlab.server.budget import BUDGET
 from forecastlab.ui.assets import asset
-from forecastlab.ui.budget import BUDGET
 from forecastlab.ui.data import choice, review, terms
 from forecastlab.ui.data.choice import DATA, GONE, UPLOAD
 from forecastlab.ui.data.memory import NoRoomError

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from forecastlab.analysis.course import options_of
-from forecastlab.corrections import pairs
-from forecastlab.reading.preview import open_questions
-from forecastlab.table import ForecastTable
+from forecastlab.core.wording import shortened
+from forecastlab.records.analysis.course import options_of
+from forecastlab.records.corrections import pairs
+from forecastlab.records.reading.preview import open_questions
+from forecastlab.records.table import ForecastTable
 from forecastlab.ui.data.upload import File, Upload, amend, answer, file_input
 from forecastlab.ui.text import literal, note
-from forecastlab.wording import shortened
 
 MOST_MARKS = 100
 

@@ -10,13 +10,13 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from forecastlab.checks import InputError
-from forecastlab.reading.machine import MEGABYTE
-from forecastlab.table import ForecastTable
-from forecastlab.ui.budget import BUDGET
+from forecastlab.core.checks import InputError
+from forecastlab.records.reading.machine import MEGABYTE
+from forecastlab.records.table import ForecastTable
+from forecastlab.server.budget import BUDGET
+from forecastlab.server.internals import close_abandoned_visits, limit_uploads, unclaimed_upload_bytes
+from forecastlab.server.turns import LONGEST_WAIT_SECONDS
 from forecastlab.ui.data.choice import UPLOAD
-from forecastlab.ui.internals import close_abandoned_visits, limit_uploads, unclaimed_upload_bytes
-from forecastlab.ui.turns import LONGEST_WAIT_SECONDS
 
 SMALL_BYTES = MEGABYTE
 SHARE_FOR_LARGE = 0.85

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import streamlit as st
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
+from forecastlab.core.wording import counted
 from forecastlab.ui.assets import asset
 from forecastlab.ui.dataset import Dataset
-from forecastlab.wording import counted
 from forecastlab.workshop.record import STORAGE_ITEM, read_record
 
 QUIZ_RECORD = "quiz_record"

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from forecastlab.checks import InputError
-from forecastlab.reading import recipe
-from forecastlab.reading.accounting import UNRESOLVED
-from forecastlab.table import ForecastTable
+from forecastlab.core.checks import InputError
+from forecastlab.records.reading import recipe
+from forecastlab.records.reading.accounting import UNRESOLVED
+from forecastlab.records.table import ForecastTable
 from forecastlab.ui import sections
 from forecastlab.ui.data import answers, marks
 from forecastlab.ui.data.sheet import sheet_with_roles

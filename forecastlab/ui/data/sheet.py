@@ -4,11 +4,11 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.corrections import ABOUT, COLUMN_ROLES
-from forecastlab.reading.preview import ColumnPreview, Preview
+from forecastlab.core.wording import shortened
+from forecastlab.records.corrections import ABOUT, COLUMN_ROLES
+from forecastlab.records.reading.preview import ColumnPreview, Preview
 from forecastlab.ui.data.upload import Upload, amend
 from forecastlab.ui.text import literal
-from forecastlab.wording import shortened
 
 AT_A_TIME = 20
 ROLES = {role: ABOUT[role]["label"] for role in ("ignore", *COLUMN_ROLES)}

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forecastlab.analysis.course import course_of, most_updated, options_of
-from forecastlab.analysis.track_records import by_activity
-from forecastlab.report import exhibits
-from forecastlab.scores import RULES
+from forecastlab.core.scores import RULES
+from forecastlab.records.analysis.course import course_of, most_updated, options_of
+from forecastlab.records.analysis.track_records import by_activity
+from forecastlab.scenes.your_forecasts import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart
 from forecastlab.ui.settings import RULE, Choice, Number

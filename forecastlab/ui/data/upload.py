@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from forecastlab.checks import InputError
-from forecastlab.corrections import Corrections, revised
-from forecastlab.reading import limits
-from forecastlab.reading.preview import Preview
-from forecastlab.reading.reader import Reading
-from forecastlab.reading.recipe import as_python
-from forecastlab.ui.budget import BUDGET
-from forecastlab.ui.cache import slow, weigh
+from forecastlab.core.checks import InputError
+from forecastlab.records.corrections import Corrections, revised
+from forecastlab.records.reading import limits
+from forecastlab.records.reading.preview import Preview
+from forecastlab.records.reading.reader import Reading
+from forecastlab.records.reading.recipe import as_python
+from forecastlab.server.budget import BUDGET
+from forecastlab.server.cache import slow, weigh
+from forecastlab.server.internals import drop_old_downloads, release_upload
 from forecastlab.ui.data.choice import DATA, UPLOAD, choose
 from forecastlab.ui.data.memory import NoRoomError, check_names, reserve
 from forecastlab.ui.dataset import ON_SCREEN, Dataset, slow_bytes
-from forecastlab.ui.internals import drop_old_downloads, release_upload
 
 REFUSAL = "upload_refusal"
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import streamlit as st
 
-from forecastlab.charts.frames import differences
+from forecastlab.scenes.frames import differences
+from forecastlab.server.cache import slow
 from forecastlab.ui.assets import asset
-from forecastlab.ui.cache import slow
 from forecastlab.ui.frame import Scene, show
 from forecastlab.ui.settings import Number, assign
 

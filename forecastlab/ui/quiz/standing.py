@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from forecastlab.analysis.sureness import answers_to_tell, sureness_curve, tally
-from forecastlab.calibration.verdict import calibration_test
-from forecastlab.charts.quiz import sureness_chart
-from forecastlab.findings import quiz as findings
+from forecastlab.core.calibration.verdict import calibration_test
+from forecastlab.scenes.workshop import quiz_words as findings
+from forecastlab.scenes.workshop.quiz_chart import sureness_chart
 from forecastlab.ui.frame import say
 from forecastlab.ui.sections import chart
 from forecastlab.ui.text import note
+from forecastlab.workshop.sureness import answers_to_tell, sureness_curve, tally
 
 
 def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:

@@ -7,11 +7,10 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.sureness import tally
-from forecastlab.checks import InputError
-from forecastlab.findings import quiz as findings
+from forecastlab.core.checks import InputError
+from forecastlab.scenes.workshop import quiz_words as findings
+from forecastlab.server.cache import cached
 from forecastlab.ui.assets import asset
-from forecastlab.ui.cache import cached
 from forecastlab.ui.data.choice import choose
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, keep_record
 from forecastlab.ui.frame import say, takeaway
@@ -24,6 +23,7 @@ from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note, problem
 from forecastlab.workshop.quiz import ROUND_SIZE, quiz_round
 from forecastlab.workshop.record import LAST_SEED, RECORD_VERSION, STORAGE_ITEM, Record, read_record
+from forecastlab.workshop.sureness import tally
 
 GAME, REQUEST = "quiz_game", "quiz_request"
 CHALLENGE = Number("round", "Round", -1, None, 0, LAST_SEED, 1)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from forecastlab.tours import TOURS, in_class
+from forecastlab.scenes.tours import TOURS, in_class
 from forecastlab.ui.room.live import store
 from forecastlab.ui.text import note
 from forecastlab.ui.tour import step_of

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
 from forecastlab.ui.room.live import store
 from forecastlab.ui.text import finding
 from forecastlab.workshop.credentials import SIMULATED

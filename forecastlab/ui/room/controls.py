@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from forecastlab.tours.in_class import positions
+from forecastlab.scenes.tours.in_class import positions
 from forecastlab.ui.room import activities, results
 from forecastlab.ui.room.live import act, attempt, store
 from forecastlab.ui.room.lobby import leave

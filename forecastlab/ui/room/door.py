@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
 from forecastlab.ui import navigation
 from forecastlab.ui.assets import asset
 from forecastlab.ui.room import facilitator, participant

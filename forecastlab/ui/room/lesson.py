@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
-from forecastlab.findings import Finding
-from forecastlab.findings import guesses as findings
-from forecastlab.tours import in_class
-from forecastlab.tours.step import Step
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.tours import in_class
+from forecastlab.scenes.tours.step import Step
+from forecastlab.scenes.workshop import guess_words as findings
 from forecastlab.ui.frame import say, takeaway
 from forecastlab.ui.room.attendance import attendance
 from forecastlab.ui.room.invitation import invitation

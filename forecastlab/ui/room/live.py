@@ -8,10 +8,10 @@ from typing import Any, TypeVar, cast
 import cachetools
 import streamlit as st
 
-from forecastlab.analysis.reveal import Reveal, work_out
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
 from forecastlab.ui.text import literal, problem
 from forecastlab.workshop.database import default_path
+from forecastlab.workshop.reveal import Reveal, work_out
 from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import Asked, Guesses, Room, Round
 

@@ -5,11 +5,11 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.analysis.reveal import Reveal
-from forecastlab.calibration.curves import calibration_curve
-from forecastlab.calibration.verdict import calibration_test
-from forecastlab.charts.calibration import calibration_chart
-from forecastlab.findings.track_record import MEANINGS
+from forecastlab.core.calibration.curves import calibration_curve
+from forecastlab.core.calibration.verdict import calibration_test
+from forecastlab.core.wording import counted, percent
+from forecastlab.records.findings.track_record import MEANINGS
+from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.ui import url
 from forecastlab.ui.quiz.standing import standing
 from forecastlab.ui.room import results
@@ -17,7 +17,7 @@ from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import VIEW, chart
 from forecastlab.ui.settings import Choice
 from forecastlab.ui.text import finding, finding_html, note
-from forecastlab.wording import counted, percent
+from forecastlab.workshop.reveal import Reveal
 from forecastlab.workshop.views import QUIZ, Entry, Room
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from forecastlab.checks import InputError
+from forecastlab.core.checks import InputError
+from forecastlab.server.internals import fragment_waker
 from forecastlab.ui.assets import asset
-from forecastlab.ui.internals import fragment_waker
 from forecastlab.ui.room import lesson, news, own_results
 from forecastlab.ui.room.live import questions, store
 from forecastlab.ui.text import finding, note, problem

@@ -8,14 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from forecastlab.aggregation.methods import AGGREGATORS
-from forecastlab.analysis.reveal import REPLAYS, Reveal
-from forecastlab.analysis.sureness import change, sureness_curve, tally
-from forecastlab.charts import quiz as quiz_charts
-from forecastlab.charts import room as charts
-from forecastlab.findings import Finding
-from forecastlab.findings import quiz as quiz_findings
-from forecastlab.findings import room as findings
+from forecastlab.core.aggregation.methods import AGGREGATORS
+from forecastlab.core.wording import counted, percent, score
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.workshop import quiz_chart as quiz_charts
+from forecastlab.scenes.workshop import quiz_words as quiz_findings
+from forecastlab.scenes.workshop import room_charts as charts
+from forecastlab.scenes.workshop import room_words as findings
 from forecastlab.ui.aggregators.words import GLOSSARY
 from forecastlab.ui.dataset import Dataset, offer_dataset
 from forecastlab.ui.plain_table import plain_table
@@ -24,7 +23,8 @@ from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note
-from forecastlab.wording import counted, percent, score
+from forecastlab.workshop.reveal import REPLAYS, Reveal
+from forecastlab.workshop.sureness import change, sureness_curve, tally
 from forecastlab.workshop.views import PUZZLES, QUIZ, Entry, Room, Round
 
 SHOWN = 8

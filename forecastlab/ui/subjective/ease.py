@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from forecastlab.charts.experiments import sliding_histogram
-from forecastlab.experiments import EASE_QUESTIONS, EASE_RUNS, equally_easy_questions
-from forecastlab.findings import score_meaning
-from forecastlab.findings.score_meaning import habits
-from forecastlab.forecaster import Forecaster
-from forecastlab.scores import RULES
-from forecastlab.ui.cache import cached
+from forecastlab.core.experiments import EASE_QUESTIONS, EASE_RUNS, equally_easy_questions
+from forecastlab.core.forecaster import Forecaster
+from forecastlab.core.scores import RULES
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.experiment_charts import sliding_histogram
+from forecastlab.scenes.subjective.words import habits
+from forecastlab.server.cache import cached
 from forecastlab.ui.forecaster_settings import CONFIDENCE, NOISE, TIMID
 from forecastlab.ui.frame import Scene, caption, set_up, things_to_try
 from forecastlab.ui.player import play

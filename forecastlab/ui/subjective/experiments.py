@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.charts.experiments import gap_lines, level_panels, score_rows, widest_scale
-from forecastlab.experiments import EXPERIMENTS, SAMPLE, Level
-from forecastlab.findings import score_meaning
-from forecastlab.scores import RULES
-from forecastlab.ui.cache import cached, slow
+from forecastlab.core.experiments import EXPERIMENTS, SAMPLE, Level
+from forecastlab.core.scores import RULES
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.experiment_charts import gap_lines, level_panels, score_rows, widest_scale
+from forecastlab.server.cache import cached, slow
 from forecastlab.ui.forecaster_settings import DIFFICULTY
 from forecastlab.ui.frame import Scene, caption, draw, set_up, show, things_to_try
 from forecastlab.ui.sections import details, more_settings, stage

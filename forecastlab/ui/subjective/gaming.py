@@ -1,11 +1,11 @@
 """The gap is not a score to aim at: saying 50% closes it."""
 
-from forecastlab.charts.scores import gaming_chart
-from forecastlab.experiments import gaming_path
-from forecastlab.findings import score_meaning
-from forecastlab.findings.score_meaning import habits
-from forecastlab.forecaster import Forecaster, gamed_scores
-from forecastlab.scores import RULES
+from forecastlab.core.experiments import gaming_path
+from forecastlab.core.forecaster import Forecaster, gamed_scores
+from forecastlab.core.scores import RULES
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.score_charts import gaming_chart
+from forecastlab.scenes.subjective.words import habits
 from forecastlab.ui.forecaster_settings import CONFIDENCE, NOISE, TIMID
 from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
 from forecastlab.ui.sections import details, more_settings, stage

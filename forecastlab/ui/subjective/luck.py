@@ -1,10 +1,10 @@
 """The actual score, against the spread of scores that the forecaster's own probabilities predict."""
 
-from forecastlab.analysis.assessment import REPLAYS, Luck
-from forecastlab.charts.scores import luck_chart
-from forecastlab.findings import score_meaning
-from forecastlab.intervals import SIGNIFICANCE
-from forecastlab.scores import RULES
+from forecastlab.core.intervals import SIGNIFICANCE
+from forecastlab.core.scores import RULES
+from forecastlab.records.analysis.assessment import REPLAYS, Luck
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.score_charts import luck_chart
 from forecastlab.ui.forecaster_settings import FORECASTS
 from forecastlab.ui.frame import Scene, caption, set_up, show
 from forecastlab.ui.sections import details

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from forecastlab.charts.experiments import score_histograms
-from forecastlab.experiments import score_spreads
-from forecastlab.findings import score_meaning
-from forecastlab.findings.score_meaning import habits
-from forecastlab.forecaster import Forecaster, MeanScores
-from forecastlab.scores import RULES
-from forecastlab.ui.cache import cached
+from forecastlab.core.experiments import score_spreads
+from forecastlab.core.forecaster import Forecaster, MeanScores
+from forecastlab.core.scores import RULES
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.experiment_charts import score_histograms
+from forecastlab.scenes.subjective.words import habits
+from forecastlab.server.cache import cached
 from forecastlab.ui.forecaster_settings import CONFIDENCE, DIFFICULTY, NOISE, SLOPPY, TIMID
 from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
 from forecastlab.ui.sections import details, more_settings, stage

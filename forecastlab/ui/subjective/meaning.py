@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.charts.scores import FAVOURITE, ease_chart
-from forecastlab.checks import InputError
-from forecastlab.findings import score_meaning
-from forecastlab.findings.terms import score_name
-from forecastlab.scores import RULES, implied_probability
+from forecastlab.core.checks import InputError
+from forecastlab.core.scores import RULES, implied_probability
+from forecastlab.records.findings.terms import score_name
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.score_charts import FAVOURITE, ease_chart
 from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.settings import RULE, Number, Values

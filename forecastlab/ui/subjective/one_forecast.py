@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.charts.sweep import FORECASTS, sweep_chart
-from forecastlab.findings import score_meaning
-from forecastlab.findings.terms import score_name
-from forecastlab.scores import RULES
+from forecastlab.core.scores import RULES
+from forecastlab.records.findings.terms import score_name
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.sweep_chart import FORECASTS, sweep_chart
 from forecastlab.ui.frame import Scene, caption, set_up, things_to_try
 from forecastlab.ui.player import play
 from forecastlab.ui.sections import details, stage

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from forecastlab.analysis.assessment import Luck
-from forecastlab.analysis.track_records import mean_scores
-from forecastlab.charts.scores import score_map
-from forecastlab.findings import score_meaning
-from forecastlab.findings.terms import what_counts
-from forecastlab.scores import RULES
+from forecastlab.core.scores import RULES
+from forecastlab.records.analysis.assessment import Luck
+from forecastlab.records.analysis.track_records import mean_scores
+from forecastlab.records.findings.terms import what_counts
+from forecastlab.scenes.subjective import words as score_meaning
+from forecastlab.scenes.subjective.score_charts import score_map
 from forecastlab.ui.data.choice import DATA, example
 from forecastlab.ui.forecaster_settings import TIMID
 from forecastlab.ui.frame import Scene, caption, set_up, show

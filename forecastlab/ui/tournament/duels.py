@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.charts.tournament.paradox import head_to_head_chart
-from forecastlab.findings import paradox
-from forecastlab.tournament.contests import HeadToHead, head_to_head
-from forecastlab.tournament.field import Field
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.contests import HeadToHead, head_to_head
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.wording import counted
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import head_to_head_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, set_up, show
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.settings import Values
@@ -22,7 +23,6 @@ from forecastlab.ui.tournament.settings import (
     code_for,
     field_controls,
 )
-from forecastlab.wording import counted
 
 METHOD = f"""{MODEL}
 This is the paper's figure 2. A tie counts as half a win. Where half the contestants are too high and half too low,

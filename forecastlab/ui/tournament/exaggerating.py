@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament.ways_out import exaggeration_charts
-from forecastlab.findings import paradox
-from forecastlab.tournament.field import Field
-from forecastlab.tournament.ways_out import exaggeration
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.tournament.ways_out import exaggeration
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.ways_out_charts import exaggeration_charts
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, draw, set_up, show
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.tournament.limits import load, progress_bar

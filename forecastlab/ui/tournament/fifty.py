@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament.paradox import all_fifty_chart
-from forecastlab.findings import paradox
-from forecastlab.tournament.exact import all_fifty, all_fifty_winning_score
-from forecastlab.tournament.field import PAPER, Field
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.exact import all_fifty, all_fifty_winning_score
+from forecastlab.core.tournament.field import PAPER, Field
+from forecastlab.core.wording import counted
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import all_fifty_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.settings import Number
@@ -14,7 +15,6 @@ from forecastlab.ui.tournament.settings import (
     MORE_QUESTIONS,
     QUESTIONS,
 )
-from forecastlab.wording import counted
 
 GUESS = Number(
     "guess",

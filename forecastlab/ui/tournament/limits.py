@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from forecastlab.checks import InputError
-from forecastlab.tournament.field import Field
-from forecastlab.tournament.tally import Progress, unwatched
-from forecastlab.ui.cache import slow
+from forecastlab.core.checks import InputError
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.tournament.tally import Progress, unwatched
+from forecastlab.server.cache import slow
 
 Result = TypeVar("Result")
 

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament.paradox import luck_chart
-from forecastlab.findings import paradox
-from forecastlab.tournament.exact import perfect_luck
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.exact import perfect_luck
+from forecastlab.core.wording import counted
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import luck_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, set_up, show, things_to_try
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.tournament.settings import MODEL, MORE_QUESTIONS, QUESTIONS
-from forecastlab.wording import counted
 
 METHOD = f"""{MODEL}
 This is the paper's figure 1, calculated exactly rather than simulated. The mean is $\\sum t(1-t)$ and the variance

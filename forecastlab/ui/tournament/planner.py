@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from forecastlab.charts.tournament.ways_out import plan_chart
-from forecastlab.findings import Finding, paradox
-from forecastlab.tournament.field import Field
-from forecastlab.tournament.planner import Plan, plan_questions
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.tournament.planner import Plan, plan_questions
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.ways_out_charts import plan_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, say, set_up, show
 from forecastlab.ui.sections import details, open_view, stage
 from forecastlab.ui.settings import Number

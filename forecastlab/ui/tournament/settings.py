@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from forecastlab.tournament.field import ERROR_MODELS, PAPER, Field
+from forecastlab.core.tournament.field import ERROR_MODELS, PAPER, Field
+from forecastlab.core.wording import counted
 from forecastlab.ui.frame import things_to_try
 from forecastlab.ui.sections import more_settings
 from forecastlab.ui.settings import SEED, Choice, Number, Setting, Values
-from forecastlab.wording import counted
 
 BEST_ERROR = Number(
     "best_error",

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from forecastlab.charts.tournament.paradox import score_split_chart, standings_chart
-from forecastlab.findings import paradox
-from forecastlab.tournament.contests import OneTournament, question_by_question
-from forecastlab.tournament.field import Field
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.contests import OneTournament, question_by_question
+from forecastlab.core.tournament.field import Field
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import score_split_chart, standings_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, draw, set_up
 from forecastlab.ui.player import play
 from forecastlab.ui.sections import details, stage

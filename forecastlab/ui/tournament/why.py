@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from forecastlab.charts.tournament.paradox import prospects_chart
-from forecastlab.findings import paradox
-from forecastlab.tournament.exact import prospects
-from forecastlab.ui.cache import cached
+from forecastlab.core.tournament.exact import prospects
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import prospects_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, set_up, show
 from forecastlab.ui.sections import details, stage
 from forecastlab.ui.settings import SEED

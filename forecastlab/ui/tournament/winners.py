@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from forecastlab.charts.tournament.paradox import rank_chart
-from forecastlab.checks import Ints
-from forecastlab.findings import paradox
-from forecastlab.tournament.field import Field
-from forecastlab.tournament.winners import TOURNAMENTS_SHOWN as TOURNAMENTS
-from forecastlab.tournament.winners import RankSummary, simulate_prizes
-from forecastlab.ui.cache import cached
+from forecastlab.core.checks import Ints
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN as TOURNAMENTS
+from forecastlab.core.tournament.winners import RankSummary, simulate_prizes
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import rank_chart
+from forecastlab.server.cache import cached
 from forecastlab.ui.frame import Scene, caption, set_up, show
 from forecastlab.ui.player import play
 from forecastlab.ui.sections import details, stage

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forecastlab.analysis.likeness import field_like
-from forecastlab.charts.tournament.paradox import rank_chart
-from forecastlab.checks import InputError
-from forecastlab.findings import paradox
-from forecastlab.tournament.field import Field
+from forecastlab.core.checks import InputError
+from forecastlab.core.tournament.field import Field
+from forecastlab.records.analysis.likeness import field_like
+from forecastlab.scenes.tournament import words as paradox
+from forecastlab.scenes.tournament.paradox_charts import rank_chart
 from forecastlab.ui.data import data_control
 from forecastlab.ui.frame import Scene, caption, say, set_up, show, things_to_try
 from forecastlab.ui.sections import details, more_settings, open_view, stage

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
-from forecastlab.analysis.review import Review
-from forecastlab.findings import Finding
-from forecastlab.findings.answers import questions_for
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.answers import questions_for
 from forecastlab.ui.dataset import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")

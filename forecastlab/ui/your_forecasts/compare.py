@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from forecastlab.analysis.review import Review
-from forecastlab.charts import ranking
-from forecastlab.report import exhibits
+from forecastlab.core.wording import short
+from forecastlab.records.analysis.review import Review
+from forecastlab.scenes.your_forecasts import exhibits
+from forecastlab.scenes.your_forecasts import ranking_charts as ranking
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code, pick_name
-from forecastlab.wording import short
 
 METHOD = """
 The gap is the mean difference in score on the questions that both answered (on all, where a skip counts as the

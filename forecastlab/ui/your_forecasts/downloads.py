@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forecastlab.report.web_page import render
+from forecastlab.export.web_page import render
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.download import download
 from forecastlab.ui.sections import download_csv

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.review import Review
-from forecastlab.findings import ranking
-from forecastlab.report import exhibits
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import ranking
+from forecastlab.scenes.your_forecasts import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import MOST_ROWS_SHOWN, chart, details
 from forecastlab.ui.settings import Toggle

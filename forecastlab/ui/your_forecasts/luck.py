@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.review import Review
-from forecastlab.analysis.skill import LuckTest
-from forecastlab.findings.answers import was_it_luck
-from forecastlab.ranking.luck import FEWEST_TO_CORRELATE
-from forecastlab.report import exhibits
+from forecastlab.core.ranking.luck import FEWEST_TO_CORRELATE
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.analysis.skill import LuckTest
+from forecastlab.records.findings.answers import was_it_luck
+from forecastlab.scenes.your_forecasts import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note

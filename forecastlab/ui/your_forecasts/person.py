@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.breakdown import ways_to_break_down
-from forecastlab.analysis.review import Review
-from forecastlab.findings import person as said
-from forecastlab.findings.ranking import leaderboard_notes
-from forecastlab.findings.track_record import what_to_say
-from forecastlab.report import exhibits
+from forecastlab.records.analysis.breakdown import ways_to_break_down
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import person as said
+from forecastlab.records.findings.ranking import leaderboard_notes
+from forecastlab.records.findings.track_record import what_to_say
+from forecastlab.scenes.your_forecasts import exhibits
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, literal, note

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from forecastlab.analysis.contest import Terms
-from forecastlab.analysis.review import Review
+from forecastlab.records.analysis.contest import Terms
+from forecastlab.records.analysis.review import Review
 from forecastlab.ui.data.terms import rule_control
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.settings import SEED, Choice, Number

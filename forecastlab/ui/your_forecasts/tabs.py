@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from forecastlab.analysis.review import Review
+from forecastlab.records.analysis.review import Review
 from forecastlab.ui.data.terms import through_time
 from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.story import View

@@ -1,0 +1,92 @@
+"""Tail probabilities of Σ weight × (outcome − forecast) for calibrated forecasters, many forecasters at a time.
+
+The normal approximation cries wolf on few or extreme forecasts, and simulation cannot reach the tiny p-values
+that testing thousands of people needs. The saddlepoint method does both: it tilts the forecasts until the sum
+observed is their mean, and measures how far it had to go.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtr
+
+from forecastlab.core.checks import Floats, Ints
+from forecastlab.core.codes import sums
+
+STEEPEST_TILT = 50.0
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """Pools of equal forecasts, sorted by forecaster."""
+
+    p: Floats
+    size: Ints
+    forecaster: Ints
+    """Of each pool, counted from 0."""
+
+    def total(self, values: np.ndarray) -> Floats:
+        return sums(self.forecaster, values)
+
+    def most(self, values: Floats) -> Floats:
+        """Each forecaster's largest value, or 0 if that is larger."""
+        largest = np.zeros(self.forecaster[-1] + 1)
+        np.maximum.at(largest, self.forecaster, values)
+        return largest
+
+    def to_pools(self, by_forecaster: Floats) -> Floats:
+        return by_forecaster[self.forecaster]
+
+    def spread(self, weight: Floats) -> Floats:
+        """The sum's standard deviation, kept above 0."""
+        return np.sqrt(self.total(self.size * self.p * (1 - self.p) * weight**2)) + 1e-9
+
+    def sum_tail(self, weight: Floats, observed: Floats) -> Floats:
+        """The chance of a sum this far from 0 on its side, by Barndorff-Nielsen's r*."""
+        step = self.most(np.abs(weight)) + 1e-12
+        # The sum moves in jumps, so half of the largest is given back, as in any continuity correction.
+        distance = np.maximum(np.abs(observed) / step - 0.5, 0)
+        root, wald = self._saddlepoint(weight * self.to_pools(np.sign(observed) / step), distance)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            corrected = np.where(root > 0.3, root + np.log(wald / root) / root, root)
+        # Past what calibrated forecasts could ever reach the correction breaks down, while Chernoff's bound holds.
+        return np.fmin(ndtr(-corrected), np.exp(-(root**2) / 2))
+
+    def swing_tail(self, swing: Floats) -> Floats:
+        """A bound on the chance that the running sum rises or falls this far: that of a Brownian motion's range."""
+        root, _ = self._saddlepoint(self.to_pools(np.sign(swing)), np.abs(swing))
+        return 8 * ndtr(-root)
+
+    def _saddlepoint(self, weight: Floats, distance: Floats) -> tuple[Floats, Floats]:
+        """The distance in standard deviations, by the likelihood ratio and by Wald. Weights lie within ±1."""
+        held = replace(self, p=self.p.clip(1e-9, 1 - 1e-9))
+        target = distance + self.total(self.size * weight * held.p)
+        out_of_reach = target > self.total(self.size * np.maximum(weight, 0)) - 1e-9
+        low, high = np.where(out_of_reach, STEEPEST_TILT, 0), np.full_like(distance, STEEPEST_TILT)
+        guess = np.maximum(np.minimum(distance / self.spread(weight) ** 2, 2), low)
+        tilt, variance, log_scale = held._solved(weight, target, guess, low, high)
+        return np.sqrt(2 * np.maximum(tilt * target - log_scale, 0)), tilt * np.sqrt(variance)
+
+    def _solved(
+        self, weight: Floats, target: Floats, tilt: Floats, low: Floats, high: Floats, steps: int = 40
+    ) -> Floats:
+        """The tilt that makes the target the sum's mean; with it, the sum's variance and cumulant generating function.
+
+        Newton's method, falling back on bisection. Each step goes on with only the forecasters not yet settled.
+        """
+        yes = self.p * np.exp(self.to_pools(tilt) * weight)
+        scale = 1 - self.p + yes
+        tilted = yes / scale
+        pull = self.size * weight * tilted
+        short, variance = target - self.total(pull), self.total(pull * weight * (1 - tilted)) + 1e-300
+        solution = np.array([tilt, variance, self.total(self.size * np.log(scale))])
+        unsettled = (short**2 >= 1e-6 * variance) & (low <= STEEPEST_TILT - 1)
+        if steps and unsettled.any():
+            who, pools = np.flatnonzero(unsettled), np.flatnonzero(unsettled[self.forecaster])
+            tilt, short = tilt[who], short[who]
+            low, high = np.where(short > 0, tilt, low[who]), np.where(short > 0, high[who], tilt)
+            newton = tilt + short / np.maximum(variance[who], 1e-12)
+            tilt = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
+            rest = Forecasts(self.p[pools], self.size[pools], (np.cumsum(unsettled) - 1)[self.forecaster[pools]])
+            solution[:, who] = rest._solved(weight[pools], target[who], tilt, low, high, steps - 1)
+        return solution

@@ -1,0 +1,181 @@
+"""A verdict on calibration, in words."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from forecastlab.core import checks
+from forecastlab.core.calibration.pooling import Ordered, Pools, independent, run_sizes, run_starts, sort_keys
+from forecastlab.core.calibration.tails import Forecasts
+from forecastlab.core.checks import Floats, Ints
+from forecastlab.core.codes import label_codes, sorting_order, whole_runs
+from forecastlab.core.intervals import SIGNIFICANCE
+from forecastlab.core.printing import brief
+
+NO_EVIDENCE = "no evidence of miscalibration"
+VERDICTS = ("otherwise miscalibrated", "overconfident", "underconfident", "leans yes", "leans no", NO_EVIDENCE)
+CELLS = 10_000
+BLOCK = 16_000
+"""About how many pools are tested at a time: few enough to stay in the processor's cache."""
+ENOUGH_FORECASTS = 100
+"""With fewer, even a marked fault such as confidence 1.4 is missed more often than not."""
+
+
+@brief("verdict", "p_value", "forecasts", "too_few")
+class CalibrationTest(NamedTuple):
+    p_value: float
+    verdict: str
+    """"overconfident", "underconfident", "leans yes", "leans no", "otherwise miscalibrated" or `NO_EVIDENCE`."""
+    forecasts: int
+    """How many were tested: one a question, when forecasters are pooled."""
+
+    @property
+    def too_few(self) -> bool:
+        """Whether finding nothing says little."""
+        return self.verdict == NO_EVIDENCE and self.forecasts < ENOUGH_FORECASTS
+
+
+def calibration_test(
+    p: ArrayLike, y: ArrayLike, seed: int = 0, *, question: ArrayLike | None = None
+) -> CalibrationTest:
+    """Whether a record shows miscalibration, and of what kind.
+
+    Parameters
+    ----------
+    p : array_like
+        A flat list of forecasts, from 0 to 1.
+    y : array_like
+        The outcome of each: 1 or True for yes, 0 or False for no.
+    seed : int, default 0
+        Picks the forecast of each `question`; at least 0.
+    question : array_like, optional
+        A label for each forecast. Give it when pooling forecasters or options, as forecasts of one question share an
+        outcome: one forecast of each is then tested.
+
+    Returns
+    -------
+    CalibrationTest
+        `p_value`; `verdict`, which below 0.05 is "overconfident", "underconfident", "leans yes", "leans no" or
+        "otherwise miscalibrated", and else "no evidence of miscalibration"; how many `forecasts` were tested; and
+        `too_few`, true when nothing was found in under 100.
+
+    Notes
+    -----
+    Our own pairing of two tests, with a Bonferroni allowance: Spiegelhalter's sum Σ(y − p)(1 − 2p), which finds errors
+    of confidence, and the range of the running sum of y − p in order of p, which finds a lean. Both tails are by the
+    saddlepoint method. Neighbouring forecasts are merged into at most 10,000 cells.
+
+    References
+    ----------
+    Spiegelhalter, D. J. (1986). Probabilistic prediction in patient management and clinical trials. Statistics in
+    Medicine 5(5), 421–433. doi:10.1002/sim.4780050506
+
+    Barndorff-Nielsen, O. E. (1986). Inference on full or partial parameters based on the standardized signed log
+    likelihood ratio. Biometrika 73(2), 307–322. doi:10.1093/biomet/73.2.307
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> fl.calibration_test([0.9] * 50, [1] * 35 + [0] * 15)
+    CalibrationTest
+      verdict    'overconfident'
+      p_value    0.0003187
+      forecasts  50
+      too_few    False
+    """
+    return verdict_on(Ordered.of(*independent(*checks.track_record(p, y, question), question, seed)).pools(CELLS))
+
+
+def verdict_on(pools: Pools) -> CalibrationTest:
+    (p_value,), (fault,) = _faults(Forecasts(pools.forecast, pools.size, np.zeros_like(pools.size)), pools.yeses)
+    verdict = VERDICTS[fault] if p_value < SIGNIFICANCE else NO_EVIDENCE
+    return CalibrationTest(float(p_value), verdict, int(pools.size.sum()))
+
+
+def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.DataFrame:
+    """`calibration_test` for each of many forecasters, allowing for their number.
+
+    Parameters
+    ----------
+    p : array_like
+        A flat list of forecasts, from 0 to 1.
+    y : array_like
+        The outcome of each: 1 or True for yes, 0 or False for no.
+    forecaster : array_like
+        Who made each forecast.
+
+    Returns
+    -------
+    DataFrame
+        A row a `forecaster`, in order of name: their number of `forecasts`, `p_value`, `adjusted_p_value`, and the
+        `verdict` by the adjusted one.
+
+    Notes
+    -----
+    Holm's adjustment multiplies the k-th smallest of n p-values by n − k + 1, and keeps them in order. So the chance
+    that anyone at all is wrongly named is at most 5%.
+
+    References
+    ----------
+    Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics 6(2),
+    65–70.
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> y = [1] * 35 + [0] * 15
+    >>> tests = fl.calibration_tests([0.9] * 50 + [0.7] * 50, y + y, ["Ann"] * 50 + ["Bob"] * 50)
+    >>> tests.set_index("forecaster")["verdict"].to_dict()
+    {'Ann': 'overconfident', 'Bob': 'no evidence of miscalibration'}
+    """
+    p, y = checks.track_record(p, y, forecaster)
+    codes, names = label_codes(forecaster, "forecaster", p)
+    order, counts = sorting_order(codes, sort_keys(p, y)), np.bincount(codes)
+    blocks = [order[run] for run in whole_runs(codes[order], BLOCK)]
+    p_values, faults = map(np.concatenate, zip(*(_faults_of(codes[b], p[b], y[b]) for b in blocks), strict=True))
+    adjusted = _holm(p_values)
+    verdicts = pd.Index(VERDICTS)[np.where(adjusted < SIGNIFICANCE, faults, VERDICTS.index(NO_EVIDENCE))]
+    columns = {"forecasts": counts, "p_value": p_values, "adjusted_p_value": adjusted, "verdict": verdicts}
+    return pd.DataFrame({"forecaster": np.asarray(names), **columns}, copy=False).infer_objects()
+
+
+def _faults_of(forecaster: Ints, p: Floats, y: Floats) -> tuple[Floats, Ints]:
+    """From forecasts in order of their forecaster and then their size."""
+    pools = run_starts(forecaster, p)
+    forecasts = Forecasts(p[pools], run_sizes(pools, p.size), forecaster[pools] - forecaster[0])
+    return _faults(forecasts, np.add.reduceat(y, pools))
+
+
+def _faults(forecasts: Forecasts, yeses: Floats) -> tuple[Floats, Ints]:
+    """Each forecaster's p-value, and the place in `VERDICTS` of the fault that fits best should it be small."""
+    surplus = yeses - forecasts.size * forecasts.p
+    gap_weight = 1 - 2 * forecasts.p
+    gap, lean = forecasts.total(surplus * gap_weight), forecasts.total(surplus)
+    swing = _widest_swing(forecasts, surplus)
+    # Doubled for the gap's two sides, and again for making two tests.
+    p_values = np.minimum(1, 2 * np.minimum(2 * forecasts.sum_tail(gap_weight, gap), forecasts.swing_tail(swing)))
+
+    spread = forecasts.spread(np.ones(1))
+    gap_size, lean_size = np.abs(gap) / forecasts.spread(gap_weight), np.abs(lean) / spread
+    # A plain lean makes up nearly all of the swing, and a plain error of confidence outweighs it.
+    neither = np.maximum(gap_size, lean_size) < 0.7 * np.abs(swing) / spread
+    confidence = gap_size >= 0.999 * lean_size
+    return p_values, np.select([neither, confidence & (gap > 0), confidence, lean < 0], [0, 1, 2, 3], 4)
+
+
+def _widest_swing(forecasts: Forecasts, surplus: Floats) -> Floats:
+    """The range of each forecaster's running sum: positive if it rises to its peak, negative if it falls from it."""
+    totals, places = forecasts.total(surplus), np.arange(1.0, surplus.size + 1)
+    running = np.cumsum(surplus) - forecasts.to_pools(np.cumsum(totals) - totals)
+    peak, trough = forecasts.most(running), forecasts.most(-running)
+    at_peak, at_trough = (forecasts.most(places * (running == forecasts.to_pools(end))) for end in (peak, -trough))
+    return np.where(at_peak > at_trough, 1, -1) * (peak + trough)
+
+
+def _holm(p_values: Floats) -> Floats:
+    order = np.argsort(p_values)
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(order.size, 0, -1))
+    return np.minimum(adjusted, 1)

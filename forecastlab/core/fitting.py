@@ -1,0 +1,55 @@
+"""What everything fitted to a record shares: one regression, and one way to score it on questions it has not seen."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from forecastlab.core import checks
+from forecastlab.core.checks import Floats, Ints
+
+FOLDS = 10
+"""Each of this many parts of the questions is held out in turn, so fitting needs at least as many questions."""
+_MOST_STEPS = 50
+
+
+class Logistic(NamedTuple):
+    coefficients: Floats
+    covariance: Floats
+    converged: bool
+
+
+def deal(questions: int, seed: int) -> Ints:
+    """A part for each question, at random."""
+    return checks.generator(seed).permutation(questions) % FOLDS
+
+
+def rows_by_part(part: Ints) -> list[Ints]:
+    return [np.flatnonzero(part == number) for number in range(FOLDS)]
+
+
+def held_out(parts: list[Ints], fitted_without: Callable[[int, Ints], Floats]) -> Floats:
+    """Each row's forecast from the fit that left its part out. A fit is given a part's number and rows to forecast."""
+    forecasts = np.empty(sum(map(len, parts)))
+    for number, rows in enumerate(parts):
+        forecasts[rows] = fitted_without(number, rows)
+    return forecasts
+
+
+def logistic(
+    design: Floats, yeses: Floats, size: ArrayLike = 1, toward: ArrayLike = 0, pull: ArrayLike = 0
+) -> Logistic:
+    """Regress the yeses among `size` tries on the rows of `design`, with a ridge penalty of `pull` about `toward`."""
+    toward, pull = (np.broadcast_to(np.asarray(each, float), len(design)) for each in (toward, pull))
+    coefficients, covariance = np.zeros(len(design)), np.eye(len(design))
+    for _ in range(_MOST_STEPS):
+        fitted = expit(coefficients @ design)
+        curvature = (design * (size * fitted * (1 - fitted))) @ design.T + np.diag(pull)
+        covariance = np.linalg.pinv(curvature, hermitian=True)
+        step = covariance @ (design @ (yeses - size * fitted) - pull * (coefficients - toward))
+        coefficients += step
+        if np.abs(step).max() < 1e-7:
+            return Logistic(coefficients, covariance, True)
+    return Logistic(coefficients, covariance, False)

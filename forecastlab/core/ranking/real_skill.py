@@ -1,0 +1,163 @@
+"""An estimate of real skill, which sets aside the part of a score that is probably luck. It leans on the crowd.
+
+A score is the one to expect if the crowd's forecast were the truth, plus an *edge*: what the outcomes then added. The
+first part has no luck in it. The edge is all luck if the crowd is right, and counts as far as the record suggests.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit, softmax
+
+from forecastlab.core.checks import Floats, Ints, Mask
+from forecastlab.core.codes import ratio, sums
+from forecastlab.core.fitting import logistic
+from forecastlab.core.options import Options
+from forecastlab.core.ranking.scorecard import Scorecard
+from forecastlab.core.scores import RULES, Rule, held_from_certainty
+
+SMALLEST_CROWD = 4
+"""A smaller one says nothing of the truth, so the scores on its question are taken as they are."""
+HALF_TRUSTED_AT = (3, 8, 25, 80, 600)
+"""Guesses at the number of questions after which half of an edge is real."""
+BOLDNESS_EARNED = (0, 0.25, 0.5, 0.75, 1)
+"""Guesses at how far people do as well as they expect to, as they would if each had private evidence."""
+INDEPENDENT_PEOPLE = 6
+"""People are lucky together, so a field counts as at most this many when the guesses are weighed."""
+EXPERTS = 2
+"""How many in a field may be expected to know far better than the crowd."""
+_SURE = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """One forecast for each person and event, averaged over time where it changed."""
+
+    entry: Ints
+    """Its entry on the scorecard."""
+    event: Ints
+    share: Floats
+    """The share of its question's life for which it stood."""
+    options: Options
+    p: Floats
+    y: Floats
+
+    @cached_property
+    def events(self) -> Options:
+        sizes = np.zeros(self.event.max() + 1, np.intp)
+        sizes[self.event] = self.options.sizes
+        return Options(sizes)
+
+    @cached_property
+    def column(self) -> Ints:
+        """For each entry of `p`, its place among the options of all the events."""
+        return self.events.entries_of(self.event)
+
+    @cached_property
+    def crowd_size(self) -> Ints:
+        return np.bincount(self.event)
+
+    def centred(self, of_forecast: Floats) -> Floats:
+        return of_forecast - (sums(self.event, of_forecast) / self.crowd_size)[self.event]
+
+
+class Skill(NamedTuple):
+    """For each forecaster: the score to expect, less the average on the same questions, and how unsure that is."""
+
+    estimate: Floats
+    better: Floats
+    worse: Floats
+    """The standard deviation on each side."""
+
+
+def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> Skill:
+    """The `judged` forecasters are the field from which is learned how far edges are real."""
+    answered = np.maximum(scores.answered, 1.0)
+    steady, sampling, edge, luck, boldness, evidence = _record(scores, said, rule)
+    # Someone whose forecasts fit the outcomes far better than the crowd's may simply know more, and keeps their score.
+    expert = expit(evidence + np.log(EXPERTS / max(judged.sum(), 2 * EXPERTS)))
+    real, doubt = _real_part(edge, luck, boldness, answered, judged * (1 - expert))
+    gain = np.minimum(edge - real, 0)
+    real, doubt = real + expert * gain, doubt + expert * (1 - expert) * gain**2
+
+    estimate = steady + real
+    # Straying far from the crowd leaves room to be much worse than it seems, but not much better. The allowances for
+    # the model's own faults grow on few questions; they are set so that ranges hold the truth in simulated fields.
+    common = 2 * doubt[judged].mean() + np.median(sampling[judged]) + 250 * estimate[judged].var() / answered**2
+    set_aside = (edge - real) ** 2
+    better = expert * set_aside * 750 / answered**2
+    worse = sampling + doubt + set_aside * (0.1 + 60 / answered**2) + 2 * expert * luck
+    return Skill(estimate, np.sqrt(common + better), np.sqrt(common + worse))
+
+
+def _record(scores: Scorecard, said: Said, rule: Rule) -> tuple[Floats, ...]:
+    """For each forecaster: the mean score if the crowd is right, and that mean's variance; the mean edge, and its
+    variance; the edge that they expected; and the log likelihood of their forecasts against the crowd's."""
+    options, p = said.options, said.options.rescaled(held_from_certainty(said.p))
+    crowd = crowd_forecast(scores, said)[said.column]
+    counts = said.share * (said.crowd_size >= SMALLEST_CROWD)[said.event] / np.bincount(said.entry)[said.entry]
+    answered = np.maximum(scores.answered, 1.0)
+
+    def by_entry(of_forecast: Floats) -> Floats:
+        return sums(said.entry, of_forecast * counts)
+
+    def mean(of_entry: Floats) -> Floats:
+        return scores.forecaster_totals(of_entry) / answered
+
+    odds = np.exp(options.actual(RULES["log"], crowd, said.y) - options.actual(RULES["log"], p, said.y))
+    evidence = scores.forecaster_totals(by_entry(np.log(0.15 + 0.85 * odds)))
+    expected = options.expected(rule, p, crowd)
+    boldness = mean(by_entry(said.centred(options.subjective(rule, p) - expected)))
+    edges = by_entry(said.centred(options.actual(rule, p, said.y) - expected))
+    rest = scores.centred(scores.score) - edges
+    steady = mean(rest)
+    sampling = (mean(rest**2) - steady**2).clip(0) / np.maximum(answered - 1, 1)
+    return steady, sampling, mean(edges), mean(edges**2) / answered + 1e-12, boldness, evidence
+
+
+def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
+    """The mean log odds of those who stray least from everyone's, stretched and shifted to fit the outcomes."""
+    events, column, forecast = said.events, said.column, said.options.forecast
+    log_odds, who = logit(said.p.clip(1 - _SURE, _SURE)), scores.forecaster[said.entry]
+    everyone = expit(sums(column, log_odds) / np.bincount(column))
+    strays = said.centred(sums(forecast, (said.p - everyone[column]) ** 2))
+    strays = (sums(who, strays, scores.forecasters) / (scores.answered + 2)).round(12)
+    present = scores.answered > 0
+    _, level, equals = np.unique(np.where(present, strays, np.inf), return_inverse=True, return_counts=True)
+    weight = np.exp((equals - np.cumsum(equals)) / max(present.sum() / 20, 1))[level][who][forecast]
+    pooled = sums(column, weight * log_odds) / sums(column, weight)
+
+    y = np.empty(pooled.size)
+    y[column] = said.y
+    design = np.stack([pooled, (events.sizes == 1)[events.forecast]])
+    fit = logistic(design, y, toward=[1.25, 0], pull=[10, 0.8])
+    return events.rescaled(expit(fit.coefficients @ design).clip(1 - _SURE, _SURE))
+
+
+def share_of_luck(scores: Scorecard, judged: Mask) -> float:
+    """The share of the variance among these people's scores that their swings from question to question explain."""
+    centred, answered = scores.centred(scores.score), scores.answered
+    means = scores.forecaster_means(centred)
+    swings = ratio(scores.forecaster_means(centred**2) - means**2, answered - 1)[judged & (answered > 1)]
+    spread = means[judged].var(ddof=0)
+    return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > 1e-18 else 1.0
+
+
+def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, weight: Floats) -> tuple[Floats, Floats]:
+    """The mean and variance of the real part of each edge, over the guesses as the whole field bears them out."""
+    weight = weight * min(1, INDEPENDENT_PEOPLE / max(int(np.count_nonzero(weight)), 1))
+    # Both the fit and the moments are quadratic in the boldness earned, so one pass serves all the guesses at it.
+    powers, support = np.vander(BOLDNESS_EARNED, 3, increasing=True), []
+    misfit = np.array([edge**2, -2 * edge * boldness, boldness**2]) * weight
+    for half in HALF_TRUSTED_AT:
+        variance = luck * (1 + answered / half)
+        support.append(-3 * powers[:, 1] - (powers @ (misfit @ (1 / variance)) + weight @ np.log(variance)) / 2)
+    first, second = np.zeros(edge.size), np.zeros(edge.size)
+    for half, (chance, earned, earned_squared) in zip(HALF_TRUSTED_AT, softmax(support) @ powers, strict=True):
+        trust = answered / (answered + half)
+        kept, claimed = trust * edge, (1 - trust) * boldness
+        first += chance * kept + earned * claimed
+        second += chance * (kept**2 + trust * luck) + claimed * (2 * earned * kept + earned_squared * claimed)
+    return first, (second - first**2).clip(0)

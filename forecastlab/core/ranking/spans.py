@@ -1,0 +1,114 @@
+"""Forecasts with the stretch of time that each stands for, and the averages over those stretches."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from forecastlab.core.checks import Floats, Ints, Mask
+from forecastlab.core.codes import changes, ratio, sums
+from forecastlab.core.ranking.timeline import Instant, Timeline
+
+
+class Clock(NamedTuple):
+    """For each forecast, in milliseconds from its question's opening."""
+
+    start: Ints
+    stop: Ints
+    life: Ints
+    scheduled: Ints
+    """The life that the question would have had, had it not ended early."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """Sorted by event and forecaster. Each method gives a value for each run: one person's forecasts of one event."""
+
+    event: Ints
+    forecaster: Ints
+    is_peer: Mask
+    """False for a benchmark's forecast, which is measured against the others but is no part of them."""
+    clock: Clock | None
+    """None when one forecast a run counts, all at one instant."""
+
+    def regrouped(self, forecast: Ints, event: Ints) -> Self:
+        """These forecasts, as forecasts of other events."""
+        clock = self.clock and Clock(*(times[forecast] for times in self.clock))
+        return replace(
+            self, event=event, forecaster=self.forecaster[forecast], is_peer=self.is_peer[forecast], clock=clock
+        )
+
+    @cached_property
+    def heads(self) -> Ints:
+        """The first forecast of each run."""
+        return np.flatnonzero(changes(self.event, self.forecaster))
+
+    @cached_property
+    def timeline(self) -> Instant:
+        if self.clock is None:
+            return Instant.of(self.event)
+        scheduled = np.ones(self.event[-1] + 1, np.int64)
+        scheduled[self.event[self.heads]] = self.clock.scheduled[self.heads]
+        return Timeline.through(self.event, self.clock.start, self.clock.stop, scheduled)
+
+    @cached_property
+    def share(self) -> Floats:
+        """Each forecast's share of its question's scheduled life."""
+        if self.clock is None:
+            return np.broadcast_to(1.0, self.event.size)
+        return (self.clock.stop - self.clock.start) / self.clock.scheduled
+
+    @cached_property
+    def stood(self) -> Floats:
+        return self.total(self.share)
+
+    @property
+    def sizes(self) -> Ints:
+        """How many forecasts each run has."""
+        return np.diff(self.heads, append=self.event.size)
+
+    def total(self, values: Floats) -> Floats:
+        return values if self.heads.size == values.size else np.add.reduceat(values, self.heads)
+
+    def plain(self, values: Floats) -> Floats:
+        """The average over the time that the person had a forecast standing."""
+        return values if self.heads.size == values.size else self.total(values * self.share) / self.stood
+
+    def fair(self, scores: Floats) -> Floats:
+        """The average over the event's life, where time without a forecast counts as the mean of those standing.
+
+        Differences from that mean shrink with the share of its scheduled life that the event lived. Otherwise it
+        would pay to overstate an early yes.
+        """
+        if self.clock is None:
+            return scores
+        line, event = self.timeline, self.event[self.heads]
+        anyone, mean = self._peers > 0, self._mean_of_peers(scores)
+        covered = sums(line.event, line.width * anyone)[event]
+        ahead = self.total(scores * self._stood_with_a_peer - line.over_time(mean))
+        lived = self.clock.life[self.heads] / self.clock.scheduled[self.heads]
+        fair = ratio(sums(line.event, line.width * mean)[event] + ahead * lived, covered)
+        return np.where(covered > 0, fair, self.plain(scores))
+
+    def against_the_others(self, values: Floats) -> Floats:
+        """The value less the other peers' mean, summed over time as a share of the scheduled life. NaN with none."""
+        line, peers, mean = self.timeline, self._peers, self._mean_of_peers(values)
+        # Against the others alone, a peer's distance from the mean grows by n / (n − 1).
+        stretch = np.where(peers > 1, peers / np.maximum(peers - 1, 1), 0)
+        company, theirs = line.over_time(stretch), line.over_time(stretch * mean)
+        if not self.is_peer.all():
+            company = np.where(self.is_peer, company, self._stood_with_a_peer)
+            theirs = np.where(self.is_peer, theirs, line.over_time(mean))
+        return np.where(self.total(company) > 0, self.total(values * company - theirs), np.nan)
+
+    def _mean_of_peers(self, values: Floats) -> Floats:
+        return self.timeline.standing(values * self.is_peer) / np.maximum(self._peers, 1) * (self._peers > 0)
+
+    @cached_property
+    def _peers(self) -> Floats:
+        return self.timeline.standing(self.is_peer.astype(float))
+
+    @cached_property
+    def _stood_with_a_peer(self) -> Floats:
+        return self.share if self.is_peer.all() else self.timeline.over_time((self._peers > 0).astype(float))

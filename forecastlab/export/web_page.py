@@ -1,0 +1,114 @@
+"""The HTML report: one file, with its charts and the library that draws them inside."""
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from forecastlab.core.wording import percent, score, sentence_case
+from forecastlab.records.analysis.course import course_of, most_updated, options_of
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import person, ranking
+from forecastlab.records.findings.answers import answers
+from forecastlab.records.findings.terms import score_name
+from forecastlab.records.table import records
+from forecastlab.scenes.style import CONFIG
+from forecastlab.scenes.your_forecasts import exhibits
+from forecastlab.scenes.your_forecasts.exhibits import Exhibit
+
+MOST_ROWS, FIRST_ROWS = 20_000, 50
+MOST_GROUPS = 6
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("forecastlab.export", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+def render(review: Review, title: str) -> str:
+    rows = review.leaderboard.head(MOST_ROWS)
+    shown, notes = ranking.shown_leaderboard(review, rows), ranking.leaderboard_notes(review)
+    if len(review.leaderboard) > MOST_ROWS:
+        notes.insert(0, f"The first {MOST_ROWS:,} of {len(review.leaderboard):,} rows.")
+    groups, text, first = (
+        review.contenders["group"].unique()[:MOST_GROUPS],
+        ranking.as_text(shown),
+        review.people["forecaster"].iloc[0],
+    )
+    alone, plain_columns = len(review.people) == 1, ranking.plain_part(shown).shape[1]
+    entrants = zip(text.to_numpy().tolist(), _own_results(review, rows, shown["calibration"]), strict=True)
+    return _TEMPLATES.get_template("report.html").render(
+        title=title,
+        scope=ranking.accounts(review.table),
+        answers=answers(review),
+        leaderboard=text.head(FIRST_ROWS) if len(rows) > 1 else None,
+        plain_columns=plain_columns,
+        has_more_rows=len(rows) > FIRST_ROWS,
+        columns=[ranking.COLUMNS[name] for name in shown.columns],
+        notes=notes,
+        calls=person.best_and_worst(review.person(first)) if alone else {},
+        sections={
+            "Who is really best?": [exhibits.really_best(review, group) for group in groups],
+            "First against second": [exhibits.head_to_head(pair) for pair in map(review.top_two, groups) if pair],
+            "Luck or skill": exhibits.luck_or_skill(review),
+            "Progress": [exhibits.progress(review.person(first))] if alone else [],
+            "By group": _by_group(review),
+            "A question through time": _through_time(review),
+            "Calibration" if alone else "The winner's calibration": [exhibits.own_curve(review, first)],
+        },
+        methods=_methods(review),
+        reading=review.table.notes,
+        seed=review.seed,
+        data={
+            "config": CONFIG,
+            "entrants": [{"cells": cells, "result": result} for cells, result in entrants],
+            "nameColumn": list(shown).index("forecaster"),
+            "plainColumns": plain_columns,
+            "firstRows": FIRST_ROWS,
+        },
+        plotly=get_plotlyjs(),
+    )
+
+
+def _own_results(review: Review, rows: pd.DataFrame, verdicts: pd.Series) -> list[list[str]]:
+    """For each row, the few sentences that its link opens on."""
+    calls = review.calls
+    differences = calls["difference"].where(calls["forecaster"].isin(rows["forecaster"])).dropna()
+    by_person = differences.groupby(calls["forecaster"].cat.codes[differences.index])
+    ends = {
+        title: {call["forecaster"]: call for call in records(calls.loc[places])}
+        for title, places in (("Best call", by_person.idxmin()), ("Worst call", by_person.idxmax()))
+    }
+    return [
+        [
+            *filter(None, person.place(review, row)),
+            *(f"{title}: {person.call_in_words(each[name])}" for title, each in ends.items() if name in each),
+            f"Calibration: {verdict}.",
+        ]
+        for row, name, verdict in zip(records(rows), rows["forecaster"], verdicts, strict=True)
+    ]
+
+
+def _by_group(review: Review) -> list[Exhibit]:
+    has_groups = "group" in review.table.history
+    return [exhibits.by_part(review.breakdown("group"), "group", review.terms.rule)] if has_groups else []
+
+
+def _through_time(review: Review) -> list[Exhibit]:
+    table = review.table
+    questions = most_updated(table, 1) if table.changes_through_time else []
+    return [exhibits.course(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
+
+
+def _methods(review: Review) -> pd.DataFrame | None:
+    if review.crowd is None:
+        return None
+    methods = review.crowd.methods.sort_values("score", kind="stable")
+    ranges = zip(methods["low"], methods["high"], strict=True)
+    return pd.DataFrame(
+        {
+            "Method": methods["label"],
+            sentence_case(score_name(review.terms.rule)): methods["score"].map(score),
+            "95% interval": [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in ranges],
+            "Against the mean": methods["verdict"].mask(methods.index == "mean", "–"),
+            "Forecasters beaten": methods["beats"].map(percent),
+        }
+    )

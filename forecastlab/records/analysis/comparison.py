@@ -1,0 +1,187 @@
+"""One forecaster against another, or against the base rate."""
+
+import math
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.checks import Floats, InputError, Ints
+from forecastlab.core.codes import codes_of, sums
+from forecastlab.core.printing import brief
+from forecastlab.core.ranking import paired
+from forecastlab.core.ranking.standings import TIE
+from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
+from forecastlab.records.analysis.intake import TableLike, as_table
+from forecastlab.records.analysis.what_if import variance_against, variance_between
+from forecastlab.records.table import ForecastTable
+
+FEWEST_FOR_A_BASE_RATE = 10
+"""With fewer questions that offer the same options, the base rate of each is an equal share."""
+
+
+@brief(
+    "first",
+    "second",
+    "first_score",
+    "second_score",
+    "difference",
+    "low",
+    "high",
+    "adjusted_p_value",
+    "separated",
+    "questions",
+    "more_questions",
+    "by_question",
+)
+@dataclass(frozen=True)
+class Comparison(paired.Gap):
+    first: str
+    second: str
+    first_score: float
+    second_score: float
+    rule: str
+    adjusted: bool
+    """Whether the scores are other than plain means: they count time, or questions, without a forecast."""
+    shared: int
+    """How many questions both answered."""
+    pairs: int
+    """How many pairs the table's forecasters make."""
+    by_question: pd.DataFrame
+    """For those: `question`, `outcome`, the `first` and `second` forecasts, and the `difference` in score. Updates
+    are averaged, and with options the forecast is that of what happened."""
+
+
+@dataclass(frozen=True)
+class AgainstBaseRate(paired.Gap):
+    base_rate_score: float
+
+
+def compare_forecasters(
+    table: TableLike, first: str, second: str, *, rule: str = "brier", at: str | None = None, skips: str = "adjust"
+) -> Comparison:
+    """Test whether one forecaster beat another by more than luck explains.
+
+    Parameters
+    ----------
+    table : ForecastTable, DataFrame, path or bytes
+        The record. Anything but a table is first read by `read_forecasts`.
+    first, second : str
+        Two different forecasters with a question in common.
+    rule : {"brier", "log", "ranked"}, default "brier"
+        The score; lower is better. "ranked" is for options in an order.
+    at : str, optional
+        Which forecasts count: "average", "latest", "first" or a lead time such as "7d". By default, `table.at`.
+    skips : {"adjust", "average"}, default "adjust"
+        Compare on the questions that both answered, or on all, with a skip as the mean score on its question.
+
+    Returns
+    -------
+    Comparison
+        - `first`, `second`, `first_score`, `second_score`, `rule`: the two names and their mean scores.
+        - `difference`, `low`, `high`: the first's less the second's, so negative if the first did better; and its
+          95% interval.
+        - `p_value`, `adjusted_p_value`, `pairs`: for this pair alone, and allowing for all the table's pairs.
+        - `separated`: whether the adjusted p-value is at most 0.05.
+        - `more_questions`: about how many more would give an 80% chance to separate them. None if they are level.
+        - `questions`, `shared`: how many they are judged on, and how many both answered.
+        - `adjusted`: whether the scores count time, or questions, without a forecast.
+        - `by_question`: a row a shared `question`, with `outcome`, `first`, `second` and `difference`.
+
+    Notes
+    -----
+    A paired t-test, t = mean(d) / sqrt(var(d) / n), on each question's difference in score d. The interval and the
+    verdict allow for every pair that could have been picked (Bonferroni). Our own addition is a floor under var(d),
+    the variance that outcomes would give two equals, since a bold forecaster wins every time until the first upset.
+
+    References
+    ----------
+    Diebold, F. X. and Mariano, R. S. (1995). Comparing predictive accuracy. Journal of Business & Economic Statistics
+    13(3), 253–263. doi:10.1080/07350015.1995.10524599
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> pair = fl.compare_forecasters(b"question,outcome,A,B\\nrain,yes,0.9,0.6\\nsnow,no,0.2,0.3", "A", "B")
+    >>> round(pair.difference, 3), pair.separated, pair.more_questions
+    (-0.1, False, 30)
+    """
+    return comparison_in(Contest.of(as_table(table), Terms(rule, at, skips)), first, second)
+
+
+def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
+    scored, standings = contest.scored, contest.standings
+    people = np.array([scored.place_of(first), scored.place_of(second)])
+    if first == second:
+        raise InputError(f"A comparison needs two different forecasters; got {first} twice.")
+
+    def of_both(values: Floats) -> Floats:
+        return _rows_of(people, scored.forecaster, scored.question, values, len(scored.questions))
+
+    scores = of_both(scored.card.score)
+    shared = judged = ~np.isnan(scores).any(axis=0)
+    if not shared.any():
+        raise NothingToCompareError(f"{first} and {second} have no question in common, so they cannot be compared.")
+    if standings.skips == "average":
+        on_offer = ~np.isnan(standings.difficulty) & (standings.question_group == standings.group[people].max())
+        judged = on_offer | (shared & ~on_offer.any())
+        scores = np.where(np.isnan(scores), standings.difficulty, scores)
+    differences, pairs = scores[0] - scores[1], math.comb(len(scored.names), 2)
+    variance = variance_between(scored, *people)
+
+    outcome = scored.outcomes_shown()
+    given = of_both(scored.given())
+    said = np.where(outcome == 1, given, 1 - given).round(12)
+    by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
+    means, plain = (each[:, judged].mean(axis=1) for each in (scores, of_both(scored.plain(scored.rule))))
+    return Comparison(
+        **asdict(paired.gap(differences[judged], variance / judged.sum(), pairs)),
+        first=first,
+        second=second,
+        first_score=float(means[0]),
+        second_score=float(means[1]),
+        rule=contest.terms.rule,
+        adjusted=not np.allclose(means, plain, rtol=0, atol=TIE),
+        shared=int(shared.sum()),
+        pairs=pairs,
+        by_question=pd.DataFrame(by_question | {"difference": differences})
+        .iloc[np.flatnonzero(shared)]
+        .reset_index(drop=True),
+    )
+
+
+def against_base_rate(contest: Contest, name: str) -> AgainstBaseRate:
+    """A forecaster against always giving the share of their questions that went each way."""
+    scored, table = contest.scored, contest.scored.counted.table
+    person = scored.place_of(name)
+    at_base_rates = replace(table, history=table.history.assign(probability=_base_rates(table, name)))
+    rival = replace(scored, counted=replace(scored.counted, table=at_base_rates))
+    mine, base = (each.plain_held()[scored.forecaster == person] for each in (scored, rival))
+    gap = paired.gap(mine - base, variance_against(scored, rival, person) / mine.size, pairs=1)
+    return AgainstBaseRate(**asdict(gap), base_rate_score=float(base.mean()))
+
+
+def _rows_of(people: Ints, forecaster: Ints, column: Ints, values: Floats, columns: int) -> Floats:
+    """A row for each of these people, with NaN where they have no value."""
+    rows = np.full((len(people), columns), np.nan)
+    for row, person in zip(rows, people, strict=True):
+        row[column[forecaster == person]] = values[forecaster == person]
+    return rows
+
+
+def _base_rates(table: ForecastTable, name: str) -> Floats:
+    """For each row of the history, from one person's questions."""
+    history, updates = table.history, table.updates
+    options = np.repeat(updates.options, updates.options)
+    kind = np.zeros(len(history), np.intp)
+    if table.has_options:
+        # The same option among the same rivals has the same number.
+        option = codes_of(history["option"])
+        marks = np.random.default_rng(0).integers(2**30, size=option.max() + 2)[option]
+        rivals = np.repeat(np.add.reduceat(marks, updates.row), updates.options)
+        kind = np.where(options > 1, rivals * 7 + marks, 0)
+    kind = pd.factorize(kind)[0]
+    once = np.repeat(updates.last & updates.resolved, updates.options) & (history["forecaster"] == name).to_numpy()
+    count = sums(kind, once)[kind]
+    rate = sums(kind, np.where(once, history["outcome"], 0))[kind] / np.maximum(count, 1)
+    return np.where((options == 1) | (count >= FEWEST_FOR_A_BASE_RATE), rate, 1 / options)

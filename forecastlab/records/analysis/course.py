@@ -1,0 +1,92 @@
+"""The course of one question: its forecasts through time."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.codes import sorting_order, sums
+from forecastlab.records.table import ForecastTable
+from forecastlab.records.updates import NEVER
+
+MOST_PEOPLE = 40
+MOST_STEPS = 400
+
+
+class Course(NamedTuple):
+    question: str
+    """In its own words, where the record has them."""
+    option: str | None
+    outcome: float
+    """NaN while the question is open."""
+    lines: dict[str, pd.DataFrame]
+    """`time` and `probability` for the most active forecasters. Each holds until the next; NaN is a withdrawal."""
+    mean: pd.DataFrame
+    """The same for the mean of everyone standing, benchmarks aside."""
+    forecasters: int
+    updates: int
+    end: np.datetime64 | None
+    """When the question stopped taking forecasts, where that is known."""
+
+
+def most_updated(table: ForecastTable, most: int) -> list[str]:
+    """The questions on which the forecasts moved most, of those that have times."""
+    updates = table.updates.take(table.updates.made > -NEVER)
+    p = table.history["probability"].to_numpy()[updates.row]
+    # How far each person's forecasts stray from their first, on average over the question.
+    start = np.maximum.accumulate(np.arange(p.size) * updates.first)
+    counts = np.bincount(updates.question, minlength=len(table.asked))
+    moved = sums(updates.question, np.abs(p - p[start]) + 1e-9, len(table.asked)) / np.maximum(counts, 1)
+    return table.asked.index[np.argsort(-moved, kind="stable")[: min(most, np.count_nonzero(moved))]].tolist()
+
+
+def options_of(table: ForecastTable, question: str) -> list[str]:
+    """The one that happened first. A yes/no question has none."""
+    rows = table.history[table.history["question"] == question]
+    if "option" not in rows:
+        return []
+    return rows.sort_values("outcome", ascending=False, kind="stable")["option"].dropna().unique().tolist()
+
+
+def course_of(table: ForecastTable, question: str, option: str | None = None) -> Course:
+    history, updates, code = table.history, table.updates, table.asked.index.get_loc(question)
+    update = np.flatnonzero((updates.question == code) & (updates.made > -NEVER))
+    rows = history.take(updates.rows(update)).assign(update=np.repeat(update, updates.options[update]))
+    rows = rows if option is None else rows[rows["option"] == option]
+    made, p = updates.made[rows["update"]], rows["probability"].to_numpy()
+    known_end = table.ends[code] if table.end_is_stated[code] else None
+    end = made.max() + np.ptp(made) // 20 + 1 if known_end is None else max(known_end, made.max())
+    stop = np.minimum(updates.ended[rows["update"]], end)
+
+    def line(own: np.ndarray) -> pd.DataFrame:
+        times = _thinned(np.union1d(made[own], stop[own]))
+        total, count = (_standing(made[own], stop[own], values, times) for values in (p[own], np.ones(own.sum())))
+        mean = np.where(count > 0.5, total / np.maximum(count, 1), np.nan)
+        # One more point at the end of each stretch, so that its last step is drawn.
+        closing = np.flatnonzero(np.isnan(mean[1:]) & ~np.isnan(mean[:-1])) + 1
+        times, mean = np.insert(times, closing, times[closing]), np.insert(mean, closing, mean[closing - 1])
+        return pd.DataFrame({"time": times.astype("M8[ms]"), "probability": mean.clip(0, 1)})
+
+    who = rows["forecaster"].astype("str")
+    is_member = ~who.isin(table.benchmarks).to_numpy()
+    return Course(
+        next(filter(None, rows["question_text"].dropna() if "question_text" in rows else ()), question),
+        option,
+        float(rows["outcome"].iloc[0]),
+        {str(name): line((who == name).to_numpy()) for name in who.value_counts().index[:MOST_PEOPLE]},
+        line(is_member if is_member.any() else ~is_member),
+        who.nunique(),
+        len(rows),
+        None if known_end is None else np.datetime64(int(known_end), "ms"),
+    )
+
+
+def _standing(made: np.ndarray, stop: np.ndarray, values: np.ndarray, times: np.ndarray) -> np.ndarray:
+    steps = np.concatenate([made, stop])
+    order = sorting_order(steps)
+    running = np.cumsum(np.concatenate([values, -values])[order])
+    return running[np.searchsorted(steps[order], times, side="right") - 1]
+
+
+def _thinned(times: np.ndarray) -> np.ndarray:
+    return times[np.unique(np.linspace(0, times.size - 1, MOST_STEPS).round().astype(int))]

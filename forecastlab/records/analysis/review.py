@@ -1,0 +1,149 @@
+"""Everything that is worked out about a table, each part once and only when asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, Self
+
+import pandas as pd
+
+from forecastlab.core.aggregation.scoring import MethodScores
+from forecastlab.core.calibration.recalibration import Recalibration
+from forecastlab.records.analysis.breakdown import breakdown_of
+from forecastlab.records.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in
+from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
+from forecastlab.records.analysis.crowd import score_aggregators
+from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED, board_of
+from forecastlab.records.analysis.person import Person, every_call, person_in
+from forecastlab.records.analysis.skill import Halves, LuckTest, halves_of, luck_in
+from forecastlab.records.analysis.track_records import TrackRecord, calibration_of_each, track_record, wrong_certainties
+from forecastlab.records.table import ForecastTable
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The results behind the page, the report and the command line. One that the table cannot support is None."""
+
+    table: ForecastTable
+    compute: Callable[..., Any]
+    """`compute(function, *arguments)` gives `function(table, *arguments)`, and remembers it."""
+    terms: Terms
+    seed: int = 0
+
+    @classmethod
+    def of(cls, table: ForecastTable, terms: Terms | None = None, seed: int = 0) -> Self:
+        return cls(table, cache(lambda function, *arguments: function(table, *arguments)), terms or Terms(), seed)
+
+    @property
+    def contest(self) -> Contest:
+        return self.compute(Contest.of, self.terms)
+
+    @property
+    def at(self) -> str:
+        return self.contest.scored.at
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        return self._in_contest(board_of, None, self.seed)
+
+    @property
+    def adjusted_column(self) -> str:
+        return f"adjusted_{self.terms.rule}"
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """The leaderboard without its benchmarks."""
+        return self.leaderboard[self.leaderboard["status"] != BENCHMARK]
+
+    @cached_property
+    def contenders(self) -> pd.DataFrame:
+        """The leaderboard's ranked forecasters who have a ranked rival."""
+        ranked = self.leaderboard[self.leaderboard["status"] == RANKED]
+        return ranked[ranked["group"].duplicated(keep=False)]
+
+    @property
+    def luck(self) -> LuckTest | None:
+        return self._in_contest(luck_in, None, self.seed)
+
+    @property
+    def halves(self) -> Halves | None:
+        return self._in_contest(halves_of, self.seed)
+
+    @property
+    def calibration(self) -> pd.DataFrame:
+        return self.compute(calibration_of_each, self.terms.at, self.seed)
+
+    @property
+    def crowd(self) -> MethodScores | None:
+        scored = self.contest.scored
+        if scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2 or len(self.people) < 2:
+            return None
+        return self.compute(_crowd, replace(self.terms, min_questions=None), self.seed)
+
+    @property
+    def wrong_certainties(self) -> pd.DataFrame:
+        return self._in_contest(_wrong_certainties)
+
+    @cached_property
+    def contenders_in(self) -> dict[Any, int]:
+        return self.contenders["group"].value_counts().to_dict()
+
+    @property
+    def calls(self) -> pd.DataFrame:
+        return self._in_contest(every_call)
+
+    def row_of(self, name: str) -> dict[Any, Any]:
+        return self.leaderboard[self.leaderboard["forecaster"] == name].to_dict("records")[0]
+
+    def person(self, name: str) -> Person:
+        return person_in(self.contest, self.calls, name)
+
+    def record(self, name: str) -> TrackRecord:
+        return self.compute(track_record, name, None, self.seed, self.terms.at)
+
+    def recalibration(self, name: str) -> Recalibration:
+        return self.compute(_recalibration, self.record(name), self.terms.rule, self.seed)
+
+    def breakdown(self, by: str, name: str | None = None) -> pd.DataFrame:
+        return self._in_contest(_breakdown, by, name)
+
+    def comparison(self, first: str, second: str) -> Comparison | None:
+        return self._in_contest(comparison_in, first, second)
+
+    def group(self, number: int) -> pd.DataFrame:
+        return self.contenders[self.contenders["group"] == number]
+
+    def top_two(self, group: int) -> Comparison | None:
+        return self.comparison(*self.group(group)["forecaster"].head(2))
+
+    def against_base_rate(self, name: str) -> AgainstBaseRate:
+        return self._in_contest(against_base_rate, name)
+
+    def _in_contest(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.compute(_if_possible, function, self.contest, *arguments)
+
+
+def _if_possible(_: ForecastTable, function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except NothingToCompareError:
+        return None
+
+
+def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores | None:
+    if table.scored_names("forecaster").isin(table.benchmarks).all():
+        return None
+    return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
+
+
+def _recalibration(_: ForecastTable, record: TrackRecord, rule: str, seed: int) -> Recalibration:
+    return record.recalibration(rule, seed)
+
+
+def _breakdown(contest: Contest, by: str, name: str | None) -> pd.DataFrame:
+    return breakdown_of(contest.scored, by, name)
+
+
+def _wrong_certainties(contest: Contest) -> pd.DataFrame:
+    counted = contest.scored.counted
+    return wrong_certainties(counted.table, counted.table.history.take(counted.rows[counted.p == 1 - counted.y]))

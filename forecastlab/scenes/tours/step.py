@@ -1,0 +1,70 @@
+"""What a tour is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import plotly.graph_objects as go
+
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.tours.guess_marks import with_guesses
+
+
+class Scale(NamedTuple):
+    """What can be guessed. A guess of `low` stands for `low × unit` on the chart."""
+
+    low: Any
+    high: Any
+    step: Any
+    """With `low` and `high`, all whole numbers or all floats."""
+    format: str
+    unit: float = 1
+
+    @property
+    def middle(self) -> Any:
+        return round(self.low + self.step * round((self.high - self.low) / self.step / 2), 10)
+
+    def words(self, on_chart: float) -> str:
+        value = on_chart / self.unit
+        return self.format % (round(value) if isinstance(self.step, int) else value)
+
+
+PERCENT = Scale(0, 100, 1, "%d%%", unit=0.01)
+
+
+@dataclass(frozen=True)
+class Step:
+    question: str
+    background: str
+    scale: Scale
+    answer: float
+    """In the chart's units."""
+    explanation: str
+    moral: str
+    """The sentence to take away."""
+    before: go.Figure
+    """The situation, with nothing that gives the answer away."""
+    after: go.Figure
+    axis: Literal["x", "y"]
+    """Along which both pictures show a guess."""
+    link: Mapping[str, str]
+    """The parameters at which the tour's page shows the same result."""
+    answer_at: float | None = None
+    """The x of an answer read along y, where the chart has many points to choose from."""
+
+    def picture(self, revealed: bool, guess: float | None = None, class_guesses: Sequence[float] = ()) -> go.Figure:
+        """A fresh figure, with one's own guess and a whole class's marked on it. Both are in the chart's units."""
+        span = self.scale.low * self.scale.unit, self.scale.high * self.scale.unit
+        ringed = (self.answer_at, self.answer) if revealed and self.answer_at is not None else None
+        return with_guesses(self.after if revealed else self.before, self.axis, span, guess, class_guesses, ringed)
+
+    def reveal(self, guess: float | None = None) -> Finding:
+        guessed = "" if guess is None else f"You guessed {self.scale.words(guess)}. "
+        return Finding(f"The answer: {self.scale.words(self.answer)}.", guessed + self.explanation)
+
+
+class Tour(NamedTuple):
+    title: str
+    summary: str
+    steps: Sequence[Callable[[], Step]]
+    """Each works its step out, which can take a second."""

@@ -1,0 +1,91 @@
+"""The tour of the tournament paradox."""
+
+from dataclasses import replace
+
+from forecastlab.core.tournament.field import PAPER, Field
+from forecastlab.core.tournament.ways_out import compare_rules
+from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN, RankSummary, simulate_prizes
+from forecastlab.scenes.tournament.paradox_charts import abilities_chart, rank_chart
+from forecastlab.scenes.tournament.ways_out_charts import rules_chart
+from forecastlab.scenes.tournament.words import who_wins
+from forecastlab.scenes.tours.step import Scale, Step, Tour
+
+RANK = Scale(1, PAPER.contestants, 1, "rank %d")
+
+
+def winners(field: Field) -> RankSummary:
+    return RankSummary.of(simulate_prizes(field, ["wins"], TOURNAMENTS_SHOWN, 0)[0], field)
+
+
+def _about_the_winner(field: Field, question: str, background: str, reason: str, moral: str) -> Step:
+    ranks = winners(field)
+    return Step(
+        question,
+        background,
+        RANK,
+        ranks.median,
+        f"{who_wins(ranks, field, TOURNAMENTS_SHOWN).explanation} {reason}",
+        moral,
+        abilities_chart(field) if field == PAPER else rank_chart(winners(PAPER), TOURNAMENTS_SHOWN, "Won in step 1"),
+        rank_chart(ranks, TOURNAMENTS_SHOWN),
+        "x",
+        {"view": "Who wins?", "questions": str(field.questions), "shared_error": f"{100 * field.shared_error:.0f}"},
+    )
+
+
+def the_paradox() -> Step:
+    return _about_the_winner(
+        PAPER,
+        f"{PAPER.contestants} people forecast {PAPER.questions} questions. How does the winner rank in ability?",
+        f"We made them up, so we know. Rank 1 knows every true chance, the last is {100 * PAPER.max_error:.0f} points "
+        "off, and the rest are spread evenly between. The best score wins.",
+        "The best all score nearly the same. The middling scatter, and one of them scatters toward what happened.",
+        "In a big field, the winner is usually someone decent who got lucky.",
+    )
+
+
+def more_questions() -> Step:
+    field = replace(PAPER, questions=1000)
+    return _about_the_winner(
+        field,
+        f"Now ask {field.questions:,} questions. How does the typical winner rank?",
+        f"The picture shows who won with {PAPER.questions} questions. Which way will it move, and how far?",
+        "Skill adds up in step with the questions, and luck only with their square root.",
+        "More questions help, but slowly.",
+    )
+
+
+def erring_together() -> Step:
+    field = replace(PAPER, shared_error=0.9)
+    return _about_the_winner(
+        field,
+        f"Back to {PAPER.questions} questions, but everyone reads the same news. How does the typical winner rank?",
+        f"The picture shows who won when each erred alone. Now {field.shared_error:.0%} of each error is shared.",
+        "Shared error leaves fewer separate chances to get lucky.",
+        "Erring together softens the paradox, without ending it.",
+    )
+
+
+def another_rule() -> Step:
+    medians = compare_rules(PAPER)
+    crowd = medians[medians["rule"] == "crowd"].set_index("shared_error")["median_rank"]
+    return Step(
+        "Ignore the outcomes, and reward whoever stays closest to the crowd's average. How does that winner rank?",
+        "The line is the usual rule. Guess for its left end, where everyone errs alone.",
+        RANK._replace(high=PAPER.contestants // 2),
+        crowd.iloc[0],
+        "Separate errors cancel, so the crowd's average is close to the truth. But follow its line to the right: when "
+        f"{crowd.index[-1]:.0%} of error is shared, the same rule picks rank {crowd.iloc[-1]}.",
+        "No rule is safe, so treat any single win as weak evidence.",
+        rules_chart(medians[medians["rule"] == "brier"], PAPER.contestants),
+        rules_chart(medians, PAPER.contestants),
+        "y",
+        {"view": "Ways out"},
+    )
+
+
+TOUR = Tour(
+    "Skill or luck?",
+    "Why the best forecaster almost never wins a tournament, and what an organiser can do about it.",
+    [the_paradox, more_questions, erring_together, another_rule],
+)

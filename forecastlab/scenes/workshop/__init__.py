@@ -1,0 +1,1 @@
+"""What the quiz and a room's reveal show."""

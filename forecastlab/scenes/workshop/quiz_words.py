@@ -1,0 +1,131 @@
+"""What two-choice answers say about how sure someone should be."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, CalibrationTest
+from forecastlab.core.wording import counted, percent, score
+from forecastlab.records.findings import Finding
+from forecastlab.workshop.sureness import Change, Tally, picks
+
+FAR_OFF = 2000
+VERDICTS = {
+    "overconfident": Finding("You are overconfident.", "That is worse than you expected, by more than luck."),
+    "underconfident": Finding("You are underconfident.", "That is better than you expected, by more than luck."),
+    "leans yes": Finding("You lean to the first choice.", "That one is right less often than you say."),
+    "leans no": Finding("You lean to the second choice.", "That one is right less often than you say."),
+    "otherwise miscalibrated": Finding(
+        "You are miscalibrated.", "Your curve strays by more than luck, though not through plain confidence."
+    ),
+}
+
+
+def expected_and_right(tally: Tally) -> Finding:
+    halves = " An answer of 50% counts as half right." if tally.right % 1 else ""
+    return Finding(
+        f"You expected to get {tally.expected:.1f} of {tally.answers:,} right, and got {_right(tally)}.",
+        f"Being 70% sure is expecting 0.7 of a right answer.{halves} In the same way you expected a Brier score of "
+        f"{score(tally.subjective)}, your subjective score, and really scored {score(tally.actual)}. Lower is better: "
+        "always saying 50% scores 0.250.",
+    )
+
+
+def round_in_review(questions: pd.Series, p: pd.Series, y: pd.Series) -> pd.DataFrame:
+    sure, right = picks(p, y)
+    said = np.select([p > 0.5, p < 0.5], ["Yes", "No"], "Either")
+    return pd.DataFrame(
+        {
+            "Question": questions.to_numpy(),
+            "You said": [f"{side}, {percent(each)}" for side, each in zip(said, sure, strict=True)],
+            "Right": pd.Series(right).map({1: "✓", 0.5: "½", 0: "✗"}),
+        }
+    )
+
+
+def challenge(own: float, friends: float) -> str:
+    if score(own) == score(friends):
+        return f"A tie: your friend also scored {score(friends)}."
+    result = "You beat" if own < friends else "You lost to"
+    return f"{result} your friend, {score(own)} to {score(friends)}. Over one round, luck has a large say."
+
+
+def verdict(tally: Tally, test: CalibrationTest, more: float) -> Finding:
+    """`more` is from `answers_to_tell`."""
+    so_far = (
+        f"Over {counted(tally.answers, 'answer')} you expected {tally.expected:,.1f} right and got {_right(tally)}. "
+        f"You expected to score {score(tally.subjective)}, and scored {score(tally.actual)}."
+    )
+    if test.verdict != NO_EVIDENCE:
+        headline, meaning = VERDICTS[test.verdict]
+        return Finding(headline, f"{so_far} {meaning}")
+    if more > FAR_OFF:
+        wait = f"A gap that small would take over {FAR_OFF:,} more answers to tell from luck."
+    else:
+        wait = f"If that gap is real, about {10 * max(1, math.ceil(more / 10)):,} more answers would show it."
+    if test.too_few:
+        floor = f"Before {ENOUGH_FORECASTS} answers, even a marked fault usually goes unseen."
+        return Finding("Too early to tell whether you are calibrated.", f"{so_far} {wait} {floor}")
+    return Finding("You show no evidence of miscalibration.", f"{so_far} {wait}")
+
+
+def curve_in_words(curve: pd.DataFrame) -> str:
+    points = curve[["forecast", "observed"]].to_numpy()
+    return "; ".join(f"{percent(sure)} sure, right {percent(right)} of the time" for sure, right in points)
+
+
+def class_expected_and_right(tally: Tally, curve: pd.DataFrame) -> Finding:
+    surest = ""
+    if len(curve):
+        top = curve.iloc[-1]
+        surest = (
+            f"Of the {counted(int(top['count']), 'answer')} given as {percent(top['forecast'])} sure, "
+            f"{percent(top['observed'])} were right. "
+        )
+    expected, right = _shares(tally)
+    return Finding(
+        f"The class expected to get {expected} right, and got {right}.",
+        f"{surest}Everyone met the same questions, so one surprise among them moves the whole class.",
+    )
+
+
+def before_and_after(change: Change | None) -> Finding:
+    if change is None:
+        return Finding("Nobody played both this quiz and the first, so there is nothing to compare.")
+    (expected, right), (expected_now, right_now) = _shares(change.before), _shares(change.after)
+    points = f"{100 * abs(change.shift):.0f}"
+    move = f"{'fell' if change.shift < 0 else 'rose'} by {counted(int(points), 'point')}"
+    if abs(change.shift) > change.luck:
+        judgement = "That is more than the luck of the questions would explain."
+    elif math.isinf(change.luck):
+        judgement = "These answers are too few to tell that from luck."
+    else:
+        judgement = f"Other questions alone could move it by {100 * change.luck:.0f}, so this may be luck."
+    return Finding(
+        f"Before, the class expected {expected} right and got {right}. Now it expected {expected_now} and got "
+        f"{right_now}.",
+        f"Among the {counted(change.people, 'participant')} who played both, the excess of expected over right "
+        f"{'did not move' if points == '0' else move}. {judgement}",
+    )
+
+
+def side_by_side(change: Change) -> pd.DataFrame:
+    rows = [(*_shares(each), score(each.subjective), score(each.actual)) for each in (change.before, change.after)]
+    measures = ["Expected right", "Really right", "Subjective score", "Brier score"]
+    return pd.DataFrame({"The class": measures, "Before": rows[0], "After": rows[1]})
+
+
+def own_before_and_after(first: Tally | None, now: Tally) -> Finding:
+    if first is None:
+        return Finding("You did not play the first quiz, so there is nothing to compare.")
+    before, after = (f"expected {each.expected:.1f} of {each.answers} and got {_right(each)}" for each in (first, now))
+    return Finding(f"Before, you {before}. Now you {after}.", "Two short rounds are too few to prove a change.")
+
+
+def _right(tally: Tally) -> str:
+    return f"{tally.right:,.1f}".removesuffix(".0")
+
+
+def _shares(tally: Tally) -> tuple[str, str]:
+    return percent(tally.expected / tally.answers), percent(tally.right / tally.answers)

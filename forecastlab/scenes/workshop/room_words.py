@@ -1,0 +1,212 @@
+"""What each step of a reveal says, to the room and to one person in it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from forecastlab.core.wording import counted, listed, ordinal, percent, score, with_article
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.ranking import really_best
+from forecastlab.workshop.reveal import REPLAYS, Reveal
+
+MOST_NAMED = 3
+
+
+def points(distance: float) -> str:
+    return f"{100 * distance:.1f}"
+
+
+COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "rank": ("Rank", str),
+    "questions": ("Answered", str),
+    "adjusted_brier": ("Adjusted Brier score", score),
+    "brier": ("Brier score", score),
+    "subjective_brier": ("Subjective score", score),
+    "accuracy_rank": ("Real accuracy", ordinal),
+    "error": ("Points from the truth", points),
+    "rank_low": ("Range from", ordinal),
+    "rank_high": ("Range to", ordinal),
+    "win_share": ("Wins", percent),
+    "first_share": ("Chance best", percent),
+}
+"""The one name of each number, and how it is written, on the projector, on a phone and in a download."""
+
+
+def scoreboard(reveal: Reveal, columns: list[str], names: list[str] | None = None) -> pd.DataFrame:
+    """These people's numbers in words, or everyone's as numbers."""
+    wanted = [name for name in ("rank", *columns) if name != "adjusted_brier" or reveal.is_adjusted]
+    board = reveal.board[list(dict.fromkeys(wanted))]
+    if names is not None:
+        board = pd.DataFrame({name: board[name][names].map(COLUMNS[name][1]) for name in wanted})
+    elif "error" in board:
+        board = board.assign(error=100 * board["error"])
+    board.insert(1, "Name", board.index)
+    return board.rename(columns={name: title for name, (title, _) in COLUMNS.items()}).reset_index(drop=True)
+
+
+def winners(reveal: Reveal) -> pd.DataFrame:
+    return reveal.ranked[reveal.ranked["rank"] == 1]
+
+
+def named(reveal: Reveal) -> list[str]:
+    """Everyone whom a step's sentences may name, and whom its table must therefore hold."""
+    best = [_most_accurate(reveal)] if reveal.has_truth else []
+    return [*winners(reveal).index[:MOST_NAMED], *best]
+
+
+def leaderboard(reveal: Reveal) -> Finding:
+    first = winners(reveal)
+    verb = "wins" if len(first) == 1 else "share first place"
+    return Finding(
+        f"{_names(first)} {verb} with {with_article(reveal.score_name)} of {score(first['adjusted_brier'].iloc[0])}.",
+        "The Brier score is the average squared distance between forecasts and what happened. Lower is better: 0 is "
+        "perfect, and always saying 50% scores 0.250.",
+    )
+
+
+def accuracy(reveal: Reveal) -> Finding:
+    first, best, field = winners(reveal), _most_accurate(reveal), len(reveal.ranked)
+    places = listed([ordinal(place) for place in first["accuracy_rank"]], MOST_NAMED)
+    headline = f"{_names(first)} shared first place, and were {places} of {field} in real accuracy."
+    if len(first) == 1:
+        how = "and really was the most accurate" if places == "1st" else f"but was {places} of {field} in real accuracy"
+        headline = f"{_names(first)} won, {how}."
+    instead = ""
+    if first["accuracy_rank"].min() > 1:
+        instead = f"The most accurate, {best}, came {ordinal(reveal.people[best]['rank'])}. "
+    return Finding(
+        headline,
+        "Real accuracy is closeness to the puzzles' true probabilities, whatever the dice then did. "
+        f"{instead}Someone who gave every true probability would "
+        f"have come {ordinal(reveal.place_of(reveal.perfect_brier, 'adjusted_brier'))}, "
+        f"with a Brier score of {score(reveal.perfect_brier)}.",
+    )
+
+
+def rank_ranges(reveal: Reveal) -> Finding:
+    ranges = [f"{name} really ranks {_range(reveal, name)}" for name in winners(reveal).index]
+    return Finding(
+        f"With luck set aside, {'; '.join(ranges[:MOST_NAMED])}.",
+        "Nobody knows these questions' true probabilities, so this is an estimate, which leans on the room's steadiest "
+        "forecasters. Each range holds the real rank about 9 times in 10.",
+    )
+
+
+def chances_of_being_best(reveal: Reveal) -> Finding:
+    return really_best(reveal.ranked.reset_index(), None)
+
+
+def replays(reveal: Reveal) -> Finding:
+    first, shares = winners(reveal), reveal.ranked["win_share"]
+    how = "The forecasts stay as they were; only the dice, cards and urns are drawn again."
+    others = int((shares.drop(first.index) > 0).sum())
+    rivals = f"{counted(others, 'other participant')} won at least once." if others else "Nobody else ever won."
+    if shares[best := _most_accurate(reveal)] < shares.max():
+        rivals += (
+            f" The most accurate, {best}, wins {percent(shares[best])}, while {shares.idxmax()} wins "
+            f"{percent(shares.max())}: to come first, it helps to make errors that luck can reward."
+        )
+    own = listed([percent(share) for share in first["win_share"]], MOST_NAMED)
+    verb = "wins" if len(first) == 1 else "win"
+    return Finding(f"{_names(first)} {verb} {own} of {REPLAYS:,} replays.", f"{how} {rivals}")
+
+
+def crowd(reveal: Reveal) -> Finding:
+    mean, people = reveal.crowd.methods.to_dict("index")["mean"], reveal.crowd.forecasters
+    closeness = ""
+    if reveal.has_truth:
+        closeness = (
+            f" It is typically {points(reveal.crowd_error)} points from the truth, which would make it "
+            f"{ordinal(reveal.place_of(reveal.crowd_error, 'error'))} in real accuracy."
+        )
+    return Finding(
+        f"The room's average forecast scores {score(mean['score'])}, "
+        f"beating {round(mean['beats'] * people)} of {counted(people, 'participant')}.",
+        f"A participant picked at random scores {score(reveal.crowd.individual_score)}. In an average, opposite errors "
+        f"cancel.{closeness} Each method below is a way to combine everyone's forecasts into one.",
+    )
+
+
+def small_print(reveal: Reveal) -> list[str]:
+    people, scored = len(reveal.board), len(reveal.table.questions)
+    unranked, unscored = people - len(reveal.ranked), len(reveal.questions) - scored
+    notes = {
+        f"{counted(people, 'participant')}, {counted(scored, 'question')}.": True,
+        f"Simulated participants: {reveal.simulated}.": reveal.simulated,
+        "Scores allow for how hard each person's questions were, so skipping hard ones does not pay.": (
+            len(reveal.table.forecasts) < people * scored
+        ),
+        f"Not ranked, with too few answers in common with the rest: {unranked}.": unranked,
+        f"Left out, with no outcome or no answer: {counted(unscored, 'question')}.": unscored,
+    }
+    return [text for text, applies in notes.items() if applies]
+
+
+def own_score(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
+    scores = (
+        f"Your Brier score is {score(own['brier'])} on {counted(own['questions'], 'question')}; lower is better, and "
+        "always saying 50% scores 0.250. Your subjective score, the one that your own forecasts expected, is "
+        f"{score(own['subjective_brier'])}."
+    )
+    if not _is_ranked(reveal, name):
+        return Finding("You answered too few of the others' questions to be ranked.", scores)
+    if reveal.is_adjusted:
+        scores += (
+            f" Allowing for who answered which questions, your adjusted Brier score is {score(own['adjusted_brier'])}."
+        )
+    return Finding(f"You came {ordinal(own['rank'])} of {len(reveal.ranked)}.", scores)
+
+
+def own_accuracy(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
+    distance = f"Your forecasts were typically {points(own['error'])} points from the truth."
+    if not _is_ranked(reveal, name):
+        return Finding(distance, "That is their distance from the puzzles' true probabilities.")
+    return Finding(f"In real accuracy you were {ordinal(own['accuracy_rank'])}.", distance)
+
+
+def own_range(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding("Without a rank, you have no range of ranks.")
+    return Finding(f"With luck set aside, you really rank {_range(reveal, name)}.", "That holds about 9 times in 10.")
+
+
+def own_chance(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding("Without a rank, you have no chance to estimate.")
+    share = percent(reveal.people[name]["first_share"])
+    return Finding(f"Your chance of being really the best is {share}.", "That estimate leans on the crowd.")
+
+
+def own_wins(reveal: Reveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding(f"Without a rank, you take no part in the {REPLAYS:,} replays.")
+    share = percent(reveal.people[name]["win_share"])
+    return Finding(f"You win {share} of {REPLAYS:,} replays.", "Your forecasts stay the same in all of them.")
+
+
+def own_crowd(reveal: Reveal, name: str) -> Finding:
+    own = reveal.people[name]
+    return Finding(
+        f"On your questions, the room's average forecast scored {score(own['crowd_brier'])}.",
+        f"Your Brier score is {score(own['brier'])}.",
+    )
+
+
+def _is_ranked(reveal: Reveal, name: str) -> bool:
+    return not pd.isna(reveal.people[name]["rank"])
+
+
+def _names(people: pd.DataFrame) -> str:
+    return listed(list(people.index), MOST_NAMED)
+
+
+def _most_accurate(reveal: Reveal) -> str:
+    return str(reveal.ranked["accuracy_rank"].idxmin())
+
+
+def _range(reveal: Reveal, name: str) -> str:
+    low, high = (ordinal(reveal.people[name][end]) for end in ("rank_low", "rank_high"))
+    return low if low == high else f"between {low} and {high}"

@@ -1,0 +1,1 @@
+"""The views of Your forecasts, which the report shows too."""

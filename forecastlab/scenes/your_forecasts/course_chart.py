@@ -1,0 +1,40 @@
+"""One question's forecasts through time."""
+
+import math
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from forecastlab.records.analysis.course import Course
+from forecastlab.scenes import style
+
+MOST_NAMED = 4
+_LOOKS = [look for look in style.SERIES if look[0] != style.CROWD]
+
+
+def course_chart(course: Course) -> go.Figure:
+    """A stepped line a forecaster, named if they are few, under their mean; and a star for what happened."""
+    named = len(course.lines) <= MOST_NAMED
+    traces = []
+    for place, (name, line) in enumerate(course.lines.items()):
+        colour, _, dash = _LOOKS[place] if named else (style.faded(style.NEUTRAL, 0.5), "", "solid")
+        trace = _steps(line, style.literal(name, 28), colour, dash, 2 if named else 1.2)
+        others = {"name": "Each forecaster", "legendgroup": "each", "showlegend": place == 0}
+        traces.append(trace if named else trace | others)
+    if course.forecasters > 1:
+        traces.append(_steps(course.mean, "Their average", style.faded(style.CROWD, 0.6 if named else 1), "solid", 4))
+    end = str(course.mean["time"].iloc[-1])
+    if not math.isnan(course.outcome):
+        name = "It happened" if course.outcome else "It did not happen"
+        star = {"symbol": "star", "size": 18, "cliponaxis": False, "hoverinfo": "name"}
+        traces.append(style.points([end], [course.outcome], name, style.IDEAL, **star))
+    y_axis = style.axis("Forecast", **style.PROBABILITY_AXIS | {"range": [-0.05, 1.05]})
+    return style.figure(traces, style.axis("", type="date", nticks=6), y_axis, height=360, showlegend=True)
+
+
+def _steps(line: pd.DataFrame, name: str, colour: str, dash: str, width: float) -> style.Spec:
+    hover = f"{name}<br>%{{y:.0%}} from %{{x}}<extra></extra>"
+    times, p = line["time"].astype("str").tolist(), line["probability"].to_numpy()
+    trace = style.line(times, p, name, colour, dash=dash, width=width, hovertemplate=hover)
+    trace["line"]["shape"] = "hv"
+    return trace

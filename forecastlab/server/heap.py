@@ -1,0 +1,35 @@
+"""Freed memory goes back to the system. Each run of a page has a new thread, and allocators keep a store for each."""
+
+import ctypes
+import gc
+import platform
+
+import psutil
+import pyarrow as pa
+
+from forecastlab.records.reading.limits import ROOMY
+from forecastlab.server.budget import BUDGET
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX, _PR_SET_THP_DISABLE = -1, -3, -8, 41
+
+pa.set_memory_pool(pa.system_memory_pool())  # so that Arrow and NumPy can use what the other has freed
+if platform.libc_ver()[0] == "glibc":
+    _libc = ctypes.CDLL(None)
+    _libc.mallopt(_M_ARENA_MAX, 1)  # no more heaps than Streamlit's threads have opened by now
+    if BUDGET.file.forecasts < ROOMY.forecasts:  # the rest costs some speed
+        _libc.mallopt(_M_TRIM_THRESHOLD, 4 * 2**20)  # each heap would keep up to 64 MB at its end
+        _libc.mallopt(_M_MMAP_THRESHOLD, 16 * 2**20)  # which would stick at 128 kB once the above is set
+        _libc.prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))  # huge pages would fill the gaps again
+
+_bytes_when_tidy = 0
+
+
+def tidy() -> None:
+    """It takes some hundredths of a second, so it is done only once the process has grown."""
+    global _bytes_when_tidy
+    process = psutil.Process()
+    _bytes_when_tidy = min(_bytes_when_tidy, used := process.memory_info().rss)
+    if used > _bytes_when_tidy + BUDGET.untidy:
+        gc.collect()  # a cycle counts as a few small objects, however large the arrays that hang from it
+        pa.system_memory_pool().release_unused()  # of the whole heap
+        _bytes_when_tidy = process.memory_info().rss

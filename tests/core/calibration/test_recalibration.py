@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+import forecastlab as fl
+from forecastlab.core.calibration.recalibration import Correction
+from forecastlab.records.analysis.track_records import open_forecasts_corrected
+from forecastlab.records.findings.track_record import what_to_say
+from tests.studies import recalibration_excess
+
+
+@pytest.mark.parametrize(("confidence", "lean"), [(1.5, 0), (0.6, 0), (1, 0.5)])
+def test_a_known_habit_is_undone(confidence, lean):
+    rng, later = np.random.default_rng(0), np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+    truth = rng.uniform(0.001, 0.999, 20_000)
+    said, said_later = (expit(confidence * logit(each) + lean) for each in (truth, later))
+    fix = fl.recalibrate(said, rng.random(truth.size) < truth)
+    assert fix(said_later) == pytest.approx(later, abs=0.015)
+    assert fix.gain_low < np.mean((said - truth) ** 2) < fix.gain_high
+
+
+def test_calibrated_forecasts_are_left_alone():
+    fixes = [fl.recalibrate(*fl.Forecaster().record(200, seed=seed)) for seed in range(100)]
+    assert sum(fix.needed for fix in fixes) <= 8
+    untouched = next(fix for fix in fixes if not fix.needed)
+    assert untouched([0, 0.37, 1]).tolist() == [0, 0.37, 1]
+    assert what_to_say("You", untouched, "brier").headline == "You should leave your forecasts as they are."
+
+
+def test_it_beats_platt_scaling_on_a_short_record():
+    ours, platt = recalibration_excess(30, trials=180)
+    assert ours < 0.6 * platt
+
+
+def test_the_sentence_quotes_the_correction():
+    fix = fl.recalibrate([0.9, 0.1] * 100, [1, 0] * 70 + [0, 1] * 30)
+    headline, explanation = what_to_say("You", fix, "brier")
+    assert headline == "When you feel 90%, you should say 71%."
+    assert "from 0.250 to 0.21" in explanation
+
+
+def test_open_forecasts_are_corrected_and_options_still_sum_to_one():
+    table = fl.read_forecasts(b"question,option,p,outcome\nq,a,0.8,\nq,b,0.1,\nq,c,0.1,\nr,,0.9,\n")
+    corrected = open_forecasts_corrected(table, "You", Correction((0, 0.5, 0)))["corrected"]
+    assert corrected.tolist() == pytest.approx([4 / 7, 1.5 / 7, 1.5 / 7, 0.75])

@@ -1,0 +1,129 @@
+"""The second opinion, the recommended forecast and the field like yours, against fields whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import forecastlab as fl
+from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import ranking
+from tests import studies
+from tests.fields import equals, simulated, table_of, with_options, with_updates
+
+
+@pytest.mark.parametrize("kind", studies.KINDS)
+def test_a_range_holds_the_true_rank_without_spanning_the_field(kind):
+    everyone, winner, span, *_ = studies.range_coverage(kind, 30, 50, trials=40)
+    assert everyone >= 0.85
+    assert winner >= 0.8
+    assert span < 0.8
+
+
+@pytest.mark.slow
+def test_the_estimate_undoes_the_paradox():
+    estimate, winner = np.median(studies.pick_ranks("paper", 300, 100, trials=41), axis=0)
+    assert estimate <= 40 < 90 < winner
+
+
+@pytest.mark.slow
+def test_a_lone_expert_is_not_taken_for_lucky():
+    assert (studies.pick_ranks("expert", 30, 12, trials=150)[:, 0] == 1).mean() >= 0.7
+
+
+def test_three_questions_settle_nothing():
+    board = fl.leaderboard(table_of({"A": [0.9, 0.8, 0.9], "B": [0.7, 0.6, 0.8], "C": [0.5, 0.5, 0.4]}, [1] * 3))
+    assert board["rank_high"][0] == 3
+    assert board["first_share"][0] < 0.7
+
+
+def test_the_seed_hardly_moves_the_winners_range():
+    table = simulated(1000, 50)
+    ends = [fl.leaderboard(table, resamples=200, seed=seed)["rank_high"][0] for seed in range(5)]
+    assert np.ptp(ends) < 30
+
+
+@pytest.mark.parametrize("rule", ["brier", "log"])
+@pytest.mark.parametrize("record", [with_updates, with_options])
+def test_with_updates_and_options_the_estimate_is_nearer_the_truth_than_the_score(record, rule):
+    """Equals have one true score, so the less an estimate spreads, the nearer it is."""
+    board = fl.leaderboard(fl.read_forecasts(record(40, 20)), rule=rule)
+    assert board["skill"].std() < 0.7 * board[f"adjusted_{rule}"].std()
+
+
+def test_the_share_of_luck_matches_the_papers_field():
+    field, rng = fl.tournament.Field(), np.random.default_rng(0)
+    outlook = fl.tournament.prospects(field)
+    luck = np.mean(outlook.spread**2)
+    p, happened = studies.paper(range(300), 100, rng)
+    table = table_of(dict(zip(map(str, range(300)), p.clip(0, 1), strict=True)), happened)
+    assert fl.luck_test(table).luck_share == approx(luck / (luck + outlook.behind.var()), abs=0.06)
+    assert fl.luck_test(equals(rng, 200, 50, 1, False)).luck_share > 0.85
+
+
+def test_a_field_like_a_simulated_one_is_that_one():
+    field, rng = fl.tournament.Field(200, 100, 0.04, 0.14), np.random.default_rng(0)
+    p = (field.truth + field.draw_errors(rng)).clip(0, 1)
+    found = fl.field_like(table_of(dict(zip(map(str, range(200)), p, strict=True)), rng.random(100) < field.truth))
+    assert (found.contestants, found.questions) == (200, 100)
+    assert (found.min_error, found.max_error) == approx((0.04, 0.14), abs=0.025)
+    with pytest.raises(fl.InputError, match="needs two ranked"):
+        fl.field_like(table_of({"A": [0.5]}, [1]))
+
+
+def test_the_sentence_names_the_estimated_best():
+    review = Review.of(simulated(200, 30, most_noise=2))
+    best = review.leaderboard.iloc[review.leaderboard["skill"].argmin()]
+    headline, explanation = ranking.really_best(review.group(1), review.luck)
+    assert best["rank"] > 1
+    assert f"{best['forecaster']}, who came {best['rank']}" in headline
+    assert "leans on the crowd" in explanation
+
+
+def a_sage_among_guessers(questions=60):
+    rng = np.random.default_rng(0)
+    truth = rng.beta(0.4, 0.4, questions).clip(0.02, 0.98)
+    forecasts = {"Sage": truth} | {f"G{number}": rng.uniform(0.2, 0.8, questions) for number in range(5)}
+    return table_of(forecasts, rng.random(questions) < truth).forecasts
+
+
+def test_the_recommendation_follows_a_track_record_into_open_questions():
+    rows = a_sage_among_guessers()
+    new = pd.DataFrame({"forecaster": ["Sage", "G0", "Newcomer"], "question": "next", "probability": [0.9, 0.3, 0.5]})
+    table = fl.ForecastTable.from_columns(**pd.concat([rows, new]))
+    advice, crowd = fl.score_aggregators(table).recommended, fl.crowd_forecasts(table)
+    assert advice.method == "track_record"
+    assert crowd["mean"].iloc[-1] < 0.6 < 0.8 < crowd["recommended"].iloc[-1]
+    assert fl.brier_score(crowd["recommended"][:-1], crowd["outcome"][:-1]).mean() == approx(advice.score)
+    sage = rows[rows["forecaster"] == "Sage"]
+    assert advice.best_member_score == approx(fl.brier_score(sage["probability"], sage["outcome"]).mean())
+
+
+def test_a_questions_own_outcome_never_reaches_its_fit():
+    rows = a_sage_among_guessers()
+    flipped = rows.assign(outcome=rows["outcome"].mask(rows["question"] == "q7", 1 - rows["outcome"]))
+    one, other = (
+        fl.crowd_forecasts(fl.ForecastTable.from_columns(**each)).set_index("question") for each in (rows, flipped)
+    )
+    assert one["recommended"]["q7"] == other["recommended"]["q7"]
+    assert (one["recommended"] != other["recommended"]).sum() > 40
+
+
+def test_with_few_outcomes_the_recommendation_is_the_mean():
+    crowd = fl.crowd_forecasts(fl.ForecastTable.from_columns(**a_sage_among_guessers(9)))
+    assert crowd["recommended"].tolist() == crowd["mean"].tolist()
+
+
+@pytest.mark.slow
+def test_the_recommendation_beats_the_mean_on_hidden_outcomes(real_data):
+    gains = [studies.recommended_gain(frame, repeats=1) for frame in studies.panels().values()]
+    assert np.mean(gains) >= 0.08
+
+
+def test_an_interval_leaves_out_zero_just_where_the_verdict_is_clear():
+    for seed in range(15):
+        table = simulated(8, 40, most_noise=2.5, seed=seed)
+        methods, pair = fl.score_aggregators(table).methods, fl.compare_forecasters(table, "0", "7")
+        leaves_out_zero = methods["difference_low"] * methods["difference_high"] > 1e-20
+        assert leaves_out_zero.tolist() == (methods["verdict"] != "unclear").tolist()
+        assert (pair.low * pair.high > 0) == pair.separated

@@ -1,0 +1,251 @@
+"""Files that invite a wrong reading, and plain ones that invite a needless question."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import forecastlab as fl
+from forecastlab.records.corrections import CellError
+from tests.records.reading.samples import EXPECTED, asked, read, reasons, scored
+
+P = np.array([0.8, 0.3, 0.65, 0.45, 0.9, 0.2, 0.7, 0.6])
+Y = np.array([1, 0, 0, 1, 1, 0, 1, 0])
+TITLES = [f"Will thing {number} happen?" for number in range(8)]
+
+
+def csv(**columns):
+    return pd.DataFrame(columns).round(6).to_csv(index=False)
+
+
+def updates(**columns):
+    """Two people forecast each question twice: the first 16 rows say P, and the others say 0.5."""
+    question = np.arange(32) % 8
+    given = {"name": np.tile(np.repeat(["Ann", "Bo"], 8), 2), "p": [*P, *P, *[0.5] * 16], "y": Y[question]}
+    return csv(**given, **{name: np.resize(values, 32) for name, values in columns.items()})
+
+
+def mean_score(table):
+    return fl.question_scores(table, at="latest")["score"].mean()
+
+
+BRIER = pytest.approx(np.mean((P - Y) ** 2))
+
+
+def test_an_option_column_may_be_empty_throughout():
+    text = "name,question,option,p,y\nZoë,Rain,,0.8,1\nBo,Rain,,0.55,1\nZoë,Café open,,0.35,0"
+    assert scored(read(text)) == EXPECTED
+
+
+def test_a_row_that_ends_in_y_is_no_header():
+    assert read("Bet,Ann,Bo,Came off\nRain,45,60,Y\nSnow,20,30,N", outcome="Came off").questions == ["Rain", "Snow"]
+
+
+def test_classes_may_head_their_columns_as_numbers():
+    table = read("label,0,1,2\n0,0.7,0.2,0.1\n1,0.1,0.8,0.1\n2,0.5,0.3,0.2")
+    assert mean_score(table) == pytest.approx((0.07 + 0.03 + 0.49) / 3)
+
+
+@pytest.mark.parametrize("title", ["item", "topic"])
+@pytest.mark.parametrize("order", [(2, 1), (20240309, 20240301), (1_710_000_000, 1_700_000_000)])
+def test_numbers_may_order_the_updates(title, order):
+    text = updates(**{title: TITLES}, wave=np.repeat(order, 16))
+    assert asked(text) == ("time", ("wave", ""))
+    assert mean_score(read(text, time="wave")) == BRIER
+
+
+def test_questions_that_share_a_date_and_an_outcome_stay_apart_and_the_date_may_end_them():
+    locks = np.where(Y, "2024-03-05", "2024-03-06")
+    text = updates(item=TITLES, made=np.repeat(["2024-03-01", "2024-03-09"], 16), lock=locks)
+    assert asked(text) == ("deadline", ("lock", ""))
+    table = read(text, deadline="lock")
+    assert (table.questions, mean_score(table)) == (TITLES, BRIER)
+
+
+def test_updates_of_a_few_questions_with_codes_for_names():
+    days = np.repeat(["2024-03-01", "2024-03-02", "2024-03-03"], 4)
+    text = csv(mkt=["K-1", "K-2", "K-3", "K-4"] * 3, date=days, p=np.linspace(0.3, 0.85, 12), y=[1, 0, 1, 0] * 3)
+    assert asked(text) == ("question", ("mkt", ""))
+
+
+def test_absolute_errors_do_not_replace_the_forecasts_that_they_mirror():
+    text = csv(question=TITLES, Ann=P, Bo=P[::-1], outcome=Y, m0=abs(P - Y), m1=abs(P[::-1] - Y))
+    assert read(text).forecasters == ["Ann", "Bo"]
+
+
+def test_two_sides_that_nothing_tells_apart_are_asked_about():
+    assert asked(csv(y=Y, p_fail=1 - P, p_pass=P)) == ("probability", ("p_fail", "p_pass"))
+
+
+def test_a_column_that_the_outcome_is_named_after_is_the_forecast():
+    table = read(csv(question=TITLES, turnout=40 + 20 * P, elo=P, elo_result=Y))
+    assert (table.understood.probability, mean_score(table)) == ("elo", BRIER)
+
+
+def test_a_weight_that_beats_the_base_rate_by_luck_is_asked_about():
+    text = csv(question=TITLES, peer=np.linspace(-40, 35.5, 8), wt=[0.6, 0.4, 0.6, 0.5, 0.5, 0.5, 0.5, 0.4], y=Y)
+    assert asked(text) == ("probability", ("wt", ""))
+
+
+def test_a_lone_rounded_class_is_not_taken_for_the_outcome():
+    p = np.linspace(0.02, 0.98, 40)
+    assert asked(csv(prob=p, cls=(p > 0.5) * 1)) == ("outcome", ("cls", ""))
+
+
+def test_a_side_under_any_name_is_asked_about():
+    text = csv(question=TITLES, lean=np.where(P > 0.5, "yes", "no"), p=np.maximum(P, 1 - P), outcome=Y)
+    assert asked(text) == ("side", ("lean", ""))
+    assert mean_score(read(text, side="lean")) == BRIER
+
+
+@pytest.mark.parametrize(("name", "over", "not_over"), [("phase", "finished", "running"), ("checked", "Y", "N")])
+def test_an_open_flag_in_other_words(name, over, not_over):
+    flag = {name: [over] * 6 + [not_over] * 2}
+    text = csv(question=TITLES, p=P, outcome=[*Y[:6], 0, 0], **flag)
+    assert asked(text) == ("status", (name, ""))
+    assert reasons(read(text, status=name)) == {8: "unresolved", 9: "unresolved"}
+
+
+def test_a_status_that_says_closed_throughout_leaves_nothing_open():
+    assert reasons(read("question,p,y,state\nRain,0.2,0,over\nSnow,0.1,0,over", status="state")) == {}
+
+
+def test_a_question_settled_at_a_fraction_is_void_and_forecasts_of_that_value_stay():
+    table = read(csv(question=TITLES, p=P, outcome=[*Y[:7], 0.3]))
+    assert (reasons(table), len(table.forecasts)) == ({9: "void"}, 7)
+
+
+def test_a_wrong_outcome_that_is_also_a_forecast_must_be_retyped():
+    with pytest.raises(CellError) as raised:
+        read("question,p,y\nRain,80,1\nSnow,11,0\nHail,60,11")
+    assert raised.value.cell == "C4"
+
+
+def test_three_unknown_outcomes_lead_to_a_reading():
+    text = csv(question=TITLES, p=P, stand=[*np.where(Y[:7], "gewonnen", "verloren"), "offen"])
+    assert asked(text, outcome="stand") == ("missing", ("gewonnen", "offen", "verloren"))
+    assert reasons(read(text, outcome="stand", missing="offen", yes="gewonnen")) == {9: "unresolved"}
+
+
+def test_prose_under_outcome_gives_way_to_a_code():
+    text = csv(question=TITLES, p=P, outcome=[f"See page {n}" for n in range(8)], grade=np.where(Y, "hit", "miss"))
+    assert asked(text) == ("outcome", ("outcome", "grade", ""))
+
+
+def test_a_clash_of_outcomes_offers_the_column_that_would_end_it():
+    text = csv(question=TITLES[:4] * 2, year=np.repeat([2022, 2024], 4), p=P, outcome=Y)
+    assert asked(text) == ("question", (("question", "year"),))
+    assert mean_score(read(text, question=("question", "year"))) == BRIER
+
+
+@pytest.mark.parametrize(("question", "option"), [("question", "answer"), ("race", "runner")])
+def test_a_winner_among_two_rows_makes_them_options(question, option):
+    columns = {question: np.repeat(TITLES, 2), option: ["Red", "Blue"] * 8}
+    table = read(csv(**columns, p=np.ravel([P, 1 - P], "F"), winner=np.repeat(np.where(Y, "Red", "Blue"), 2)))
+    assert (table.questions, mean_score(table)) == (TITLES, BRIER)
+
+
+def test_several_bookmakers_with_a_long_shot():
+    table = read(csv(question=TITLES, North=1 / P, South=[*1 / P[:5], 21, 1.3, 1.9], outcome=Y))
+    assert (table.forecasters, table.understood.scale) == (["North", "South"], "odds")
+
+
+def test_odds_that_fit_the_outcomes_only_somewhat_are_asked_about():
+    assert asked("question,forecast,outcome\nRain,2.5,1\nSnow,15,0\nHail,3.5,0") == ("scale", ("odds", "percent"))
+
+
+@pytest.mark.parametrize("cy", [[50] * 8, [100, 0, 100, 0, 100, 0, 100, 100], [13, 92, 41, 77, 38, 66, 21, 54]])
+def test_a_timid_a_bold_or_a_poor_forecaster_raises_no_question(cy):
+    text = csv(question=TITLES, Ann=100 * P, Cy=cy, Bo=100 * P - 5, outcome=Y)
+    assert read(text).forecasters == ["Ann", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("question,Ann,outcome\nRain,20,yes\nSnow,70,no", ["Ann"]),
+        ("question,Ann,Bo,Cy,outcome\nRain,6,38,100,no", ["Ann", "Bo", "Cy"]),
+    ],
+)
+def test_the_smallest_contests(text, people):
+    assert read(text).forecasters == people
+
+
+def test_a_typo_that_is_a_questions_only_forecast_is_named():
+    with pytest.raises(fl.AmbiguityError) as raised:
+        read("Name,Rain,Snow\nAnn,80,800\nBo,55,\nAnswers,yes,no")
+    assert raised.value.cell == "C2"
+
+
+def test_the_table_of_forecasts_is_found_in_a_markdown_document():
+    other = "| step | result |\n|---|---|\n| build | passes |\n"
+    forecasts = "| claim | probability | outcome |\n|---|---|---|\n| Rain | 80% | yes |\n"
+    assert scored(read(f"# Notes\n\n{other}\nSome words.\n\n{forecasts}")) == {("You", "Rain"): (0.8, 1)}
+
+
+def test_a_number_that_only_counts_up_is_no_forecaster():
+    text = csv(question=TITLES, Iteration=[41, 41, 41, 42, 42, 42, 43, 43], Ann=100 * P, Bo=90 * P, outcome=Y)
+    assert asked(text) == ("ignore", ("Iteration", ""))
+
+
+@pytest.mark.parametrize("name", ["P. Hill", "Jo Price"])
+def test_a_person_whose_name_sounds_like_a_forecast(name):
+    assert len(read(csv(question=TITLES, Ann=P, Bo=P - 0.05, **{name: P[::-1]}, outcome=Y)).forecasters) == 3
+
+
+def test_an_answer_that_was_marked_is_not_taken_for_the_truth():
+    text = csv(question=TITLES, my_answer=P > 0.5, confidence=np.maximum(P, 1 - P), correct=(P > 0.5) == Y)
+    assert asked(text) == ("outcome", ("my_answer", "correct"))
+    assert mean_score(read(text, outcome="correct")) == BRIER
+
+
+@pytest.mark.parametrize(("row", "benchmarks"), [("Class mean,70,30", {"Class mean"}), ("Above Average,75,30", set())])
+def test_a_row_is_an_average_only_if_its_values_are(row, benchmarks):
+    assert read(f"Name,Rain,Snow\nAnn,80,20\nBo,60,40\n{row}\nAnswers,yes,no").benchmarks == benchmarks
+
+
+def test_goals_do_not_name_the_questions():
+    rng = np.random.default_rng(0)
+    home, away = rng.choice(list("abcdef"), (2, 60))
+    won = rng.integers(0, 2, 60)
+    days = pd.date_range("2024-01-01", periods=60).strftime("%Y-%m-%d")
+    text = csv(date=days, home=home, away=away, p=np.resize(P, 60), scored=1 + 2 * won, outcome=won)
+    assert len(read(text).forecasts) == 60
+
+
+def test_a_forecaster_with_a_few_low_percentages_is_one_of_the_others():
+    assert read("question,Ann,Bo,outcome\nRain,5,95,no\nSnow,9,5,yes\nHail,,34,no").forecasters == ["Ann", "Bo"]
+
+
+def test_whole_percentages_under_model_beside_other_forecasters():
+    text = csv(item=TITLES, Ann=100 * P, Bo=90 * P, Model=(100 * P - 3).round(), outcome=Y)
+    assert read(text).forecasters == ["Ann", "Bo", "Model"]
+
+
+def test_options_are_no_picks_when_the_forecasters_column_is_unfamiliar():
+    rows = [
+        (analyst, title, side, chance, "Red" if y else "Blue")
+        for analyst in ("Ann", "Bo")
+        for title, p, y in zip(TITLES, P, Y, strict=True)
+        for side, chance in (("Red", p), ("Blue", 1 - p))
+    ]
+    table = fl.read_forecasts(pd.DataFrame(rows, columns=["analyst", "question", "runner", "p", "winner"]))
+    assert (table.understood.option, mean_score(table)) == ("runner", BRIER)
+
+
+def test_a_small_full_grid_under_unfamiliar_names():
+    text = csv(wer=["Ann"] * 4 + ["Bo"] * 4, frage=TITLES[:4] * 2, wert=P, y=[1, 0, 0, 1] * 2)
+    table = read(text)
+    assert (table.forecasters, table.questions) == (["Ann", "Bo"], TITLES[:4])
+
+
+def test_errors_that_follow_a_rare_outcome_better_than_a_poor_forecast_does():
+    ann, y = np.linspace(0.05, 0.35, 16).round(2), np.arange(16) % 8 == 2
+    text = csv(question=[f"Q{n}" for n in range(16)], Ann=ann, Bo=ann[::-1], outcome=y, x=(ann - y) ** 2)
+    assert read(text).forecasters == ["Ann", "Bo"]
+
+
+def test_a_second_outcome_in_the_same_words_is_not_taken_for_a_pick():
+    words = np.array(["verloren", "gewonnen"])
+    text = csv(question=TITLES, p=P, slip=words[[1, 0, 0, 0, 0, 0, 1, 1]], result=words[Y])
+    assert asked(text) == ("side", ("slip", ""))
+    assert mean_score(read(text, yes="gewonnen")) == BRIER
