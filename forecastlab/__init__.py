@@ -61,7 +61,7 @@ from forecastlab.records.findings.answers import four_answers
 from forecastlab.records.reading.reader import read_forecasts
 from forecastlab.records.table import ForecastTable
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "AGGREGATORS",

@@ -3,7 +3,6 @@
 import doctest
 import inspect
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -48,7 +47,7 @@ def test_the_manual_names_everything_public():
 
 
 def test_the_version_is_the_packages():
-    assert fl.__version__ == tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert re.findall(r"^## (.+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[0] == fl.__version__
 
 
 @pytest.mark.parametrize(
