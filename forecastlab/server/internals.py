@@ -5,7 +5,6 @@
 
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -65,11 +64,6 @@ def release_upload(file_id: str) -> None:
 def unclaimed_upload_bytes() -> int:
     families = runtime.get_instance().uploaded_file_mgr.get_stats().values()
     return sum(getattr(stat, "byte_length", 0) for family in families for stat in family)
-
-
-def settle_options() -> None:
-    """Streamlit would search all its options for each part of the theme, in every run. None changes from here on."""
-    config.get_options_for_section = cache(config.get_options_for_section)
 
 
 def limit_uploads(megabytes: int) -> None:

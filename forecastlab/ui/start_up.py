@@ -3,7 +3,6 @@
 import gc
 import pkgutil
 import sys
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -12,10 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from forecastlab import ui
 from forecastlab.server.first_visit import compress_ahead
-from forecastlab.server.internals import settle_options
 from forecastlab.ui import home
-from forecastlab.ui.calibration import curve
-from forecastlab.ui.tournament import winners
 
 OPEN_FILES = 10_240
 """The most that macOS grants."""
@@ -30,16 +26,8 @@ async def start_up(_app: object) -> AsyncIterator[None]:
     # Visitors already keep the cores busy, and matrix threads fighting over them are many times slower than one.
     threadpool_limits(1)
     home.pictures()
-    settle_options()
     gc.freeze()  # what is loaded by now stays, so no collection need look through it again
-    threading.Thread(target=_work_ahead, daemon=True).start()
     yield
-
-
-def _work_ahead() -> None:
-    """A class starts by moving these pages' first sliders, and a simulation costs three times as much in that rush."""
-    winners.work_ahead()
-    curve.work_ahead()
 
 
 def allow_many_connections() -> None:

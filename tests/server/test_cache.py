@@ -10,9 +10,7 @@ import pytest
 from forecastlab.core.checks import InputError
 from forecastlab.server import cache, turns
 from forecastlab.server.budget import BUDGET
-from forecastlab.ui.calibration import curve
-from forecastlab.ui.tournament import winners
-from tests.pages.harness import findings, open_page, words
+from tests.pages.harness import open_page, words
 
 MEGABYTE = 10**6
 
@@ -122,18 +120,3 @@ def test_with_every_turn_taken_slow_views_say_so_and_quick_views_go_on(monkeypat
     monkeypatch.setattr(turns, "LONGEST_WAIT_SECONDS", 0.01)
     assert "The server is busy" in words(open_page("tournament", view="Ways out", seed="4321"))
     assert "The typical winner ranks" in words(open_page("tournament", seed="4321"))
-
-
-@pytest.mark.parametrize(
-    ("name", "view", "simulation", "query"),
-    [
-        ("tournament", winners, "simulate_prizes", {"best_error": "17"}),
-        ("calibration", curve, "assess", {"confidence": "0.35"}),
-    ],
-)
-def test_the_first_slider_needs_no_simulation_once_the_server_has_worked_ahead(
-    monkeypatch, name, view, simulation, query
-):
-    view.work_ahead()
-    monkeypatch.setattr(view, simulation, None)
-    assert findings(open_page(name, **query))

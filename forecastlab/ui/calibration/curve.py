@@ -103,11 +103,6 @@ def _arriving(simulated: Simulated, drawing: Drawing, forecasts: int) -> Scene:
     return _scene({SIMULATED: assessment}, SIMULATED, assessment.telling_row, HEIGHT)
 
 
-def work_ahead() -> None:
-    for confidence in CONFIDENCE.steps:
-        _arriving(Simulated(confidence, NOISE.default, LEAN.default, 0), Drawing(), FORECASTS.default)
-
-
 def _scene(assessments: Mapping[str, Assessment], name: str, row: int, height: int = HEIGHT_UNDER_FINDING) -> Scene:
     drawn = {each: assessment.curve for each, assessment in assessments.items()}
     shares = {each: assessment.shares for each, assessment in assessments.items()}

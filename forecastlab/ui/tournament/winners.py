@@ -17,7 +17,6 @@ from forecastlab.ui.tournament.limits import load, progress_bar
 from forecastlab.ui.tournament.settings import (
     BEST_ERROR,
     ERROR_MODEL,
-    ERROR_RANGE,
     FOLDED,
     MODEL,
     MORE_QUESTIONS,
@@ -90,11 +89,6 @@ def scene(field: Field, seed: int, played: int) -> Scene:
     ranks, latest = tournaments.first(played, field), tournaments.winners[played - 1] if played <= 100 else None
     figure = rank_chart(ranks, played, latest=latest, ranked=not field.is_level)
     return Scene(paradox.who_wins(ranks, field, played), figure)
-
-
-def work_ahead() -> None:
-    for best in BEST_ERROR.steps:
-        scene(Field(min_error=best / 100, max_error=(best + ERROR_RANGE.default) / 100), SEED.default, TOURNAMENTS)
 
 
 def view() -> None:
