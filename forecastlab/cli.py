@@ -17,8 +17,10 @@ from forecastlab.export import terminal
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.corrections import Corrections
+from forecastlab.records.reading import limits
 from forecastlab.records.reading.reader import read_forecasts
 from forecastlab.server.dashboard_folder import DASHBOARD
+from forecastlab.server.machine import limits_alone
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -112,7 +114,9 @@ def score(
     try:
         if html and html.exists() and any(map(html.samefile, filter(None, (file, outcomes)))):
             raise InputError(f"The report must not replace a file that it is made from; got {html}.")
-        review = Review.of(read_forecasts(file, outcomes, **corrections), Terms(rule, at, skips, min_questions), seed)
+        with limits.applied(limits_alone()):
+            table = read_forecasts(file, outcomes, **corrections)
+        review = Review.of(table, Terms(rule, at, skips, min_questions), seed)
         by = by or (("group",) if "group" in review.table.history else ())
         output = terminal.as_json(review, by) if as_json else [terminal.as_text(review, by, person)]
         if html:

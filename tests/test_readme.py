@@ -8,7 +8,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from forecastlab.cli import main
-from forecastlab.records.reading.export import TEMPLATE
+from forecastlab.export.spreadsheet import TEMPLATE
 
 ROOT = Path(__file__).parents[1]
 

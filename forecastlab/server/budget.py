@@ -7,7 +7,7 @@ import streamlit as st
 from forecastlab.core.checks import InputError
 from forecastlab.records.reading import limits
 from forecastlab.records.reading.limits import READING_COSTS, Limits, two_digits
-from forecastlab.records.reading.machine import FEWEST_MEGABYTES, MEGABYTE, memory
+from forecastlab.server.machine import FEWEST_MEGABYTES, MEGABYTE, memory
 
 SERVER_ITSELF = 350 * MEGABYTE
 """With a class connected, the examples loaded, and a margin."""

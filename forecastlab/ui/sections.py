@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab.core.checks import InputError
-from forecastlab.records.reading.export import to_csv
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.scenes.style import CONFIG
 from forecastlab.ui import url
 from forecastlab.ui.download import download

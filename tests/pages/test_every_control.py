@@ -13,8 +13,8 @@ from importlib import import_module
 import pytest
 
 from forecastlab import ui
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.records.examples.simulated import SIMULATED
-from forecastlab.records.reading.export import to_csv
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.pages import PAGES
 from forecastlab.ui.dataset import OFFERED, Dataset

@@ -8,8 +8,8 @@ import re
 import plotly.graph_objects as go
 import pytest
 
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.records.examples.simulated import SIMULATED
-from forecastlab.records.reading.export import to_csv
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.glossary import find_terms
 from forecastlab.scenes.style import words_on

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import forecastlab as fl
-from forecastlab.records.reading.export import to_csv
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.workshop.packs import quiz_pack
 from forecastlab.workshop.quiz import LEVELS, comparisons, quiz_round
 from forecastlab.workshop.record import LAST_SEED, read_record

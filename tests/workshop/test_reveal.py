@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import forecastlab as fl
-from forecastlab.records.reading.export import to_csv
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.workshop.rehearsal import simulated_answers
 from forecastlab.workshop.reveal import REPLAYS, Results, work_out
 

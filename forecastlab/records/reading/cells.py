@@ -16,11 +16,14 @@ from propcache.api import cached_property  # the standard one makes threads queu
 from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.codes import compact
 from forecastlab.records.reading import vocabulary
-from forecastlab.records.reading.export import unprotect
 
 Labels: TypeAlias = "pd.Categorical[Any]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 PERCENT_SIGN = r"(?i:%|％|per ?cent)$"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# What a spreadsheet would run or rewrite: formulas, numbers such as 007 and 1e5, dates, times and truth values.
+_FRAGILE = rf"(?is)'*(?:[=+\-@\t\r].*|[$(.]?\d[\d.,:/%e+\-) ]*|{_MONTH}[ \-]?\d+|\d+[ \-]?{_MONTH}|true|false)"
+_PLAIN_INTEGER = r"0|[1-9]\d{0,10}"
 _TASTE, _BLOCK = 200, 10_000
 
 
@@ -212,6 +215,17 @@ def identities(columns: Sequence[Column], *, in_full: bool = False) -> Labels:
 def mentions_percent(header: str) -> bool:
     """True of "Chance (%)", but not of "Will inflation pass 3%?"."""
     return bool(re.search(r"(?i)[(\[][^()\[\]]{0,3}(?:100 ?)?(?:%|percent)[)\]]|(?<!\d)(?<!\d )%\W{0,3}$|^%", header))
+
+
+def unprotect(text: pd.Series) -> pd.Series:
+    """Take off the apostrophes that our CSV downloads add."""
+    marked = text[text.str.startswith("'")]
+    bare = marked.str[1:]
+    return text if marked.empty else text.mask(text.index.isin(bare.index[is_fragile(bare)]), bare)
+
+
+def is_fragile(text: pd.Series) -> pd.Series:
+    return text.str.fullmatch(_FRAGILE) & ~text.str.fullmatch(_PLAIN_INTEGER)
 
 
 def _cast(cells: Any) -> Floats:

@@ -6,11 +6,10 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from forecastlab.core.checks import InputError
-from forecastlab.records.reading.machine import MEGABYTE, memory
 
+MEGABYTE = 10**6
 TOP_ROWS = 50
 """The header stands within this many rows of the top."""
-_PYTHON_ITSELF = 150 * MEGABYTE
 
 
 class Limits(NamedTuple):
@@ -43,8 +42,7 @@ def two_digits(count: int) -> int:
 
 
 def in_force() -> Limits:
-    """A program has the memory to itself, unless it has `applied` other limits."""
-    return _applied.get(None) or within(memory() - _PYTHON_ITSELF)
+    return _applied.get(ROOMY)
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.wording import sentence_case, short
 from forecastlab.records.analysis.crowd import most_answered, question_crowd
 from forecastlab.records.findings.terms import what_counts
-from forecastlab.records.reading.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
 from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.typed_crowd import MOST_FORECASTS, SCALES, read_crowd
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.frame import things_to_try
 from forecastlab.ui.navigation import DATA_VIEWS

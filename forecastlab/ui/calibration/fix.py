@@ -8,7 +8,7 @@ from forecastlab.core.checks import InputError
 from forecastlab.core.fitting import FOLDS
 from forecastlab.records.analysis.track_records import TrackRecord, open_forecasts_corrected
 from forecastlab.records.findings import track_record as said
-from forecastlab.records.reading.typed_crowd import read_crowd
+from forecastlab.scenes.typed_crowd import read_crowd
 from forecastlab.scenes.your_forecasts.person_charts import correction_chart
 from forecastlab.ui.forecaster_settings import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.ui.frame import caption, draw, say, set_up

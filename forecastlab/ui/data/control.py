@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab.core.checks import InputError
+from forecastlab.export.spreadsheet import TEMPLATE
 from forecastlab.records.findings.ranking import accounts
-from forecastlab.records.reading.export import TEMPLATE
 from forecastlab.server.budget import BUDGET
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms

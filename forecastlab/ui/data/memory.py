@@ -11,10 +11,10 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from forecastlab.core.checks import InputError
-from forecastlab.records.reading.machine import MEGABYTE
 from forecastlab.records.table import ForecastTable
 from forecastlab.server.budget import BUDGET
 from forecastlab.server.internals import close_abandoned_visits, limit_uploads, unclaimed_upload_bytes
+from forecastlab.server.machine import MEGABYTE
 from forecastlab.server.turns import LONGEST_WAIT_SECONDS
 from forecastlab.ui.data.choice import UPLOAD
 

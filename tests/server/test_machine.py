@@ -3,7 +3,7 @@ import pytest
 
 import forecastlab as fl
 from forecastlab.records.reading import limits
-from forecastlab.records.reading.machine import detected_memory, memory
+from forecastlab.server.machine import detected_memory, limits_alone, memory
 
 MACHINE = psutil.virtual_memory().total
 CONTROL_GROUPS = {
@@ -30,14 +30,17 @@ def test_without_control_groups_it_is_the_machines_memory(tmp_path):
 def test_the_setting_overrides_it_and_the_limits_follow(monkeypatch):
     monkeypatch.setenv("FORECASTLAB_MEMORY", "690")
     assert memory() == 690_000_000
-    with pytest.raises(fl.InputError, match=r"limit of 1,300,000 forecasts\. .* more memory.* up to 2,000,000"):
+    with (
+        limits.applied(limits_alone()),
+        pytest.raises(fl.InputError, match=r"limit of 1,300,000 forecasts\. .* more memory.* up to 2,000,000"),
+    ):
         fl.read_forecasts(b"p,y,count\n0.5,1,1300001\n0.2,0,7", count="count")
     monkeypatch.setenv("FORECASTLAB_MEMORY", "2000")
-    assert limits.in_force()[:5] == (100, 2_000_000, 25_000, 25_000_000, 10_000_000)
+    assert limits_alone()[:5] == (100, 2_000_000, 25_000, 25_000_000, 10_000_000)
 
 
 @pytest.mark.parametrize("value", ["2", "2GB", "690.5", "-700", "lots", "9" * 5000], ids=lambda value: value[:5])
 def test_a_bad_setting_is_named(monkeypatch, value):
     monkeypatch.setenv("FORECASTLAB_MEMORY", value)
     with pytest.raises(fl.InputError, match="FORECASTLAB_MEMORY must be a whole number of megabytes"):
-        fl.read_forecasts(b"p,y\n0.5,1")
+        memory()

@@ -10,10 +10,11 @@ import psutil
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import quoted
+from forecastlab.records.reading.limits import MEGABYTE, Limits, within
 
-MEGABYTE = 10**6
 SETTING = "FORECASTLAB_MEMORY"
 FEWEST_MEGABYTES = 450
+_PYTHON_ITSELF = 150 * MEGABYTE
 
 
 def memory() -> int:
@@ -26,6 +27,11 @@ def memory() -> int:
             f"got {quoted(said)}."
         )
     return int(said) * MEGABYTE
+
+
+def limits_alone() -> Limits:
+    """For a command that has the memory to itself."""
+    return within(memory() - _PYTHON_ITSELF)
 
 
 @cache

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecastlab import InputError
-from forecastlab.records.reading.typed_crowd import MOST_FORECASTS, read_crowd
+from forecastlab.scenes.typed_crowd import MOST_FORECASTS, read_crowd
 
 
 @pytest.mark.parametrize(

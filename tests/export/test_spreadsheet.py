@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forecastlab.records.reading.export import TEMPLATE, to_csv
+from forecastlab.export.spreadsheet import TEMPLATE, to_csv
 from tests.records.reading.samples import read
 
 FRAGILE = ["=1+1", "+x", "-x", "@x", "007", "1e5", "1/2", "Mar 1", "TRUE", "'=x", "1234567890123456"]

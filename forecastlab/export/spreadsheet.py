@@ -5,10 +5,7 @@ import io
 
 import pandas as pd
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-# What a spreadsheet would run or rewrite: formulas, numbers such as 007 and 1e5, dates, times and truth values.
-_FRAGILE = rf"(?is)'*(?:[=+\-@\t\r].*|[$(.]?\d[\d.,:/%e+\-) ]*|{_MONTH}[ \-]?\d+|\d+[ \-]?{_MONTH}|true|false)"
-_PLAIN_INTEGER = r"0|[1-9]\d{0,10}"
+from forecastlab.records.reading.cells import is_fragile
 
 TEMPLATE = b"""forecaster,question,probability,outcome
 Forecaster A,Will it rain on Monday?,0.8,yes
@@ -32,16 +29,5 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return text if text.isascii() else codecs.BOM_UTF8 + text
 
 
-def unprotect(text: pd.Series) -> pd.Series:
-    """Take off the apostrophes that `to_csv` adds."""
-    marked = text[text.str.startswith("'")]
-    bare = marked.str[1:]
-    return text if marked.empty else text.mask(text.index.isin(bare.index[_is_fragile(bare)]), bare)
-
-
 def _protect(text: pd.Series) -> pd.Series:
-    return text.mask(_is_fragile(text), "'" + text)
-
-
-def _is_fragile(text: pd.Series) -> pd.Series:
-    return text.str.fullmatch(_FRAGILE) & ~text.str.fullmatch(_PLAIN_INTEGER)
+    return text.mask(is_fragile(text), "'" + text)
