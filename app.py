@@ -5,8 +5,9 @@ from starlette.middleware import Middleware
 
 from forecastlab.server.first_visit import FirstVisit
 from forecastlab.server.internals import prepare_browser
+from forecastlab.server.uploads import UploadGate
 from forecastlab.ui.assets import asset
-from forecastlab.ui.data.memory import UploadGate
+from forecastlab.ui.data.choice import UPLOAD
 from forecastlab.ui.navigation import run_current_page
 from forecastlab.ui.start_up import start_up
 
@@ -30,5 +31,8 @@ def apologise(error: Exception) -> bool:
 
 # Given a script instead of a function, Streamlit would skip this file when a first visit is a deep link.
 app = st.App(
-    main, lifespan=start_up, middleware=[Middleware(FirstVisit), Middleware(UploadGate)], on_script_error=apologise
+    main,
+    lifespan=start_up,
+    middleware=[Middleware(FirstVisit), Middleware(UploadGate, UPLOAD)],
+    on_script_error=apologise,
 )

@@ -1,6 +1,7 @@
 """The `forecastlab` command."""
 
 import io
+import runpy
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -36,14 +37,12 @@ def main(context: click.Context, host: str, port: int, no_browser: bool) -> None
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows gives redirected output a code page that lacks most letters
     if context.invoked_subcommand is None:
-        from streamlit.web import cli as streamlit_cli  # slow to import, and only serving needs it
-
         options = [f"--server.address={host}", f"--server.port={port}", f"--server.headless={no_browser}"]
         # On every interface, Streamlit's own welcome asks an outside service for this machine's public address.
         options.append("--logger.hideWelcomeMessage=true")
         click.echo(f"Starting forecastlab at http://{host.replace('0.0.0.0', 'localhost')}:{port} (Ctrl+C stops it)")
         sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), *options]
-        streamlit_cli.main()
+        runpy.run_module("streamlit", run_name="__main__")
 
 
 def _correction_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -4,25 +4,26 @@ Streamlit sends those uncompressed, under the title "Streamlit", and asks for Pl
 """
 
 import asyncio
+import gzip
+import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from html import escape
 
 import brotli
-import deflate
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from forecastlab.scenes.pages import PAGES
-from forecastlab.server.internals import CHART_SCRIPT, MAIN_SCRIPT, SCRIPTS_AND_STYLES, page_shell
+from forecastlab.server.internals import CHART_SCRIPT, SCRIPTS_AND_STYLES, SHELL
 
 # The smallest first. Browsers offer Brotli only over https and on localhost, so a classroom's phones get gzip.
 ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=9),
-    "gzip": lambda data: bytes(deflate.gzip_compress(data, 10)),
+    "gzip": gzip.compress,
 }
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 ABOUT = "Experiments with probability forecasts that you can play, with no statistics and no account."
@@ -37,9 +38,18 @@ def _compressed(path: str, encoding: str) -> Future[bytes]:
 
 
 def compress_ahead() -> None:
-    for path in (MAIN_SCRIPT, CHART_SCRIPT):
-        for encoding in ENCODINGS:
-            _compressed(path, encoding)
+    """What every first visit asks for."""
+    for path in SCRIPTS_AND_STYLES:
+        if path == CHART_SCRIPT or f'src="./{path}"' in SHELL:
+            for encoding in ENCODINGS:
+                _compressed(path, encoding)
+
+
+def best_encoding(accept_encoding: str) -> str | None:
+    """The smallest that a browser offers. An offer can carry a weight, and a weight of 0 refuses."""
+    offers = (offer.partition(";") for offer in accept_encoding.lower().replace(" ", "").split(","))
+    accepted = {name for name, _, weight in offers if not re.fullmatch(r"q=0\.?0*", weight)}
+    return next((name for name in ENCODINGS if name in accepted), None)
 
 
 def shell(page: str, *, is_room: bool) -> str:
@@ -57,9 +67,9 @@ def shell(page: str, *, is_room: bool) -> str:
         '<meta property="og:type" content="website">',
         '<meta name="twitter:card" content="summary">',
     ]
-    if page != "workshop":  # which opens without a chart, on a whole class's phones at once
+    if CHART_SCRIPT and page != "workshop":  # which opens without a chart, on a whole class's phones at once
         tags.append(f'<link rel="modulepreload" crossorigin fetchpriority="low" href="./{CHART_SCRIPT}">')
-    return page_shell("\n".join(tags))
+    return SHELL.replace("</head>", "\n".join([*tags, "</head>"]))
 
 
 class FirstVisit:
@@ -76,11 +86,10 @@ class FirstVisit:
 
     async def _answer(self, request: Request) -> Response | None:
         path = request.scope["path"].removeprefix(self.base) or "home"
-        if path in PAGES:
+        if SHELL and path in PAGES:
             is_room = path == "workshop" and "room" in request.query_params
             return HTMLResponse(shell(path, is_room=is_room), headers={"Cache-Control": "no-cache"})
-        accepted = request.headers.get("accept-encoding", "").replace(" ", "").split(",")
-        encoding = next((name for name in ENCODINGS if name in accepted), None)
+        encoding = best_encoding(request.headers.get("accept-encoding", ""))
         if not (encoding and path in SCRIPTS_AND_STYLES):
             return None
         # A file's name holds a hash of its content, so it can be kept for good.

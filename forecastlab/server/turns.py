@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from forecastlab.core.checks import InputError
 from forecastlab.server.budget import BUDGET
-from forecastlab.server.heap import tidy
+from forecastlab.server.process import tidy
 
 MOST_SLOW_JOBS = 2
 LONGEST_WAIT_SECONDS = 20

@@ -1,6 +1,6 @@
 import pytest
 
-from forecastlab.ui.start_up import allow_many_connections
+from forecastlab.server.process import allow_many_connections
 from tests.browser.harness import CHROMIUM, LAPTOP, Server, Tab, chromium, require
 
 allow_many_connections()  # the tests hold a whole class's

@@ -35,6 +35,8 @@ def test_a_pasted_link_has_its_pages_title_and_question(server):
         ("gzip, deflate, br, zstd", "br", brotli.decompress),
         ("gzip, deflate", "gzip", gzip.decompress),
         ("br;q=0, gzip", "gzip", gzip.decompress),
+        ("gzip;q=1.0, identity; q=0.5", "gzip", gzip.decompress),
+        ("BR; q=0.000, GZIP ;Q=0.05", "gzip", gzip.decompress),
         ("identity", None, bytes),
     ],
 )

@@ -12,8 +12,8 @@ from streamlit.testing.v1 import AppTest
 import forecastlab as fl
 from forecastlab.cli import main
 from forecastlab.records.table import ForecastTable
+from forecastlab.server import uploads
 from forecastlab.server.budget import BUDGET
-from forecastlab.ui.data import memory
 from forecastlab.ui.data.choice import EXAMPLES, UPLOAD
 from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
 from tests.pages.harness import checked, words
@@ -166,8 +166,8 @@ def test_outcomes_are_marked_or_come_in_a_second_file():
 
 
 def test_a_full_server_refuses_politely_until_a_visitor_leaves(monkeypatch):
-    monkeypatch.setattr(memory, "_held", type(memory._held)())
-    monkeypatch.setattr(memory, "BUDGET", BUDGET._replace(held=190_000))
+    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
+    monkeypatch.setattr(uploads, "BUDGET", BUDGET._replace(held=190_000))
     padded = LONG + "\n" * 100_000
     first = upload(upload(control(), padded), padded)
     assert not shown(first).public
@@ -181,9 +181,9 @@ def test_a_full_server_refuses_politely_until_a_visitor_leaves(monkeypatch):
 
 @pytest.mark.parametrize(("patience", "expected"), [(0, [503, 204, 204]), (20, [204, 204, 204])])
 def test_files_in_transit_are_bounded_and_wait_for_room(monkeypatch, patience, expected):
-    monkeypatch.setattr(memory, "LONGEST_WAIT_SECONDS", patience)
-    monkeypatch.setattr(memory, "unclaimed_upload_bytes", lambda: BUDGET.arriving - 100)
-    monkeypatch.setattr(memory, "close_abandoned_visits", lambda key: None)
+    monkeypatch.setattr(uploads, "LONGEST_WAIT_SECONDS", patience)
+    monkeypatch.setattr(uploads, "unclaimed_upload_bytes", lambda: BUDGET.arriving - 100)
+    monkeypatch.setattr(uploads, "close_abandoned_visits", lambda key: None)
     statuses = []
 
     async def slowly_accept(scope, receive, send):
@@ -194,7 +194,7 @@ def test_files_in_transit_are_bounded_and_wait_for_room(monkeypatch, patience, e
         statuses.append(message.get("status"))
 
     async def send_files():
-        gate = memory.UploadGate(slowly_accept)
+        gate = uploads.UploadGate(slowly_accept, "upload")
         scope = {"type": "http", "method": "PUT", "headers": [(b"content-length", b"60")]}
         await asyncio.gather(gate(scope, None, record), gate(scope, None, record))
         await gate(scope, None, record)

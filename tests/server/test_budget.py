@@ -11,12 +11,10 @@ import pytest
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
-from forecastlab.server import internals
+from forecastlab.server import downloads, internals, uploads
 from forecastlab.server.budget import BUDGET, SERVER_ITSELF, Budget
-from forecastlab.ui import download
 from forecastlab.ui.data import control as data_control
-from forecastlab.ui.data import memory
-from forecastlab.ui.data import upload as uploads
+from forecastlab.ui.data import upload as upload_control
 from tests.pages.harness import words
 from tests.pages.test_data_control import control, shown, upload
 
@@ -44,7 +42,7 @@ def test_the_shares_fit_the_memory_and_the_largest_file_fits_its_shares(size):
 def small_server(monkeypatch):
     file = BUDGET.file._replace(megabytes=1, forecasts=100)
     budget = BUDGET._replace(file=file, forecasters=10, text_megabytes=0.1, pasted_characters=50)
-    for module in (uploads, memory, data_control):
+    for module in (upload_control, uploads, data_control):
         monkeypatch.setattr(module, "BUDGET", budget)
 
 
@@ -87,15 +85,15 @@ def test_a_long_paste_is_refused_and_not_cut_short(small_server):
 
 
 def test_large_files_leave_room_for_small_ones(monkeypatch):
-    monkeypatch.setattr(memory, "_held", type(memory._held)())
-    monkeypatch.setattr(memory, "BUDGET", BUDGET._replace(held=100 * MEGABYTE))
+    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
+    monkeypatch.setattr(uploads, "BUDGET", BUDGET._replace(held=100 * MEGABYTE))
     visitors = [threading.Event() for _ in range(17)]
-    memory.reserve(visitors[0], 84 * MEGABYTE)
+    uploads.reserve(visitors[0], 84 * MEGABYTE)
     with pytest.raises(ValueError, match="as many visitors' files as it has room for"):
-        memory.reserve(visitors[1], 2 * MEGABYTE)
+        uploads.reserve(visitors[1], 2 * MEGABYTE)
     for visitor in visitors[1:]:
-        memory.reserve(visitor, MEGABYTE)
-    assert sum(memory._held.values()) == 100 * MEGABYTE
+        uploads.reserve(visitor, MEGABYTE)
+    assert sum(uploads._held.values()) == 100 * MEGABYTE
 
 
 def test_downloads_are_made_one_at_a_time_and_old_ones_make_room(monkeypatch):
@@ -107,17 +105,17 @@ def test_downloads_are_made_one_at_a_time_and_old_ones_make_room(monkeypatch):
         kept.append(BUDGET.downloads // 2)
         return b"file"
 
-    monkeypatch.setattr(download, "SECONDS_TO_FETCH", 1)
-    monkeypatch.setattr(download, "download_bytes", lambda: sum(kept))
-    monkeypatch.setattr(download, "drop_old_downloads", kept.clear)
+    monkeypatch.setattr(downloads, "SECONDS_TO_FETCH", 1)
+    monkeypatch.setattr(downloads, "download_bytes", lambda: sum(kept))
+    monkeypatch.setattr(downloads, "drop_old_downloads", kept.clear)
     with ThreadPoolExecutor(6) as clicks:
-        files = [clicks.submit(download.download(make)) for _ in range(6)]
+        files = [clicks.submit(downloads.made_in_turn, make, 0) for _ in range(6)]
     assert ([file.result() for file in files], most_kept) == ([b"file"] * 6, [1, 2, 3] * 2)
 
 
 def test_a_file_whose_table_finds_no_room_is_not_kept(monkeypatch):
-    monkeypatch.setattr(memory, "_held", type(memory._held)())
-    monkeypatch.setattr(memory, "BUDGET", BUDGET._replace(held=5000))
+    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
+    monkeypatch.setattr(uploads, "BUDGET", BUDGET._replace(held=5000))
     page = upload(control(), sheet(10, 10))
     assert "as many visitors' files as it has room for" in words(page)
     assert (shown(page).public, "upload" in page.session_state) == (True, False)

@@ -10,10 +10,10 @@ from forecastlab.core.checks import InputError
 from forecastlab.export.spreadsheet import TEMPLATE
 from forecastlab.records.findings.ranking import accounts
 from forecastlab.server.budget import BUDGET
+from forecastlab.server.uploads import NoRoomError
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms
 from forecastlab.ui.data.choice import DATA, GONE, UPLOAD
-from forecastlab.ui.data.memory import NoRoomError
 from forecastlab.ui.data.quiz_record import fetch_record
 from forecastlab.ui.data.upload import REFUSAL, File, Upload, file_input, forget, keep
 from forecastlab.ui.dataset import ON_SCREEN, Dataset

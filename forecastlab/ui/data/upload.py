@@ -17,8 +17,8 @@ from forecastlab.records.reading.recipe import as_python
 from forecastlab.server.budget import BUDGET
 from forecastlab.server.cache import slow, weigh
 from forecastlab.server.internals import drop_old_downloads, release_upload
+from forecastlab.server.uploads import NoRoomError, check_names, reserve
 from forecastlab.ui.data.choice import DATA, UPLOAD, choose
-from forecastlab.ui.data.memory import NoRoomError, check_names, reserve
 from forecastlab.ui.dataset import ON_SCREEN, Dataset, slow_bytes
 
 REFUSAL = "upload_refusal"

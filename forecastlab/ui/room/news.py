@@ -15,6 +15,8 @@ LOOK_SECONDS = 0.1
 TURN_SECONDS = 0.005
 RENEW_SECONDS = 20
 """A phone redraws itself this often in any case. One that stops doing so is forgotten."""
+ASK_SECONDS = 2
+"""How often a phone asks for itself, if the server has no way to wake it."""
 
 
 class Listener(NamedTuple):
@@ -38,19 +40,23 @@ def listen(rooms: Rooms, drawn: Room, visitor: str, wake: Callable[[], None]) ->
         _listeners.setdefault((rooms, drawn.code), {})[visitor] = Listener(drawn.revision, wake, time.monotonic())
 
 
+def revision(rooms: Rooms, code: str) -> float:
+    try:
+        return rooms.room(code).revision
+    except NoSuchRoom:
+        return float("inf")
+    except StoreError:
+        return -1  # the next look may fare better
+
+
 def _watch(rooms: Rooms, code: str) -> None:
     while True:
         time.sleep(LOOK_SECONDS)
-        try:
-            revision: float = rooms.room(code).revision
-        except NoSuchRoom:
-            revision = float("inf")
-        except StoreError:
-            revision = -1  # the next look may fare better
+        latest = revision(rooms, code)
         with _lock:
             listeners, forgotten = _listeners[rooms, code], time.monotonic() - 3 * RENEW_SECONDS
-            behind = [each for each in listeners.values() if each.revision < revision]
-            waiting = {who: each for who, each in listeners.items() if each.revision >= revision}
+            behind = [each for each in listeners.values() if each.revision < latest]
+            waiting = {who: each for who, each in listeners.items() if each.revision >= latest}
             _listeners[rooms, code] = {who: each for who, each in waiting.items() if each.since > forgotten}
             if done := not _listeners[rooms, code]:
                 del _listeners[rooms, code]

@@ -37,6 +37,8 @@ def view(rooms: Rooms, code: str, token: str, beside_projector: bool = False) ->
         return
     if waker := fragment_waker():
         news.listen(rooms, room, *waker)
+    else:
+        _ask_for_news(rooms, room)
     if entry:
         st.session_state["joined"] = code
         _answer(rooms, room, token, entry)
@@ -46,6 +48,12 @@ def view(rooms: Rooms, code: str, token: str, beside_projector: bool = False) ->
         lesson.own_view(room, entry)
     elif room.round.step:
         own_results.view(room, entry, beside_projector)
+
+
+@st.fragment(run_every=news.ASK_SECONDS)
+def _ask_for_news(rooms: Rooms, drawn: Room) -> None:
+    if news.revision(rooms, drawn.code) > drawn.revision:
+        st.rerun()
 
 
 def _join(room: Room, token: str) -> None:

@@ -1,8 +1,9 @@
-"""Freed memory goes back to the system. Each run of a page has a new thread, and allocators keep a store for each."""
+"""What the server asks of the system: room for many connections, and to take back the memory that it has freed."""
 
 import ctypes
 import gc
 import platform
+import sys
 
 import psutil
 import pyarrow as pa
@@ -10,8 +11,11 @@ import pyarrow as pa
 from forecastlab.records.reading.limits import ROOMY
 from forecastlab.server.budget import BUDGET
 
+OPEN_FILES = 10_240
+"""The most that macOS grants."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX, _PR_SET_THP_DISABLE = -1, -3, -8, 41
 
+# Each run of a page has a new thread, and allocators would keep a store of freed memory for each.
 pa.set_memory_pool(pa.system_memory_pool())  # so that Arrow and NumPy can use what the other has freed
 if platform.libc_ver()[0] == "glibc":
     _libc = ctypes.CDLL(None)
@@ -33,3 +37,14 @@ def tidy() -> None:
         gc.collect()  # a cycle counts as a few small objects, however large the arrays that hang from it
         pa.system_memory_pool().release_unused()  # of the whole heap
         _bytes_when_tidy = process.memory_info().rss
+
+
+def allow_many_connections() -> None:
+    """A browser opens up to seven, each counts as an open file, and macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))

@@ -13,10 +13,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from forecastlab.core.checks import InputError
 from forecastlab.records.table import ForecastTable
 from forecastlab.server.budget import BUDGET
-from forecastlab.server.internals import close_abandoned_visits, limit_uploads, unclaimed_upload_bytes
+from forecastlab.server.internals import (
+    close_abandoned_visits,
+    keep_uploads_in_memory,
+    limit_uploads,
+    unclaimed_upload_bytes,
+)
 from forecastlab.server.machine import MEGABYTE
 from forecastlab.server.turns import LONGEST_WAIT_SECONDS
-from forecastlab.ui.data.choice import UPLOAD
 
 SMALL_BYTES = MEGABYTE
 SHARE_FOR_LARGE = 0.85
@@ -28,6 +32,7 @@ FULL = (
 
 _held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 _lock = threading.Lock()
+keep_uploads_in_memory()
 
 
 class NoRoomError(InputError):
@@ -70,8 +75,9 @@ def _is_crowded() -> bool:
 class UploadGate:
     """Middleware that bounds the files which are still on their way to a page, where `reserve` cannot see them."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app, self.in_transit = app, 0
+    def __init__(self, app: ASGIApp, state_key: str) -> None:
+        """A visitor's state holds their file under `state_key`."""
+        self.app, self.state_key, self.in_transit = app, state_key, 0
         limit_uploads(BUDGET.file.megabytes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -81,7 +87,7 @@ class UploadGate:
         most = BUDGET.file.megabytes * MEGABYTE
         size = min(int(length), most) if length.isdecimal() else most
         if _is_crowded():
-            close_abandoned_visits(UPLOAD)
+            close_abandoned_visits(self.state_key)
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
         while self.in_transit + unclaimed_upload_bytes() + size > BUDGET.arriving:
             if time.monotonic() >= deadline:
