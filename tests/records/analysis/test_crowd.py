@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import forecastlab as fl
@@ -50,3 +51,35 @@ def test_a_table_with_no_outcomes_can_be_aggregated_but_not_scored():
     assert fl.crowd_forecasts(table)["mean"].tolist() == pytest.approx([0.3])
     with pytest.raises(fl.InputError, match="needs a resolved question"):
         fl.score_aggregators(table)
+
+
+def test_a_crowds_moments_count_for_as_long_as_they_lasted():
+    # The mean is 0.3 for eight days, and 0.5 for the last two.
+    record = b"""name,question,p,outcome,time,closes
+A,Rain?,0.2,yes,2024-03-01,2024-03-10
+B,Rain?,0.4,yes,2024-03-01,2024-03-10
+B,Rain?,0.8,yes,2024-03-09,2024-03-10"""
+    scores = fl.score_aggregators(record)
+    assert scores.methods.loc["mean", "score"] == pytest.approx(0.8 * 0.7**2 + 0.2 * 0.5**2)
+    assert scores.individual_score == pytest.approx((0.8**2 + 0.8 * 0.6**2 + 0.2 * 0.2**2) / 2)
+    assert fl.crowd_forecasts(record, at="average")["mean"].tolist() == pytest.approx([0.34])
+
+
+def nine_alike_and(forecasts, outcome):
+    """The median is perfect on nine questions, where the mean scores 0.04. The tenth is as given."""
+    said = [1, 1, 0.4] * 9 + forecasts
+    return fl.ForecastTable.from_columns(list("abc") * 10, np.arange(30) // 3, said, [1] * 27 + [outcome] * 3)
+
+
+def test_a_question_has_no_say_in_the_method_that_forecasts_it():
+    # With the tenth in view, Neyman's 0.96 for it would win the choice.
+    crowd = fl.crowd_forecasts(nine_alike_and([0.5, 0.5, 1], 1))
+    assert crowd["recommended"].iloc[-1] == 0.5
+
+
+def test_the_mean_is_recommended_when_choosing_does_worse():
+    # The nine choose the median for the tenth, where it loses 1: more than the mean does on all ten.
+    table = nine_alike_and([1, 1, 0], 0)
+    advice = fl.score_aggregators(table).recommended
+    assert (advice.method, advice.score) == ("mean", pytest.approx((9 * 0.04 + 4 / 9) / 10))
+    assert fl.crowd_forecasts(table)["recommended"].tolist() == pytest.approx([0.8] * 9 + [2 / 3])
