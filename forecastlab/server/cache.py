@@ -84,7 +84,7 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     return remembering(function, _shared, _shared_guard)
 
 
-class Results:
+class ResultCache:
     """The latest results of one data set, which go when it does, or sooner if all data sets' take too much room.
 
     Work that `needs` more than slow work is given borrows up to three quarters of that room.
@@ -118,7 +118,7 @@ class Results:
             heaviest.cache.clear()
 
 
-_weights: WeakKeyDictionary[Results, int] = WeakKeyDictionary()
+_weights: WeakKeyDictionary[ResultCache, int] = WeakKeyDictionary()
 _results_guard = threading.Condition()
 
 

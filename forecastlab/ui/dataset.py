@@ -13,7 +13,7 @@ import streamlit as st
 from forecastlab.records.analysis.crowd import MOST_ENTRIES
 from forecastlab.records.table import ForecastTable
 from forecastlab.server.budget import BUDGET
-from forecastlab.server.cache import Results, slow
+from forecastlab.server.cache import ResultCache, slow
 from forecastlab.ui.settings import Choice, Several
 
 Result = TypeVar("Result")
@@ -75,7 +75,7 @@ class Dataset:
             with turn_for(table):
                 return function(table, *arguments)
 
-        return Results(run, slow_bytes(table))
+        return ResultCache(run, slow_bytes(table))
 
     def menu(self, label: str, key: str, names: Sequence[str], first: str, help: str | None = None) -> Choice[str]:
         """A choice of names from this data set."""

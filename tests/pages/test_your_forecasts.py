@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
@@ -129,7 +131,7 @@ def test_scores_are_broken_down():
 
 def test_the_paradox_on_a_data_set():
     field = fl.field_like(CLUB)
-    best = fl.tournament.winners.simulate_field(field, 10_000, 0).win_share[0]
+    best = fl.simulate_tournament(**asdict(field), tournaments=10_000).win_share[0]
     text = words(open_page("tournament", view="Your field"))
     assert f"the winner is really the best {best:.0%} of the time" in text
     assert f"about {fl.tournament.plan_questions(field, 0.8).questions:,} questions" in text

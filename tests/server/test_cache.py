@@ -45,7 +45,7 @@ def test_shared_results_are_bounded_in_bytes():
 def room_for_ten_megabytes(monkeypatch):
     monkeypatch.setattr(cache, "BUDGET", BUDGET._replace(results=10 * MEGABYTE + 100_000, slow_work=100 * MEGABYTE))
     monkeypatch.setattr(cache, "_weights", WeakKeyDictionary())
-    return lambda needs=0: cache.Results(lambda megabytes, *_: np.zeros(megabytes * MEGABYTE, np.uint8), needs)
+    return lambda needs=0: cache.ResultCache(lambda megabytes, *_: np.zeros(megabytes * MEGABYTE, np.uint8), needs)
 
 
 def test_a_data_sets_results_push_out_the_heaviest_others_and_then_its_own_oldest(room_for_ten_megabytes):

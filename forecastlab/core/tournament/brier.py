@@ -44,7 +44,7 @@ class BrierTournaments:
         unit_errors[:, self.unasked] = 0
         return self.count(unit_errors, coin_flips(self.truth, -(-tournaments // 4), self.rng), tournaments)
 
-    def count(self, unit_errors: Reals, outcomes: NDArray[np.bool_], tournaments: int) -> Floats:
+    def count(self, unit_errors: NDArray, outcomes: NDArray[np.bool_], tournaments: int) -> Floats:
         contestants, scale = self.field.contestants, self.field.score_scale
         scores = self.scores(unit_errors, self.field.rms_error.astype(np.float32), outcomes)
         scores = scores.reshape(-1, contestants)[:tournaments]
@@ -63,7 +63,7 @@ class BrierTournaments:
                 row[rivals] += shares.sum(axis=0) - placed[close][:, rivals].sum(axis=0)
         return counts
 
-    def scores(self, unit_errors: Reals, rms_error: Reals, outcomes: NDArray[np.bool_]) -> Reals:
+    def scores(self, unit_errors: NDArray, rms_error: Reals, outcomes: NDArray[np.bool_]) -> Reals:
         """`excess_brier` by turn of the upsets, row of outcomes and contestant, in the precision of `rms_error`."""
         truth = self.truth.astype(rms_error.dtype)
         errors = cut_off(rms_error[:, None] * unit_errors, truth)
@@ -78,5 +78,4 @@ def _sum(holds: NDArray[np.bool_], axis: int) -> NDArray[np.unsignedinteger]:
 
 
 def _transformed(rows: Reals) -> Reals:
-    runs = rows.reshape(len(rows), 4, -1).swapaxes(0, 1)
-    return (HADAMARD * TOWARD_UPSET @ runs.reshape(4, -1)).reshape(runs.shape)
+    return (HADAMARD * TOWARD_UPSET @ rows.reshape(len(rows), 4, -1)).swapaxes(0, 1)

@@ -33,23 +33,23 @@ def _uniforms(contestants: int, questions: int, shared: float, rng: np.random.Ge
     return ndtr(shared**0.5 * common + (1 - shared) ** 0.5 * rng.standard_normal((contestants, questions), np.float32))
 
 
-def _coins(contestants: int, questions: int, shared: float, rng: np.random.Generator) -> Reals:
-    """u rounded to 0 or 1. Given a question's C that is a coin flip, so no E need be drawn."""
+def _coins(contestants: int, questions: int, shared: float, rng: np.random.Generator) -> NDArray[np.int8]:
+    """u rounded to 0 or 1, in a byte. Given a question's C that is a coin flip, so no E need be drawn."""
     if not shared:
         size = contestants * questions
         heads = np.unpackbits(rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8), count=size)
-        return heads.reshape(contestants, questions).astype(np.float32)
+        return heads.reshape(contestants, questions).view(np.int8)
     with np.errstate(divide="ignore"):
         chance = ndtr(shared**0.5 * rng.standard_normal(questions) / (1 - shared) ** 0.5)
-    return coin_flips(chance, contestants, rng).astype(np.float32)
+    return coin_flips(chance, contestants, rng).view(np.int8)
 
 
 @dataclass(frozen=True)
 class ErrorModel:
     label: str
-    unit_error: Callable[[Reals], Reals] = field(repr=False)
+    unit_error: Callable[[NDArray], NDArray] = field(repr=False)
     """From u, a row a contestant, to an error whose root mean square is 1."""
-    draw: Callable[[int, int, float, np.random.Generator], Reals] = field(default=_uniforms, repr=False)
+    draw: Callable[[int, int, float, np.random.Generator], NDArray] = field(default=_uniforms, repr=False)
     grid: tuple[float, ...] = field(default=tuple((np.arange(200) + 0.5) / 200), repr=False)
     """Equally likely values of u, for taking means without simulating."""
 
@@ -157,7 +157,7 @@ class Field:
         """Roughly how far a total Brier score can stray from a perfect forecaster's. Rounding error grows with it."""
         return self.questions * self.max_error**2 + 2 * self.questions**0.5 * self.max_error
 
-    def draw_unit_errors(self, questions: int, rng: np.random.Generator) -> Reals:
+    def draw_unit_errors(self, questions: int, rng: np.random.Generator) -> NDArray:
         model = ERROR_MODELS[self.error_model]
         return model.unit_error(model.draw(self.contestants, questions, float(self.shared_error), rng))
 

@@ -177,10 +177,6 @@ def simulate_tournament(
     (116, 0.0)
     """
     field = Field(contestants, questions, min_error, max_error, error_model, shared_error)
-    return simulate_field(field, tournaments, seed, progress)
-
-
-def simulate_field(field: Field, tournaments: int, seed: int, progress: Progress = unwatched) -> TournamentResult:
     return TournamentResult(field, tournaments, *simulate_prizes(field, PRIZES, tournaments, seed, progress))
 
 
