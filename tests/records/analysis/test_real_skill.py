@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import expit, logit
 
 import forecastlab as fl
+from forecastlab.core.ranking.real_skill import crowd_forecast
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
 from tests import studies
@@ -29,6 +31,14 @@ def test_the_estimate_undoes_the_paradox():
 @pytest.mark.slow
 def test_a_lone_expert_is_not_taken_for_lucky():
     assert (studies.pick_ranks("expert", 30, 12, trials=150)[:, 0] == 1).mean() >= 0.7
+
+
+def test_whoever_strays_most_weighs_least_in_the_crowd():
+    """Three say log odds of 0 on the middle question. The fourth's 3 weighs e⁻³, giving 3e⁻³ / (3 + e⁻³), not ¾."""
+    table = table_of(dict.fromkeys("ABC", expit([-1, 0, 1])) | {"Wild": expit([-1, 3, 1])}, [0, 1, 1])
+    low, middle, high = logit(crowd_forecast(*Review.of(table).contest.shared()))
+    # The fit to the outcomes stretches and shifts all three alike.
+    assert (2 * middle - low - high) / (high - low) == approx(0.048974, abs=1e-6)
 
 
 def test_three_questions_settle_nothing():

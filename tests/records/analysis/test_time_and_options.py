@@ -42,6 +42,28 @@ def test_each_moment_of_one_update(at, expected):
     assert fl.question_scores(table, at=at)["score"].tolist() == approx([expected], abs=1e-6)
 
 
+def test_a_question_lives_from_its_stated_opening():
+    """90% stands for five days of ten, so it earns half of 100 log₂ 1.8."""
+    table = dated([("A", "q", 0.9, 5), ("A", "q", 0.9, 6)], 10, opens="2024-01-01 00:00:00")
+    assert board(table).loc["A", "baseline"] == approx(42.400, abs=1e-3)
+
+
+def test_an_option_left_out_of_an_update_keeps_its_last_value():
+    """0.5, 0.3, 0.2 scores 0.19 for five days; then 0.6, 0.2 and the old 0.2 score 0.12."""
+    rows = [("A", "q", p, day) for p, day in ((0.5, 0), (0.3, 0), (0.2, 0), (0.6, 5), (0.2, 5))]
+    table = dated(rows, 10, outcome=[1, 0, 0, 1, 0], option=list("abcab"))
+    assert table.forecasts["probability"].tolist() == approx([0.6, 0.2, 0.2])
+    assert fl.question_scores(table)["score"].tolist() == approx([0.155])
+
+
+def test_the_baseline_is_zero_for_an_even_spread_over_any_number_of_options():
+    """Of four options, 50% on the right one is 100 ln 2 / ln 4."""
+    said = {"Even": [0.25] * 4, "Half": [0.5, 0.2, 0.2, 0.1]}
+    rows = [(name, "q", p, 0) for name, own in said.items() for p in own]
+    table = dated(rows, 10, outcome=[1, 0, 0, 0] * 2, option=list("abcd") * 2)
+    assert board(table)["baseline"].tolist() == approx([0, 50])
+
+
 def test_the_answer_says_which_forecasts_count():
     rows = [("A", "q", 0.2, 0), ("A", "q", 0.6, 1), ("A", "q", 0.9, 2)]
     assert "averaged over each question's life" in fl.four_answers(dated(rows, 7))["Who did best?"].explanation
