@@ -160,6 +160,12 @@ class ForecastTable:
     def questions(self) -> list[str]:
         return self.scored_names("question").tolist()
 
+    @property
+    def in_crowd(self) -> Mask:
+        """For each name in `history`: is it in the crowd? All but the benchmarks are, and they if nobody else is."""
+        is_benchmark = self.history["forecaster"].cat.categories.isin(self.benchmarks)
+        return ~is_benchmark | is_benchmark.all()
+
     def scored_names(self, column: str) -> pd.Index:
         """The forecasters, or the questions, of `forecasts`, without the cost of making it."""
         names = self.history[column].cat.categories

@@ -7,14 +7,14 @@ import numpy as np
 from forecastlab.core.checks import Floats
 
 
-class Spread(NamedTuple):
+class GuessRange(NamedTuple):
     low: float
     middle: float
     high: float
 
 
-def spread(guesses: Floats) -> Spread:
-    return Spread(float(guesses.min()), float(np.median(guesses)), float(guesses.max()))
+def spread(guesses: Floats) -> GuessRange:
+    return GuessRange(float(guesses.min()), float(np.median(guesses)), float(guesses.max()))
 
 
 def further_off(guesses: Floats, truth: float, guess: float) -> int:

@@ -17,7 +17,7 @@ LEVELS = {"hard": (1, 2), "middling": (2, 4), "easy": (4, 10)}
 TAKE_THE = ("Czech Republic", "Dominican Republic", "Netherlands", "Philippines", "United Kingdom", "United States")
 
 
-class Comparison(NamedTuple):
+class Pairing(NamedTuple):
     topic: Topic
     names: tuple[str, str]
     figures: tuple[float, float]
@@ -44,29 +44,29 @@ class Comparison(NamedTuple):
         first, second = (f"{side}: {fact}" for side, fact in zip(self.sides, self.facts, strict=True))
         return f"{first}. {second}."
 
-    def swapped(self) -> "Comparison":
-        return Comparison(self.topic, self.names[::-1], self.figures[::-1])
+    def swapped(self) -> "Pairing":
+        return Pairing(self.topic, self.names[::-1], self.figures[::-1])
 
 
 @cache
-def comparisons(topic: Topic, level: str) -> list[Comparison]:
+def comparisons(topic: Topic, level: str) -> list[Pairing]:
     """Every pair, once, in alphabetical order."""
     low, high = LEVELS[level]
     return [
-        Comparison(topic, (first, second), (one, other))
+        Pairing(topic, (first, second), (one, other))
         for (first, one), (second, other) in combinations(sorted(topic.figures().items()), 2)
         if low <= topic.distance(one, other) < high
     ]
 
 
-def quiz_round(chance: random.Random, size: int = ROUND_SIZE, asked: Collection[str] = ()) -> list[Comparison]:
+def quiz_round(chance: random.Random, size: int = ROUND_SIZE, asked: Collection[str] = ()) -> list[Pairing]:
     """A mix of topics and levels, with either side as likely to be right, and none of the claims already `asked`.
 
     A name comes up again only when a long round has run out, as its first answer gives away its figure.
     """
     deck = [topic for topic in TOPICS for _ in range(topic.turns)]
     topics, levels = (islice(cycle(_shuffled(each, chance)), size) for each in (deck, list(LEVELS)))
-    chosen: list[Comparison] = []
+    chosen: list[Pairing] = []
     named: set[str] = set()
     claims = set(asked)
     for topic, level in zip(topics, _shuffled(list(levels), chance), strict=False):

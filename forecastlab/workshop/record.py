@@ -16,7 +16,7 @@ PLAYER = "You"
 COLUMNS = ["round", "topic", "question", "percent", "outcome"]
 
 
-class Record(NamedTuple):
+class QuizRecord(NamedTuple):
     round: int
     """The seed of the round being played."""
     answers: pd.DataFrame
@@ -35,14 +35,14 @@ class Record(NamedTuple):
         )
 
 
-def read_record(text: str) -> Record:
+def read_record(text: str) -> QuizRecord:
     try:
         stored = json.loads(text)
         if (version := stored["version"]) <= RECORD_VERSION:
             answers = pd.DataFrame(stored["answers"], columns=COLUMNS).astype({"percent": float, "outcome": float})
             checks.probabilities(answers["percent"] / 100)
             checks.outcomes(answers["outcome"])
-            return Record(checks.count(stored["round"], "A round", 0, LAST_SEED), answers)
+            return QuizRecord(checks.count(stored["round"], "A round", 0, LAST_SEED), answers)
     except (ValueError, TypeError, KeyError):
         raise InputError("The record in this browser is damaged. Save a copy, then erase it to play on.") from None
     raise InputError(

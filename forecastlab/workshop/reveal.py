@@ -24,7 +24,7 @@ REPLAYS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class RoundAnswers:
     questions: pd.DataFrame
     """Indexed by number: `text`, `true_probability` and `outcome`, with NaN for unknown."""
     answers: pd.DataFrame
@@ -106,7 +106,7 @@ class Reveal:
         return rows.astype({"outcome": "Int64"})
 
 
-def work_out(results: Results, seed: int = 0) -> Reveal:
+def work_out(results: RoundAnswers, seed: int = 0) -> Reveal:
     questions = results.questions.rename(index=lambda number: f"Q{number:0{len(str(len(results.questions)))}}")
     asked = questions.iloc[results.answers["number"].to_numpy() - 1]
     table = ForecastTable.from_columns(

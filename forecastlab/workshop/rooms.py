@@ -22,7 +22,7 @@ from forecastlab.workshop.credentials import SIMULATED, digest
 from forecastlab.workshop.database import Database, StoreError
 from forecastlab.workshop.packs import Pack
 from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, Refused
-from forecastlab.workshop.reveal import Results
+from forecastlab.workshop.reveal import RoundAnswers
 from forecastlab.workshop.views import MOST_STEPS, OWN, PUZZLES, TRUTH_SHOWN, Asked, Attendee, Entry, Guesses, Room
 
 MAX_TITLE_LENGTH = 60
@@ -67,7 +67,7 @@ class Rooms:
             if queries.participant(db, code, token) is None:
                 queries.seat(db, code, credentials.free_name(name, queries.names(db, code)), token)
 
-    def results(self, code: str, round_number: int) -> Results | None:
+    def results(self, code: str, round_number: int) -> RoundAnswers | None:
         """None if everyone who answered has since been removed."""
         with self._in_room(code) as (db, room):
             queries.require_revealed(queries.round_of(room, round_number))
@@ -79,7 +79,7 @@ class Rooms:
             pd.RangeIndex(1, len(asked) + 1, name="number"),
             ["text", "true_probability", "outcome", "solution"],
         )
-        return Results(
+        return RoundAnswers(
             questions.astype({"true_probability": float, "outcome": float}),
             pd.DataFrame(given, columns=["forecaster", "number", "probability"]),
             _simulated(given),

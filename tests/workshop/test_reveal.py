@@ -7,7 +7,7 @@ import pytest
 import forecastlab as fl
 from forecastlab.export.spreadsheet import to_csv
 from forecastlab.workshop.rehearsal import simulated_answers
-from forecastlab.workshop.reveal import REPLAYS, Results, work_out
+from forecastlab.workshop.reveal import REPLAYS, RoundAnswers, work_out
 
 SKIP = np.nan
 TRUTH, OUTCOMES = np.array([0.2, 0.7, 0.5, 0.9, 0.35]), np.array([1, 1, 0, 1, 0])
@@ -20,7 +20,7 @@ def revealed(forecasts, outcomes=OUTCOMES, truth=TRUTH):
     columns = {"text": [f"Question {n}?" for n in numbers], "true_probability": truth, "outcome": outcomes}
     rows = [(name, n, p) for name, row in forecasts.items() for n, p in enumerate(row, 1) if not np.isnan(p)]
     questions = pd.DataFrame(columns, numbers).astype({"true_probability": float, "outcome": float})
-    return work_out(Results(questions, pd.DataFrame(rows, columns=["forecaster", "number", "probability"])))
+    return work_out(RoundAnswers(questions, pd.DataFrame(rows, columns=["forecaster", "number", "probability"])))
 
 
 def test_scores_and_accuracy_without_skips_are_plain_means():

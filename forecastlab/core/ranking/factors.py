@@ -52,7 +52,7 @@ def _fit(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: f
 
     person = np.ones_like(by_forecaster)
     for _ in range(_MOST_STEPS):
-        # One turn of proportional fitting settles a table with no skips. Newton's step crosses weak links.
+        # Proportional fitting alone is exact with no skips, but slow where groups barely overlap: Newton's step is not.
         person = by_forecaster / np.maximum(answered @ balanced(person)[0], tiny)
         question, load = balanced(person)
         fitted = person * (answered @ question)
@@ -72,7 +72,7 @@ def _fit(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: f
 
 
 def _curvature(answered: Any, own: Floats, person: Floats, question: Floats) -> LinearOperator:
-    """The likelihood's, in the forecasters' log factors, scaled to a unit diagonal. A trace of ridge keeps it whole."""
+    """The likelihood's, in the forecasters' log factors, scaled to a unit diagonal. A tiny ridge lets it invert."""
 
     ridged = own.ravel() * (1 + 1e-12)
 

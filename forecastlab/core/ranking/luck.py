@@ -120,7 +120,7 @@ def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Gener
     chance = np.nan_to_num(parts.question_means(what_if.chance))
     below = np.cumsum(chance) - chance
     below -= below[changes(event)][event]
-    # A centred score is an edge, which the forecasts fix, plus what they stood to gain from the outcome's surprise.
+    # A score has a part that the forecasts fix, whose sign the coin decides, and a part that the outcome adds.
     stakes = parts.matrix(parts.centred(parts.score))
     start, stop = (each.astype(np.float32)[:, None] for each in (below, below + chance))
     reversal, spreads = -2 * chance[:, None], []
@@ -141,7 +141,7 @@ def split_halves(rivals: Rivals, splits: int, rng: np.random.Generator) -> Split
     used = np.flatnonzero(scores.crowd_size)
     centred, answered = (scores.matrix(values)[judged][:, used] for values in (scores.centred(scores.score), 1.0))
     whole, whole_count = centred.sum(axis=1), answered.sum(axis=1)
-    # Where a skip counts as the average, it waters a half's mean down as it does the whole's.
+    # Where a skip counts as the average, it pulls a half's mean toward 0, as it does the whole's.
     share = whole_count / rivals.out_of[judged]
 
     def halves(seed: int, draws: int) -> tuple[Floats, Floats, Mask]:
@@ -179,7 +179,7 @@ def _dealt_totals(scores: Scorecard, shuffles: int, rng: np.random.Generator) ->
     sizes = np.tile(scores.crowd_size, copies.size)
     question, cards = np.repeat(np.arange(sizes.size), sizes), np.tile(scores.centred(scores.score), copies.size)
 
-    # Each pack is laid out twice over, so that cutting it only moves everyone's seat along.
+    # Each question's scores are stored twice in a row, so that a cut only adds an offset to where each person reads.
     seat = (2 * np.arange(question.size) - places_within(sizes)).astype(np.int32)
     in_pack = np.empty(2 * seat.size, np.int32)
     in_pack[seat] = in_pack[seat + sizes[question]] = np.arange(seat.size)

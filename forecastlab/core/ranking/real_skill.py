@@ -16,6 +16,7 @@ from forecastlab.core.codes import ratio, sums
 from forecastlab.core.fitting import logistic
 from forecastlab.core.options import Options
 from forecastlab.core.ranking.scorecard import Scorecard
+from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.scores import RULES, Rule, held_from_certainty
 
 SMALLEST_CROWD = 4
@@ -28,7 +29,25 @@ INDEPENDENT_PEOPLE = 6
 """People are lucky together, so a field counts as at most this many when the guesses are weighed."""
 EXPERTS = 2
 """How many in a field may be expected to know far better than the crowd."""
-_SURE = 0.99
+EXPERT_FALLIBLE = 0.15
+"""Even an expert is taken to know no better than the crowd on this share of questions, so one miss is not fatal."""
+BOLDNESS_DOUBTED = 3
+"""Before the record is seen, fully earned boldness is this much less likely than none, in log odds."""
+
+# The crowd's forecast.
+SUREST = 0.99
+CROWD_PARTS = 20
+"""Weight in the crowd falls by a factor of e with each of this many parts of the field, the steadiest first."""
+NEUTRAL_ANSWERS = 2
+"""How far someone strays is averaged with this many ordinary answers, so that one answer cannot make them steadiest."""
+USUAL_STRETCH, STRETCH_PULL, SHIFT_PULL = 1.25, 10, 0.8
+"""The fit to the outcomes is pulled toward that stretch and toward no shift, by these ridge penalties."""
+
+# Allowances for the model's own faults, set so that ranges hold the true rank in simulated fields. Each multiplies a
+# variance, and those for SHORT records are divided by the square of the number of questions.
+FIELDS_DOUBT, EXPERTS_LUCK, EDGE_SET_ASIDE = 2, 2, 0.1
+SHORT_FIELDS_SPREAD, SHORT_EXPERTS_EDGE, SHORT_EDGE = 250, 750, 60
+_LEAST_VARIANCE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +94,7 @@ class Skill(NamedTuple):
 def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> Skill:
     """The `judged` forecasters are the field from which is learned how far edges are real."""
     answered = np.maximum(scores.answered, 1.0)
-    steady, sampling, edge, luck, boldness, evidence = _record(scores, said, rule)
+    steady, sampling, edge, luck, boldness, evidence = _split_scores(scores, said, rule)
     # Someone whose forecasts fit the outcomes far better than the crowd's may simply know more, and keeps their score.
     expert = expit(evidence + np.log(EXPERTS / max(judged.sum(), 2 * EXPERTS)))
     real, doubt = _real_part(edge, luck, boldness, answered, judged * (1 - expert))
@@ -83,16 +102,16 @@ def estimate_skill(scores: Scorecard, said: Said, rule: Rule, judged: Mask) -> S
     real, doubt = real + expert * gain, doubt + expert * (1 - expert) * gain**2
 
     estimate = steady + real
-    # Straying far from the crowd leaves room to be much worse than it seems, but not much better. The allowances for
-    # the model's own faults grow on few questions; they are set so that ranges hold the truth in simulated fields.
-    common = 2 * doubt[judged].mean() + np.median(sampling[judged]) + 250 * estimate[judged].var() / answered**2
-    set_aside = (edge - real) ** 2
-    better = expert * set_aside * 750 / answered**2
-    worse = sampling + doubt + set_aside * (0.1 + 60 / answered**2) + 2 * expert * luck
+    short, set_aside = 1 / answered**2, (edge - real) ** 2
+    common = FIELDS_DOUBT * doubt[judged].mean() + np.median(sampling[judged])
+    common += SHORT_FIELDS_SPREAD * short * estimate[judged].var()
+    # Straying far from the crowd leaves room to be much worse than it seems, but not much better.
+    better = SHORT_EXPERTS_EDGE * short * expert * set_aside
+    worse = sampling + doubt + (EDGE_SET_ASIDE + SHORT_EDGE * short) * set_aside + EXPERTS_LUCK * expert * luck
     return Skill(estimate, np.sqrt(common + better), np.sqrt(common + worse))
 
 
-def _record(scores: Scorecard, said: Said, rule: Rule) -> tuple[Floats, ...]:
+def _split_scores(scores: Scorecard, said: Said, rule: Rule) -> tuple[Floats, ...]:
     """For each forecaster: the mean score if the crowd is right, and that mean's variance; the mean edge, and its
     variance; the edge that they expected; and the log likelihood of their forecasts against the crowd's."""
     options, p = said.options, said.options.rescaled(held_from_certainty(said.p))
@@ -107,33 +126,34 @@ def _record(scores: Scorecard, said: Said, rule: Rule) -> tuple[Floats, ...]:
         return scores.forecaster_totals(of_entry) / answered
 
     odds = np.exp(options.actual(RULES["log"], crowd, said.y) - options.actual(RULES["log"], p, said.y))
-    evidence = scores.forecaster_totals(by_entry(np.log(0.15 + 0.85 * odds)))
+    evidence = scores.forecaster_totals(by_entry(np.log(EXPERT_FALLIBLE + (1 - EXPERT_FALLIBLE) * odds)))
     expected = options.expected(rule, p, crowd)
     boldness = mean(by_entry(said.centred(options.subjective(rule, p) - expected)))
     edges = by_entry(said.centred(options.actual(rule, p, said.y) - expected))
     rest = scores.centred(scores.score) - edges
     steady = mean(rest)
     sampling = (mean(rest**2) - steady**2).clip(0) / np.maximum(answered - 1, 1)
-    return steady, sampling, mean(edges), mean(edges**2) / answered + 1e-12, boldness, evidence
+    return steady, sampling, mean(edges), mean(edges**2) / answered + _LEAST_VARIANCE, boldness, evidence
 
 
 def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
     """The mean log odds of those who stray least from everyone's, stretched and shifted to fit the outcomes."""
     events, column, forecast = said.events, said.column, said.options.forecast
-    log_odds, who = logit(said.p.clip(1 - _SURE, _SURE)), scores.forecaster[said.entry]
+    log_odds, who = logit(said.p.clip(1 - SUREST, SUREST)), scores.forecaster[said.entry]
     everyone = expit(sums(column, log_odds) / np.bincount(column))
     strays = said.centred(sums(forecast, (said.p - everyone[column]) ** 2))
-    strays = (sums(who, strays, scores.forecasters) / (scores.answered + 2)).round(12)
+    strays = (sums(who, strays, scores.forecasters) / (scores.answered + NEUTRAL_ANSWERS)).round(12)
     present = scores.answered > 0
     _, level, equals = np.unique(np.where(present, strays, np.inf), return_inverse=True, return_counts=True)
-    weight = np.exp((equals - np.cumsum(equals)) / max(present.sum() / 20, 1))[level][who][forecast]
+    # Those who stray equally share the better place, so that the order of the names does not matter.
+    weight = np.exp((equals - np.cumsum(equals)) / max(present.sum() / CROWD_PARTS, 1))[level][who][forecast]
     pooled = sums(column, weight * log_odds) / sums(column, weight)
 
     y = np.empty(pooled.size)
     y[column] = said.y
     design = np.stack([pooled, (events.sizes == 1)[events.forecast]])
-    fit = logistic(design, y, toward=[1.25, 0], pull=[10, 0.8])
-    return events.rescaled(expit(fit.coefficients @ design).clip(1 - _SURE, _SURE))
+    fit = logistic(design, y, toward=[USUAL_STRETCH, 0], pull=[STRETCH_PULL, SHIFT_PULL])
+    return events.rescaled(expit(fit.coefficients @ design).clip(1 - SUREST, SUREST))
 
 
 def share_of_luck(scores: Scorecard, judged: Mask) -> float:
@@ -142,7 +162,7 @@ def share_of_luck(scores: Scorecard, judged: Mask) -> float:
     means = scores.forecaster_means(centred)
     swings = ratio(scores.forecaster_means(centred**2) - means**2, answered - 1)[judged & (answered > 1)]
     spread = means[judged].var(ddof=0)
-    return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > 1e-18 else 1.0
+    return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > TIE**2 else 1.0
 
 
 def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, weight: Floats) -> tuple[Floats, Floats]:
@@ -153,7 +173,8 @@ def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, w
     misfit = np.array([edge**2, -2 * edge * boldness, boldness**2]) * weight
     for half in HALF_TRUSTED_AT:
         variance = luck * (1 + answered / half)
-        support.append(-3 * powers[:, 1] - (powers @ (misfit @ (1 / variance)) + weight @ np.log(variance)) / 2)
+        likelihood = -(powers @ (misfit @ (1 / variance)) + weight @ np.log(variance)) / 2
+        support.append(likelihood - BOLDNESS_DOUBTED * powers[:, 1])
     first, second = np.zeros(edge.size), np.zeros(edge.size)
     for half, (chance, earned, earned_squared) in zip(HALF_TRUSTED_AT, softmax(support) @ powers, strict=True):
         trust = answered / (answered + half)

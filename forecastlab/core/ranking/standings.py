@@ -17,6 +17,7 @@ TIE = 1e-9
 """Scores closer than this are equal: what parts them is rounding error."""
 SKIPS = ("adjust", "average")
 """A skipped question is allowed for by its difficulty, or counts as the mean score of those who answered it."""
+_CAP = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +105,8 @@ def _half_the_usual(answered: Ints, group: Ints) -> Ints:
 
 def ranks_within(scores: Floats, group: Ints) -> NDArray[np.int32]:
     """Rank each row within groups, lowest first. Equal scores share the better rank: 1, 1, 3."""
-    # No real score comes near the cap. A fitted one can, and would then drown the others' differences.
-    apart = scores.clip(-100, 100) + 201 * group if group.any() else scores
+    # Shifting each group past the last lets one sort rank them all. The cap keeps a wild fitted score in its own group.
+    apart = scores.clip(-_CAP, _CAP) + (2 * _CAP + 1) * group if group.any() else scores
     order = np.argsort(apart)
     order += np.arange(len(scores))[:, None] * group.size
     ordered, place = apart.take(order), np.zeros(scores.shape, np.int32)

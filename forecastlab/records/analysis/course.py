@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.codes import sorting_order, sums
+from forecastlab.core.codes import ratio, sums
+from forecastlab.core.ranking.timeline import Timeline
 from forecastlab.records.table import ForecastTable
 from forecastlab.records.updates import NEVER
 
@@ -56,19 +57,19 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     made, p = updates.made[rows["update"]], rows["probability"].to_numpy()
     known_end = table.ends[code] if table.end_is_stated[code] else None
     end = made.max() + np.ptp(made) // 20 + 1 if known_end is None else max(known_end, made.max())
-    stop = np.minimum(updates.ended[rows["update"]], end)
+    stop = updates.ended[rows["update"]].clip(made, end)
 
     def line(own: np.ndarray) -> pd.DataFrame:
-        times = _thinned(np.union1d(made[own], stop[own]))
-        total, count = (_standing(made[own], stop[own], values, times) for values in (p[own], np.ones(own.sum())))
-        mean = np.where(count > 0.5, total / np.maximum(count, 1), np.nan)
+        timeline = Timeline.through(np.zeros(own.sum(), np.intp), made[own], stop[own], np.ones(1, np.intp))
+        mean = ratio(timeline.standing(p[own]), timeline.standing(np.ones(own.sum())))
+        times, mean = _thinned(np.union1d(made[own], stop[own])), _thinned(mean)
         # One more point at the end of each stretch, so that its last step is drawn.
         closing = np.flatnonzero(np.isnan(mean[1:]) & ~np.isnan(mean[:-1])) + 1
         times, mean = np.insert(times, closing, times[closing]), np.insert(mean, closing, mean[closing - 1])
         return pd.DataFrame({"time": times.astype("M8[ms]"), "probability": mean.clip(0, 1)})
 
     who = rows["forecaster"].astype("str")
-    is_member = ~who.isin(table.benchmarks).to_numpy()
+    is_member = table.in_crowd[updates.forecaster[rows["update"]]]
     return Course(
         next(filter(None, rows["question_text"].dropna() if "question_text" in rows else ()), question),
         option,
@@ -81,12 +82,5 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     )
 
 
-def _standing(made: np.ndarray, stop: np.ndarray, values: np.ndarray, times: np.ndarray) -> np.ndarray:
-    steps = np.concatenate([made, stop])
-    order = sorting_order(steps)
-    running = np.cumsum(np.concatenate([values, -values])[order])
-    return running[np.searchsorted(steps[order], times, side="right") - 1]
-
-
-def _thinned(times: np.ndarray) -> np.ndarray:
-    return times[np.unique(np.linspace(0, times.size - 1, MOST_STEPS).round().astype(int))]
+def _thinned(steps: np.ndarray) -> np.ndarray:
+    return steps[np.unique(np.linspace(0, steps.size - 1, MOST_STEPS).round().astype(int))]

@@ -173,13 +173,12 @@ def question_crowd(table: ForecastTable, question: str) -> pd.DataFrame:
 def _every_crowd(table: ForecastTable) -> pd.DataFrame:
     rows = [forecasts_at(table, "latest" if table.at == "average" else None), table.open_forecasts]
     crowds = pd.concat([part.astype({"question": "str", "forecaster": "str"}) for part in rows], ignore_index=True)
-    return crowds[~crowds["forecaster"].isin(table.benchmarks)]
+    return crowds[crowds["forecaster"].isin(table.history["forecaster"].cat.categories[table.in_crowd])]
 
 
 def _members(table: ForecastTable, at: str, *, resolved: bool) -> Counted:
     updates = table.updates
-    is_member = ~table.history["forecaster"].cat.categories.isin(table.benchmarks)
-    return counted_at(table, at, is_member[updates.forecaster] & (updates.resolved == resolved))
+    return counted_at(table, at, table.in_crowd[updates.forecaster] & (updates.resolved == resolved))
 
 
 def _panels(counted: Counted) -> tuple[Panels, Ints]:

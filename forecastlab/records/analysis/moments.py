@@ -72,7 +72,7 @@ def lead_time(at: str) -> tuple[float, str]:
 def counted_at(table: ForecastTable, at: str, wanted: Mask) -> Counted:
     """Of the `wanted` updates, which must be all of a person's on an event or none, those that count."""
     updates = table.updates.take(wanted)
-    is_peer = ~benchmark_mask(table)[updates.forecaster]
+    is_peer = table.in_crowd[updates.forecaster]
     end, clock = table.ends[updates.question], None
     if at == "average":
         clock = _clock(table, updates, is_peer)
@@ -86,16 +86,9 @@ def counted_at(table: ForecastTable, at: str, wanted: Mask) -> Counted:
         amount, unit = lead_time(at)
         moment = end - round(amount * UNITS[unit])
         counts = table.end_is_stated[updates.question] & (updates.made <= moment) & (moment < updates.ended)
-    updates = updates.take(counts)
-    return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer[counts], clock))
-
-
-def benchmark_mask(table: ForecastTable) -> Mask:
-    """For each name in the history. Where there is nobody else to measure, benchmarks compete among themselves."""
-    is_benchmark = table.history["forecaster"].cat.categories.isin(table.benchmarks)
-    if is_benchmark.any() and is_benchmark[table.updates.forecaster[table.updates.resolved]].all():
-        return is_benchmark & ~table.updates.resolved.any()
-    return is_benchmark
+    updates, is_peer = updates.take(counts), is_peer[counts]
+    is_peer |= not is_peer.any()  # with nobody else to be measured against, benchmarks are measured against each other
+    return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer, clock))
 
 
 def forecasts_at(table: TableLike, at: str | None = None, seed: int = 0) -> pd.DataFrame:

@@ -76,7 +76,8 @@ class Review:
     @property
     def crowd(self) -> MethodScores | None:
         scored = self.contest.scored
-        if scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2 or len(self.people) < 2:
+        in_crowd = self.table.in_crowd[scored.counted.updates.forecaster].any()
+        if not in_crowd or scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2:
             return None
         return self.compute(_crowd, replace(self.terms, min_questions=None), self.seed)
 
@@ -130,9 +131,7 @@ def _if_possible(_: ForecastTable, function: Callable[..., Any], *arguments: Any
         return None
 
 
-def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores | None:
-    if table.scored_names("forecaster").isin(table.benchmarks).all():
-        return None
+def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores:
     return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
 
 

@@ -14,7 +14,7 @@ from forecastlab.core.ranking.real_skill import Said
 from forecastlab.core.ranking.scorecard import Scorecard
 from forecastlab.core.scores import RULES, Rule, scoring_rule
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.moments import Counted, benchmark_mask, checked_moment, counted_at
+from forecastlab.records.analysis.moments import Counted, checked_moment, counted_at
 from forecastlab.records.table import ForecastTable, place_among
 
 
@@ -48,8 +48,7 @@ class Scored:
             question, forecaster = np.divmod(pairs, len(names))
         (forecaster, who), (question, which) = compact(forecaster, len(names)), compact(question, len(table.asked))
         scoring = checked_rule(table, rule, which)
-        benchmark = benchmark_mask(table)[who]
-        benchmark &= not benchmark.all()
+        benchmark = np.bincount(counted.updates.forecaster, counted.spans.is_peer, len(names))[who] == 0
         return cls(scoring, at, counted, names[who], table.asked.index[which], benchmark, forecaster, question, entry)
 
     @cached_property

@@ -115,8 +115,8 @@ def track_record(
         place_among(who.cat.categories, forecaster)
     if group is not None and not ("group" in table.history and (table.history["group"] == group).any()):
         raise InputError(f"The group must be one in the table's group column; got {group!r}.")
-    wanted = ~who.isin(table.benchmarks) if forecaster is None else who == forecaster
-    rows = table.rows_at(picked(standing, wanted.to_numpy()[standing]))
+    wanted = table.in_crowd[codes_of(who)] if forecaster is None else (who == forecaster).to_numpy()
+    rows = table.rows_at(picked(standing, wanted[standing]))
     return _with_options(table, rows if group is None else rows[rows["group"] == group])
 
 

@@ -31,7 +31,7 @@ def what_if(scored: Scored) -> WhatIf:
     first_outcome = np.cumsum(outcomes * opens_event) - outcomes
     (forecaster, outcome), (score, chance) = (np.empty((2, entries), kind) for kind in (np.intp, float))
     everything, done = np.arange(spans.event.size), 0
-    # At a single moment a score rests on nobody else's forecast, so even one large crowd can be taken in blocks.
+    # Through time a score depends on the others' forecasts, so a block must then hold whole events.
     for parts in _blocks(scored, everything, together=spans.event if spans.clock else everything):
         block, done = slice(done, done + parts.score.size), done + parts.score.size
         forecaster[block], outcome[block] = parts.forecaster, first_outcome[parts.forecast] + parts.option

@@ -32,7 +32,7 @@ from forecastlab.records.table import ForecastTable
 RANGE = percent(1 - 2 * RANGE_TAIL)
 
 
-class Column(NamedTuple):
+class BoardColumn(NamedTuple):
     label: str
     meaning: str
     decimals: int | None = None
@@ -42,27 +42,29 @@ class Column(NamedTuple):
 
 _ADJUSTED = "The {} to expect on all the shared questions, so that skipping hard ones or answering late gains nothing."
 COLUMNS = {
-    "group": Column("Group", "Forecasters linked by shared questions. Each group is ranked apart.", 0),
-    "rank": Column("Rank", "By the adjusted score; lower is better. Equal scores share a rank.", 0),
-    "forecaster": Column("Forecaster", "The name in the file."),
+    "group": BoardColumn("Group", "Forecasters linked by shared questions. Each group is ranked apart.", 0),
+    "rank": BoardColumn("Rank", "By the adjusted score; lower is better. Equal scores share a rank.", 0),
+    "forecaster": BoardColumn("Forecaster", "The name in the file."),
     **{
-        f"adjusted_{rule}": Column(f"Adjusted {name.removesuffix(' score')}", _ADJUSTED.format(name), 3)
+        f"adjusted_{rule}": BoardColumn(f"Adjusted {name.removesuffix(' score')}", _ADJUSTED.format(name), 3)
         for rule, name in zip(RULES, map(score_name, RULES), strict=True)
     },
-    "questions": Column("Answers", "How many scored questions this forecaster answered.", 0),
-    "range": Column("Real rank", f"A {RANGE} range for the rank by real skill. The estimate leans on the crowd."),
-    "first_share": Column("Chance best", "The chance of being really the best, by that estimate.", 0, is_share=True),
-    "skill": Column("Estimate", "The score to expect on such questions, with luck set aside.", 3),
-    "coverage": Column("Coverage", "The share of the group's questions answered.", 0, is_share=True),
-    "brier": Column("Brier", "The mean squared distance from what happened, from 0 (perfect) to 1.", 3),
-    "subjective_brier": Column("Subjective", "The Brier score to expect if the forecasts were the true chances.", 3),
-    "log": Column(
+    "questions": BoardColumn("Answers", "How many scored questions this forecaster answered.", 0),
+    "range": BoardColumn("Real rank", f"A {RANGE} range for the rank by real skill. The estimate leans on the crowd."),
+    "first_share": BoardColumn("Chance best", "The chance of being really the best.", 0, is_share=True),
+    "skill": BoardColumn("Estimate", "The score to expect on such questions, with luck set aside.", 3),
+    "coverage": BoardColumn("Coverage", "The share of the group's questions answered.", 0, is_share=True),
+    "brier": BoardColumn("Brier", "The mean squared distance from what happened, from 0 (best) to 1.", 3),
+    "subjective_brier": BoardColumn(
+        "Subjective", "The Brier score to expect if the forecasts were the true chances.", 3
+    ),
+    "log": BoardColumn(
         "Log", "Punishes confident misses harder; lower is better. One wrong certainty makes it infinite.", 3
     ),
-    "ranked": Column("Ranked", "For options in an order: a near miss costs less than a far one. From 0 to 1.", 3),
-    "baseline": Column("Baseline", "Metaculus's score: 0 for always saying 50%, near 100 for perfect.", 1),
-    "peer": Column("Peer", "Metaculus's score against the others on each question: above 0 beats them.", 1),
-    "calibration": Column("Calibration", "The fault found, if any, allowing for the number of forecasters tested."),
+    "ranked": BoardColumn("Ranked", "For options in an order: a near miss costs less than a far one. From 0 to 1.", 3),
+    "baseline": BoardColumn("Baseline", "Metaculus's score: 0 for always saying 50%, near 100 for perfect.", 1),
+    "peer": BoardColumn("Peer", "Metaculus's score against the others on each question: above 0 beats them.", 1),
+    "calibration": BoardColumn("Calibration", "Any fault found, allowing for the number of forecasters tested."),
 }
 
 
@@ -88,7 +90,7 @@ def plain_part(shown: pd.DataFrame) -> pd.DataFrame:
 def as_text(shown: pd.DataFrame) -> pd.DataFrame:
     """`shown_leaderboard` with every cell written out, under its column's label."""
 
-    def cells(values: pd.Series, column: Column) -> list[str]:
+    def cells(values: pd.Series, column: BoardColumn) -> list[str]:
         write = (
             str if column.decimals is None else percent if column.is_share else partial(score, decimals=column.decimals)
         )

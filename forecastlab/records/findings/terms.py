@@ -43,7 +43,7 @@ def what_counts(table: ForecastTable, at: str | None = None) -> str:
 def what_is_drawn(table: ForecastTable) -> str:
     """The same for a calibration curve, which needs forecasts that someone really made."""
     moment = what_counts(table)
-    if table.at == "average":
+    if table.at == "average" and table.varies:
         moment = "Forecasts change through time, so each is taken at a moment drawn at random from those it stood for."
     options = "Each option counts as a yes/no forecast, and each question as one observation."
     return " ".join(filter(None, [moment, options if (table.asked["options"] > 2).any() else ""]))

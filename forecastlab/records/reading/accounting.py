@@ -96,12 +96,10 @@ class _Accounts:
         history = history_of(entries, rows, made, None if made is None else self._until(rows.entry, made))
         used = compact(history["question"].cat.codes.to_numpy(), len(self.asked))[1]
         table = ForecastTable(without_unused(history), self.asked[used], now=now)
-        corrects = self.understood.layout == "question-columns"  # in a form, a second entry corrects the first
-        averages = table.has_ends and table.varies and not corrects
-        if not averages:
+        if not table.has_ends:
             self._mark_superseded(table, rows)
         return table.described(
-            at="average" if averages else "latest",
+            at="average" if table.has_ends else "latest",
             set_aside=self._set_aside_rows(),
             understood=self.understood,
             warnings=tuple(self.warnings),

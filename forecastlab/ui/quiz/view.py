@@ -22,7 +22,7 @@ from forecastlab.ui.settings import Number, assign, query
 from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note, problem
 from forecastlab.workshop.quiz import ROUND_SIZE, quiz_round
-from forecastlab.workshop.record import LAST_SEED, RECORD_VERSION, STORAGE_ITEM, Record, read_record
+from forecastlab.workshop.record import LAST_SEED, RECORD_VERSION, STORAGE_ITEM, QuizRecord, read_record
 from forecastlab.workshop.sureness import tally
 
 GAME, REQUEST = "quiz_game", "quiz_request"
@@ -103,7 +103,7 @@ def _round_result(answers: pd.DataFrame, seed: int, held: dict[str, Any]) -> Non
     plain_table(findings.round_in_review(answers["question"], p, y), "questions")
 
 
-def _record_so_far(record: Record, held: dict[str, Any]) -> None:
+def _record_so_far(record: QuizRecord, held: dict[str, Any]) -> None:
     def make_current() -> None:
         keep_record(held["text"])
         choose(QUIZ_RECORD)

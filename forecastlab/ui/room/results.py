@@ -55,7 +55,7 @@ class Slide(NamedTuple):
     figure_shows: str = ""
 
 
-class Step(NamedTuple):
+class RevealStep(NamedTuple):
     title: str
     slide: Callable[[Reveal], Slide]
     own: Callable[[Reveal, str], Finding]
@@ -141,21 +141,21 @@ def _own_change(room: Room, first: Round, reveal: Reveal, name: str) -> Finding:
 
 
 SCORES = ("questions", "adjusted_brier", "brier", "subjective_brier")
-LEADERBOARD = Step("The leaderboard", _leaderboard, findings.own_score, SCORES)
-ACCURACY = Step("Real accuracy", _accuracy, findings.own_accuracy, ("accuracy_rank", "error"))
-RANGES = Step("How firm is the order?", _rank_ranges, findings.own_range, ("rank_low", "rank_high"))
-WINS = Step("Who else could have won?", _replays, findings.own_wins, ("win_share",))
-BEST = Step("Who is really best?", _chances, findings.own_chance, ("first_share",))
-CROWD = Step("The crowd", _crowd, findings.own_crowd)
-SURENESS = Step("How sure, how right", _sureness, _own_tally)
+LEADERBOARD = RevealStep("The leaderboard", _leaderboard, findings.own_score, SCORES)
+ACCURACY = RevealStep("Real accuracy", _accuracy, findings.own_accuracy, ("accuracy_rank", "error"))
+RANGES = RevealStep("How firm is the order?", _rank_ranges, findings.own_range, ("rank_low", "rank_high"))
+WINS = RevealStep("Who else could have won?", _replays, findings.own_wins, ("win_share",))
+BEST = RevealStep("Who is really best?", _chances, findings.own_chance, ("first_share",))
+CROWD = RevealStep("The crowd", _crowd, findings.own_crowd)
+SURENESS = RevealStep("How sure, how right", _sureness, _own_tally)
 
 
-def steps(room: Room) -> list[Step]:
+def steps(room: Room) -> list[RevealStep]:
     if room.round.activity != QUIZ:
         return [LEADERBOARD, *([ACCURACY, WINS] if room.round.activity == PUZZLES else [RANGES, BEST]), CROWD]
     earlier = [each for each in room.like(room.round) if each.step and each.number < room.current]
     comparison = [
-        Step("Before and after", partial(_before_and_after, room, first), partial(_own_change, room, first))
+        RevealStep("Before and after", partial(_before_and_after, room, first), partial(_own_change, room, first))
         for first in earlier[:1]
     ]
     return [SURENESS, LEADERBOARD, CROWD, *comparison]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import forecastlab as fl
+from forecastlab.records.analysis.course import course_of
 from tests.fields import table_of, with_options, with_updates
 
 START = pd.Timestamp("2024-01-01")
@@ -85,6 +86,31 @@ def test_the_last_minute_does_not_win():
     best = min(said, key=lambda name: fl.brier_score(said[name], happened).mean())
     assert fl.leaderboard(table)["forecaster"][0] == best
     assert fl.leaderboard(table, at="latest")["forecaster"][0] == "Late"
+
+
+def test_a_weekly_form_is_not_won_in_its_last_week():
+    weeks = pd.date_range(START, periods=12, freq="7D")
+    said = {"Steady": [80] * 12, "Late": [50] * 11 + [99]}
+    rows = [(week, name, p, p) for name, own in said.items() for week, p in zip(weeks, own, strict=True)]
+    form = pd.DataFrame(rows, columns=["Timestamp", "Name", "Will it rain?", "Will it snow?"])
+    outcomes = pd.DataFrame({"question": form.columns[2:], "outcome": "yes", "closes": "2024-03-24"})
+    result = board(fl.read_forecasts(form, outcomes, layout="question-columns"))
+    assert result["brier"].to_dict() == approx({"Late": (11 * 0.25 + 0.0001) / 12, "Steady": 0.04})
+
+
+def test_forecasts_of_one_day_are_averaged_like_any_others():
+    """80% earns 100 log₂ 1.6 for the quarter of its scheduled life that the question lived."""
+    table = dated([("A", "q", 0.8, 0), ("B", "q", 0.5, 0)], 40, **{"resolved at": "2024-01-11 00:00:00"})
+    assert board(table)["baseline"].tolist() == approx([16.952, 0], abs=1e-3)
+
+
+def test_every_result_has_the_same_crowd():
+    rows = [("A", "q", 0.2, 0), ("B", "q", 0.4, 0), ("Site", "q", 0.9, 0)]
+    for benchmarks, members, mean in ((["Site"], 2, 0.3), (["A", "B", "Site"], 3, 0.5)):
+        table = dated(rows, 10).with_benchmarks(benchmarks)
+        assert fl.leaderboard(table)["rank"].count() == fl.score_aggregators(table).forecasters == members
+        means = fl.crowd_forecasts(table)["mean"], course_of(table, "q").mean["probability"], fl.track_record(table).p
+        assert [each.mean() for each in means] == approx([mean] * 3)
 
 
 def test_a_forecast_withdrawn_after_a_minute_weighs_a_minute():
