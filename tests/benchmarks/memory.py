@@ -28,6 +28,7 @@ from forecastlab.server.budget import Budget
 from forecastlab.ui.navigation import DATA_VIEWS
 from forecastlab.ui.your_forecasts.tabs import VIEWS
 from tests.benchmarks.files import FORMATS, SHAPES, csv, dense, long_frame, parquet, xlsx
+from tests.benchmarks.load import ON_DATA
 from tests.benchmarks.timing import report
 from tests.benchmarks.visitors import Visitor, together
 from tests.browser.harness import Server
@@ -38,7 +39,6 @@ OWN_VIEWS = [("your_forecasts", title) for group in VIEWS.values() for title in 
 VIEWS_OF_DATA = OWN_VIEWS + [(page, title) for page, title in story_views() if page in DATA_VIEWS]
 COSTLIEST_QUICK_VIEWS = ("Fix my calibration", "Is the gap just luck?", "One tournament")
 """A whole class can be on one of these within seconds, beside a slow job."""
-ON_DATA = {"forecasters": "From a data set", "source": "From a data set"}
 REFUSALS = {"busy": "server is busy", "full": "as it has room for", "past a limit": "limit"}
 
 

@@ -1,6 +1,7 @@
 """Visitors without browsers: they speak Streamlit's websocket protocol to a server on loopback."""
 
 import asyncio
+import math
 import random
 import statistics
 import time
@@ -18,6 +19,7 @@ class Visitor:
         self.address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
         self.page, self.query, self.random = page, query, random.Random(seed)
         self.states, self.messages, self.elements, self.page_hash = {}, [], [], ""
+        self.untried = {}
 
     async def open(self):
         self.socket = await connect(
@@ -64,13 +66,22 @@ class Visitor:
     def drawn(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
 
-    async def move_slider(self, among=1):
-        """Move one of the page's first few numeric sliders to a random step."""
-        slider = self.random.choice([each for each in self.drawn("slider") if not each.options][:among])
-        step = self.random.randint(0, round((slider.max - slider.min) / slider.step))
+    def sliders(self):
+        return [each for each in self.drawn("slider") if not each.options]
+
+    async def set_slider(self, slider, value):
         change = WidgetState(id=slider.id)
-        change.double_array_value.data.append(min(slider.min + slider.step * step, slider.max))
+        change.double_array_value.data.append(min(value, slider.max))
         return await self.rerun(change)
+
+    async def move_slider(self, among=1):
+        """Move one of the page's first few sliders to a random step: a new one, for as long as there are any."""
+        slider = self.random.choice(self.sliders()[:among])
+        if not self.untried.get(slider.label):
+            steps = [slider.min + slider.step * n for n in range(1 + round((slider.max - slider.min) / slider.step))]
+            others = [step for step in steps if not math.isclose(step, slider.default[0])]
+            self.untried[slider.label] = self.random.sample(others, len(others))
+        return await self.set_slider(slider, self.untried[slider.label].pop())
 
     async def now_and_then(self, act, times, pause=5.0):
         """`act(self)` about every `pause` seconds, returning each wait."""
