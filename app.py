@@ -3,7 +3,9 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from forecastlab.scenes import work
 from forecastlab.server.first_visit import FirstVisit
+from forecastlab.server.host import ServerHost
 from forecastlab.server.internals import prepare_browser
 from forecastlab.server.uploads import UploadGate
 from forecastlab.ui.assets import asset
@@ -11,6 +13,7 @@ from forecastlab.ui.data.choice import UPLOAD
 from forecastlab.ui.navigation import run_current_page
 from forecastlab.ui.start_up import start_up
 
+work.host = ServerHost()
 LOGO = asset("logo.svg")
 STYLE = f"<style>{asset('style.css')}</style>"
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
+from forecastlab.server.host import turn_for
 from forecastlab.ui.data import data_control
-from forecastlab.ui.dataset import turn_for
 from forecastlab.ui.page import page
 from forecastlab.ui.story import views_in_tabs
 from forecastlab.ui.your_forecasts import answers, downloads, elsewhere, settings, tabs

@@ -2,6 +2,7 @@
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from forecastlab.core.wording import percent, score, sentence_case
@@ -65,6 +66,7 @@ def render(review: Review, title: str) -> str:
             "firstRows": FIRST_ROWS,
         },
         plotly=get_plotlyjs(),
+        as_json=to_json_plotly,
     )
 
 

@@ -3,17 +3,17 @@
 import json
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
 
-from forecastlab.scenes.style import Spec
+from forecastlab.scenes.style import Figure, Spec
 
 
-def differences(figures: Sequence[go.Figure]) -> list[Spec]:
+def differences(figures: Sequence[Figure]) -> list[Spec]:
     """For each figure, the parts of its `traces` and `layout` that are not the same in all of them.
 
     Laid over any one of the figures, a frame gives its own. The figures must all have as many traces.
     """
-    specs = [json.loads(figure.to_json(validate=False)) for figure in figures]
+    specs = [json.loads(to_json_plotly(figure)) for figure in figures]
     by_trace = [_varying(versions) for versions in zip(*(spec["data"] for spec in specs), strict=True)]
     layouts = _varying([spec["layout"] for spec in specs])
     return [{"traces": traces, "layout": layout} for *traces, layout in zip(*by_trace, layouts, strict=True)]

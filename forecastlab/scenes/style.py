@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from forecastlab.core.wording import shortened
 
 Spec = dict[str, Any]
+Figure = dict[str, Any]
+"""Plotly's `data` and `layout`, as plain dicts. Copy one before giving it to Plotly, which takes it apart."""
 
 ACTUAL = "#2f80d8"  # what happened or is expected to: real scores, observed frequencies, results
 SUBJECTIVE = "#dd8800"  # what forecasters say or believe: their forecasts, and the score they expect
@@ -35,18 +36,8 @@ HEIGHT = 350
 CONFIG: Spec = {"displayModeBar": False, "responsive": True}
 
 
-class _Finished(go.Figure):
-    """A figure that is never changed, so it is copied and encoded once however often it is read or sent."""
-
-    _spec: Spec | None = None
-
-    def to_dict(self) -> Spec:
-        self._spec = self._spec or super().to_dict()
-        return self._spec
-
-
-def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **layout: Any) -> go.Figure:
-    """A figure from plain dicts, with `x` and `y` made by `axis`.
+def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **layout: Any) -> Figure:
+    """With `x` and `y` made by `axis`.
 
     Plotly's validation costs more than the rest of a page, so it is left to the tests. Without it shorthands are
     not expanded: write `marker={"color": ...}`, never `marker_color`.
@@ -69,7 +60,7 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **lay
         "xaxis": x,
         "yaxis": y,
     }
-    return _Finished({"data": list(traces), "layout": house | layout}, _validate=False)
+    return {"data": list(traces), "layout": house | layout}
 
 
 def axis(title: str, **settings: Any) -> Spec:
@@ -152,33 +143,37 @@ def callout(x: Any, y: Any, text: str, colour: str, across: int = 0, up: int = 3
     return label(x, y, f"<b>{text}</b>", ax=across, ay=-up, xanchor=side) | arrow
 
 
-def marked(drawn: go.Figure, shape: Spec, words: Spec) -> go.Figure:
-    """The figure with one more shape and label, and no legend."""
-    spec = drawn.to_dict()
-    layout = spec["layout"] | {"showlegend": False}
-    layout |= {"shapes": [*layout.get("shapes", ()), shape], "annotations": [*layout.get("annotations", ()), words]}
-    return figure(spec["data"], layout.pop("xaxis"), layout.pop("yaxis"), **layout)
+def changed(
+    drawn: Figure, traces: Sequence[Spec] = (), shapes: Sequence[Spec] = (), labels: Sequence[Spec] = (), **layout: Any
+) -> Figure:
+    """A copy of the figure with more marks, and with these parts of its layout replaced."""
+    old = drawn["layout"]
+    marks = {"shapes": [*old.get("shapes", ()), *shapes], "annotations": [*old.get("annotations", ()), *labels]}
+    return {"data": [*drawn["data"], *traces], "layout": old | marks | layout}
 
 
-def thumbnail(drawn: go.Figure, x_title: str, y_title: str) -> go.Figure:
+def thumbnail(drawn: Figure, x_title: str, y_title: str) -> Figure:
     """The figure made small, with shorter titles and only its first bold label."""
-    spec = drawn.to_dict()
-    layout = spec["layout"] | {"height": 220, "showlegend": False, "margin": {"l": 4, "r": 8, "t": 20, "b": 4}}
-    layout["annotations"] = [each for each in layout.get("annotations", ()) if each["text"].startswith("<b>")][:1]
-    few = {"dtick": None, "nticks": 4, "tickangle": 0}
-    x = titled(layout.pop("xaxis") | few, x_title)
-    y = titled(layout.pop("yaxis") | few, y_title)
-    return figure(spec["data"], x, y, **layout)
+    layout, few = drawn["layout"], {"dtick": None, "nticks": 4, "tickangle": 0}
+    return changed(
+        drawn,
+        height=220,
+        showlegend=False,
+        margin={"l": 4, "r": 8, "t": 20, "b": 4},
+        annotations=[each for each in layout.get("annotations", ()) if each["text"].startswith("<b>")][:1],
+        xaxis=titled(layout["xaxis"] | few, x_title),
+        yaxis=titled(layout["yaxis"] | few, y_title),
+    )
 
 
-def words_on(drawn: go.Figure) -> list[str]:
+def words_on(drawn: Figure) -> list[str]:
     """The titles, names and labels that a reader sees on a figure."""
-    layout = drawn.to_dict()["layout"]
+    layout = drawn["layout"]
     titles = [layout[name]["title"]["text"] for name in ("xaxis", "yaxis")]
     labels = [each["text"] for each in layout.get("annotations", ())]
     labels += list(layout["yaxis"].get("ticktext", ()))
     by_name = layout["yaxis"].get("type") == "category"
-    for trace in drawn.to_dict()["data"]:
+    for trace in drawn["data"]:
         labels += [trace["name"]] if trace.get("name") and trace.get("showlegend", True) else []
         labels += list(trace["y"]) if by_name else []
         labels += list(trace["text"]) if "text" in trace.get("mode", "") else []

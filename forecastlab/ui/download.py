@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from forecastlab.server.downloads import Content, made_in_turn
-from forecastlab.ui.dataset import ON_SCREEN, slow_bytes
+from forecastlab.server.host import slow_bytes
+from forecastlab.ui.dataset import ON_SCREEN
 
 
 def download(make: Callable[[], Content]) -> Callable[[], Content]:

@@ -1,9 +1,9 @@
 """What this is and where to start, in one screen: four questions, each with a live picture and a way in."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.style import Figure
 from forecastlab.scenes.tours.previews import previews
 from forecastlab.server.cache import cached
 from forecastlab.ui.navigation import link
@@ -38,7 +38,7 @@ def view() -> None:
         _other_way("workshop", "**Teaching this?** Run a live room that a class joins by phone.")
 
 
-def _card(name: str, sentence: str, figure: go.Figure) -> None:
+def _card(name: str, sentence: str, figure: Figure) -> None:
     with st.container(border=True, height="stretch", gap="xsmall", key=f"card_{name}"):
         st.header(QUESTIONS[name], anchor=False)
         st.markdown(sentence)

@@ -6,10 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from forecastlab.scenes import settings
 from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.whose import FORECASTERS
 from forecastlab.server.dashboard_folder import DASHBOARD
-from forecastlab.ui import settings, url
-from forecastlab.ui.forecaster_settings import FORECASTERS
+from forecastlab.ui import url
 
 DATA_VIEWS = {
     "your_forecasts": "Leaderboard",

@@ -1,26 +1,24 @@
 """The parts that every view is made of."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from forecastlab.core.checks import InputError
 from forecastlab.export.spreadsheet import to_csv
-from forecastlab.scenes.style import CONFIG
+from forecastlab.scenes.settings import Choice, Values
+from forecastlab.scenes.style import CONFIG, Figure
 from forecastlab.ui import url
 from forecastlab.ui.download import download
-from forecastlab.ui.settings import Choice, Values, assign, fold
+from forecastlab.ui.settings import assign, value_of
 from forecastlab.ui.text import note, problem
 
 MOST_ROWS_SHOWN = 2_000
 VIEW = "view"
-SIDE = "stage_side"
-"""The state key of the column of controls, under which the words of a view are explained."""
 
 
 def views(by_title: Mapping[str, Callable[[], None]]) -> None:
@@ -34,7 +32,7 @@ def open_tab(tabs: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """Draw tabs that each hold the views with these titles. Enters the open tab, and gives its open view's title."""
     titles = {title: title for group in tabs.values() for title in group}
     view = Choice(VIEW, "View", next(iter(titles)), None, titles)
-    title = view.value
+    title = value_of(view)
     label = next(label for label, group in tabs.items() if title in group)
     if st.session_state.get(VIEW, label) != label:
         st.session_state[VIEW] = label
@@ -48,26 +46,26 @@ def open_tab(tabs: Mapping[str, Sequence[str]]) -> Iterator[str]:
             problem(str(error))
 
 
-def open_view(title: str, values: Values | None = None) -> None:
-    """Go to another view of this page, with these settings. Call it from a widget's callback."""
-    url.write({VIEW: [title]})
+def open_view(title: str | None, values: Values | None = None) -> None:
+    """Go to these settings, and to another view of this page if one is named. Call it from a widget's callback."""
+    if title:
+        url.write({VIEW: [title]})
     assign(values or {})
 
 
-def stage() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """Room for a result, and for its controls: beside it on a laptop, under its picture on a phone."""
-    result, controls = st.container(key="stage").columns([5, 2], gap="large")
-    st.session_state[SIDE] = controls
-    return result, controls
+class _Unchecked(go.Figure):
+    """Streamlit would have Plotly check a plain dict, which costs more than the rest of a page. The tests check."""
+
+    def __init__(self, figure: Figure) -> None:
+        object.__setattr__(self, "figure", figure)
+
+    def to_dict(self) -> Figure:
+        return vars(self)["figure"]
 
 
-def more_settings() -> AbstractContextManager[None]:
-    return fold("More settings", "more_settings", ":material/tune:")
-
-
-def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
+def chart(figure: Figure, alt: str, **options: Any) -> Any:
     """`alt` says what the chart shows, for those who cannot see it."""
-    return st.plotly_chart(figure, config=CONFIG, alt=alt, **options)
+    return st.plotly_chart(_Unchecked(figure), config=CONFIG, alt=alt, **options)
 
 
 def table(frame: pd.DataFrame, alt: str) -> None:

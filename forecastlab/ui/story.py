@@ -1,28 +1,33 @@
 """A page that explains: a few tabs of related views in the order of its story, each pointing to the next."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import Protocol, TypeVar
 
 import streamlit as st
 
 from forecastlab.scenes.pages import PAGES
-from forecastlab.ui.frame import words_explained
+from forecastlab.scenes.scene import View
 from forecastlab.ui.navigation import link
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import open_tab, open_view
 from forecastlab.ui.tour import step_number, tour, tour_button
+from forecastlab.ui.view import show
 
 _SIBLINGS = "views_of_tab"
 
 
-class View(NamedTuple):
-    title: str
-    """Its name in links, which never changes."""
-    question: str
-    """What it answers, by which it is offered."""
-    draw: Callable[[], None]
+class Tabbed(Protocol):
+    """A view, of these pages or of Your forecasts."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def question(self) -> str: ...
+
+
+Shown = TypeVar("Shown", bound=Tabbed)
 
 
 def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
@@ -31,13 +36,12 @@ def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
         tour(name)
         return
     with page(name, offer=partial(tour_button, name)), views_in_tabs(tabs) as view:
-        with words_explained():
-            view.draw()
+        show(view)
         _point_onward(name, _after(view, [view for group in tabs.values() for view in group]))
 
 
 @contextmanager
-def views_in_tabs(tabs: Mapping[str, Sequence[View]]) -> Iterator[View]:
+def views_in_tabs(tabs: Mapping[str, Sequence[Shown]]) -> Iterator[Shown]:
     """Enter the open tab, offer its views, and give the one to draw."""
     with open_tab({label: [view.title for view in group] for label, group in tabs.items()}) as title:
         view, group = next((view, group) for group in tabs.values() for view in group if view.title == title)
@@ -45,7 +49,7 @@ def views_in_tabs(tabs: Mapping[str, Sequence[View]]) -> Iterator[View]:
         yield view
 
 
-def _offer_siblings(view: View, group: Sequence[View]) -> None:
+def _offer_siblings(view: Tabbed, group: Sequence[Tabbed]) -> None:
     if len(group) > 1:
         questions, key = {each.title: each.question for each in group}, f"{_SIBLINGS}_{group[0].title}"
         st.session_state[key] = view.title

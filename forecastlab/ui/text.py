@@ -5,21 +5,22 @@ from html import escape
 
 import streamlit as st
 
+from forecastlab.records.findings import Finding
+from forecastlab.scenes import markup
+
 
 def finding(headline: str, explanation: str = "") -> None:
     """The result that a view opens on, and a sentence or two on what it means."""
-    st.html(finding_html(escape(headline), escape(explanation)))
+    st.html(markup.finding(Finding(headline, explanation)))
 
 
-def finding_html(headline: str, explanation: str) -> str:
-    """From two pieces of HTML."""
-    more = f"<p>{explanation}</p>" if explanation else ""
-    return f'<div class="finding" role="status"><p class="headline">{headline}</p>{more}</div>'
+def takeaway(text: str) -> None:
+    st.html(f'<p class="takeaway">{escape(text)}</p>')
 
 
 def note(text: str) -> None:
     """Small print, such as how to read a chart."""
-    st.html(f'<p class="note">{escape(text)}</p>')
+    st.html(markup.note(text))
 
 
 def problem(text: str) -> None:

@@ -4,17 +4,16 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from forecastlab.records.findings import Finding
 from forecastlab.scenes.pages import PAGES
+from forecastlab.scenes.settings import Number
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.step import Step
 from forecastlab.server.cache import cached, slow
 from forecastlab.ui import url
-from forecastlab.ui.frame import say, takeaway
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import chart
-from forecastlab.ui.settings import Number
-from forecastlab.ui.text import finding
+from forecastlab.ui.settings import control, value_of
+from forecastlab.ui.text import finding, takeaway
 
 PICTURE_HEIGHT = 430
 FROM_WORKSHOP = "lesson"
@@ -30,7 +29,7 @@ def step_of(name: str, number: int) -> Step:
 
 def step_number(name: str) -> int:
     """The step that the link is at, or 0 outside the tour."""
-    return Number("step", "Step", 0, None, 1, len(TOURS[name].steps), 1).value
+    return value_of(Number("step", "Step", 0, None, 1, len(TOURS[name].steps), 1))
 
 
 def tour_button(name: str) -> None:
@@ -52,15 +51,15 @@ def tour(name: str) -> None:
     number, steps = step_number(name) or 1, len(TOURS[name].steps)
     with page(name, TOURS[name].title, f"Step {number} of {steps}"), st.container(key="tour"):
         step, revealed = step_of(name, number), bool(url.read("revealed"))
-        say(Finding(step.question, step.background))
+        finding(step.question, step.background)
         picture, words = st.columns([3, 2], gap="medium")
         with words:
             scale = step.scale
             setting = Number(_guess_key(name, number), "Your guess", scale.middle, None, *scale[:4])
-            guess = setting() * scale.unit
+            guess = control(setting) * scale.unit
             with st.container():
                 if revealed:
-                    say(step.reveal(guess))
+                    finding(*step.reveal(guess))
                     takeaway(step.moral)
             _buttons(name, number, revealed, last=number == steps)
             if revealed:

@@ -9,7 +9,7 @@ from scipy import stats
 import forecastlab as fl
 from forecastlab.core.aggregation.formulas import neyman_factor
 from forecastlab.core.aggregation.simulation import extremizing_by_sharing
-from forecastlab.ui.aggregators import simulated, what_if
+from forecastlab.scenes.aggregators import moving, simulated
 from tests.benchmarks.timing import duration, faster, peak_megabytes
 
 SIX = ["trimmed_mean", "hd_trimmed_mean", "softened_mean", "geo_mean", "geo_mean_of_odds", "neyman"]
@@ -127,7 +127,7 @@ def main():
     for size in (12, 1000, 2_000_000):
         x = generator.random(size).round(2)
         duration(f"One crowd view, {size:,} forecasts", lambda x=x: (fl.aggregate(x), fl.show_working(x, "neyman")))
-    for size in (12, what_if.MOST_SWEPT):
+    for size in (12, moving.MOST_SWEPT):
         x = generator.random(size).round(2)
         duration(f"Move one member, {size:,} forecasts", lambda x=x: fl.sweep_member(x, 0))
     for size in (12, 2_000_000):

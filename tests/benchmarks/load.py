@@ -15,7 +15,7 @@ from urllib.parse import urlencode
 import psutil
 
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
-from forecastlab.ui.data.choice import DATA
+from forecastlab.scenes.dataset import DATA
 from forecastlab.ui.navigation import DATA_VIEWS
 from forecastlab.ui.your_forecasts.tabs import VIEWS
 from tests.benchmarks.timing import report

@@ -8,7 +8,8 @@ import forecastlab as fl
 from forecastlab.core import tournament
 from forecastlab.core.tournament import Field
 from forecastlab.core.tournament.winners import simulate_prizes
-from forecastlab.ui.tournament import duels, exaggerating, limits, planner, rules, winners
+from forecastlab.scenes.tournament import duels, exaggerating, planner, rules, winners
+from forecastlab.scenes.tournament import field as limits
 from tests.benchmarks.timing import duration, peak_megabytes, report, seconds
 
 TOURNAMENTS = 100_000

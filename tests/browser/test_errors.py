@@ -5,7 +5,7 @@ from tests.browser.harness import Server, Tab
 BROKEN = """
 import os
 from forecastlab import cli
-from forecastlab.ui.subjective import one_forecast
+from forecastlab.scenes.subjective import one_forecast
 
 def fail(*arguments):
     raise RuntimeError("a detail for the log alone")

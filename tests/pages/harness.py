@@ -47,7 +47,7 @@ def checked(page):
 
 def findings(page):
     """Each finding's headline and explanation."""
-    blocks = [each.value for each in page.html if each.value.startswith('<div class="finding"')]
+    blocks = filter(None, (each.value.partition('<div class="finding"')[2] for each in page.html))
     return [[html.unescape(re.sub("<[^>]+>", "", part)) for part in re.findall("<p.*?</p>", block)] for block in blocks]
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import forecastlab as fl
-from forecastlab.ui.aggregators.controls import EXAMPLES
-from forecastlab.ui.aggregators.what_if import MOST_SWEPT
-from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.scenes.aggregators.crowd import EXAMPLES
+from forecastlab.scenes.aggregators.moving import MOST_SWEPT
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.ui.dataset import OFFERED
 from tests.pages.harness import checked, figures, open_page, words
 
 

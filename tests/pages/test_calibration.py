@@ -1,7 +1,8 @@
 import forecastlab as fl
 from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.table import ForecastTable
-from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.ui.dataset import OFFERED
 from tests.pages.harness import checked, figures, open_page, words
 
 WHO = "who_simulated_a_mixed_club"
@@ -78,4 +79,4 @@ def test_a_lean_is_given_its_size():
 def test_rain_forecasters():
     page = open_page("calibration", view="Calibrated or good?")
     assert "Brier scores run from 0.184 down to 0.000" in words(page)
-    assert len(figures(page)) == 4
+    assert len(figures(page)[0]["layout"]["annotations"]) == 4

@@ -12,10 +12,11 @@ from streamlit.testing.v1 import AppTest
 import forecastlab as fl
 from forecastlab.cli import main
 from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.dataset import EXAMPLES, Dataset
 from forecastlab.server import uploads
 from forecastlab.server.budget import BUDGET
-from forecastlab.ui.data.choice import EXAMPLES, UPLOAD
-from forecastlab.ui.dataset import OFFERED, ON_SCREEN, Dataset
+from forecastlab.ui.data.choice import UPLOAD
+from forecastlab.ui.dataset import OFFERED, ON_SCREEN
 from tests.pages.harness import checked, words
 from tests.records.examples.offline import no_network  # noqa: F401
 from tests.records.reading.samples import EXPECTED, LONG, scored

@@ -12,14 +12,15 @@ from importlib import import_module
 
 import pytest
 
-from forecastlab import ui
+import forecastlab
 from forecastlab.export.spreadsheet import to_csv
 from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.pages import PAGES
-from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.scenes.settings import Setting
+from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.navigation import DATA_VIEWS
-from forecastlab.ui.settings import Setting
 from forecastlab.ui.your_forecasts import tabs
 from tests.pages.harness import checked, figures, findings, open_page, stories, story_views, words
 
@@ -53,7 +54,7 @@ def pytest_generate_tests(metafunc):
 
 def linked_controls(page):
     kinds = (*NUMBER_KINDS, *CHOICE_KINDS, "multiselect", "toggle", "text_area")
-    not_settings = ("views_of_tab", "preset", "kind_of_crowd")
+    not_settings = ("views_of_tab", "preset")
     controls = [(kind, each) for kind in kinds for each in page.get(kind) if each.key and not each.proto.form_id]
     return {each.key: (kind, each) for kind, each in controls if not each.key.startswith(not_settings)}
 
@@ -145,7 +146,11 @@ def test_awkward_data_in_every_view_that_takes_data(name, view, columns):
 
 def test_no_two_settings_share_a_key():
     """A link would give the one's value to the other."""
-    modules = [import_module(found.name) for found in pkgutil.walk_packages(ui.__path__, "forecastlab.ui.")]
+    modules = [
+        import_module(found.name)
+        for found in pkgutil.walk_packages(forecastlab.__path__, "forecastlab.")
+        if "__" not in found.name
+    ]
     settings = {each for module in modules for each in vars(module).values() if isinstance(each, Setting)}
     assert len(settings) > 30
     assert [key for key, uses in Counter(each.key for each in settings).items() if uses > 1] == []

@@ -5,15 +5,15 @@ import io
 import math
 import re
 
-import plotly.graph_objects as go
 import pytest
 
 from forecastlab.export.spreadsheet import to_csv
 from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.glossary import find_terms
 from forecastlab.scenes.style import words_on
-from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.navigation import DATA_VIEWS, data_query
 from tests.pages.harness import figures, findings, open_page, press, stories, story_views, words
 
@@ -45,6 +45,11 @@ OTHER_SETTINGS = [
     ("tournament", {"view": "One tournament", "asked": "37", "seed": "5"}),
     *((name, {"view": view, f"whose_{CLUB}": "Timid", "rule": "Log"}) for name, view in WITH_DATA),
 ]
+
+
+def set_up_of(page):
+    (found,) = re.findall('<p class="set-up">(.*?)</p>', "".join(each.value for each in page.html))
+    return re.sub("<[^>]+>", "", found)
 
 
 def as_number(text):
@@ -82,10 +87,7 @@ def test_the_python_shown_prints_the_pages_numbers(name, query, tmp_path):
             math.isclose(value, cell, abs_tol=1e-9) for cell in in_table
         ), (value, headline, rest)
     # What is left of the headline must be something that the visitor set.
-    situation = [
-        as_number(each)
-        for each in NUMBER.findall(next(each.value for each in page.html if "set-up" in each.value[:20]))
-    ]
+    situation = [as_number(each) for each in NUMBER.findall(set_up_of(page))]
     given = [*inputs, *situation, *(50 + sign * 100 * each for each in inputs for sign in (-1, 0, 1)), 100, 30]
     for shown in NUMBER.findall(headline):
         assert any(rounds_to(value, shown) for value in printed + given), (shown, headline, printed)
@@ -101,8 +103,8 @@ def test_so_it_does_with_options_and_through_time(name, view, record, real_data,
 @pytest.mark.parametrize(("name", "view"), story_views())
 def test_a_view_has_a_set_up_a_finding_a_picture_its_words_and_something_to_try(name, view):
     page = open_page(name, view=view)
-    (set_up,) = (each.value for each in page.html if each.value.startswith('<p class="set-up"'))
-    on_screen = [re.sub("<[^>]+>", "", set_up), *findings(page)[0], *words_on(go.Figure(figures(page)[0]))]
+    set_up = set_up_of(page)
+    on_screen = [set_up, *findings(page)[0], *words_on(figures(page)[0])]
     explained = re.findall("<dt>(.*?)</dt>", "".join(each.value for each in page.html))
     assert {term.name for _, term in find_terms("\n".join(on_screen))} <= set(explained)
 

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from urllib.parse import parse_qsl, urlsplit
 
 import plotly.graph_objects as go
@@ -43,11 +44,11 @@ def test_where_the_tour_says_extremizing_does_harm_so_does_its_page():
 def test_a_classs_guesses_are_drawn_without_changing_the_step(name, number):
     step = step_of(name, number)
     guesses = [step.scale.unit * each for each in (20, 20, 21, 60, 90)]
-    untouched = step.before.to_json()
-    drawn = go.Figure(step.picture(False, class_guesses=guesses).to_dict())
+    untouched = repr(step.before)
+    drawn = go.Figure(deepcopy(step.picture(False, class_guesses=guesses)))
     assert drawn.layout.shapes[-1][f"{step.axis}0"] == pytest.approx(guesses[2])
     assert len([shape for shape in drawn.layout.shapes if shape.type == "rect"]) == 3
-    assert step.before.to_json() == untouched
+    assert repr(step.before) == untouched
 
 
 def test_a_tour_starts_from_its_page_and_leaves_its_settings_as_they_were():

@@ -5,7 +5,8 @@ import pytest
 
 import forecastlab as fl
 from forecastlab.records.examples.simulated import SIMULATED
-from forecastlab.ui.dataset import OFFERED, Dataset
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.navigation import DATA_VIEWS
 from tests.fields import AWKWARD_NAMES, awkward, simulated, table_of
 from tests.pages.harness import checked, figures, open_page, words

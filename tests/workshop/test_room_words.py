@@ -17,4 +17,4 @@ def test_a_winner_who_seldom_wins_again_is_still_in_the_table_and_the_chart():
     slide = WINS.slide(reveal)
     assert slide.finding.headline.startswith("P15 wins 0.")  # 0.2⁴
     assert len(slide.table) == 8
-    assert {"P15", "Wise", "P0"} <= set(slide.table["Name"]) & set(slide.figure.layout.yaxis.ticktext)
+    assert {"P15", "Wise", "P0"} <= set(slide.table["Name"]) & set(slide.figure["layout"]["yaxis"]["ticktext"])

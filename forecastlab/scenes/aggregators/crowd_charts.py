@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from scipy.special import logit
 
 from forecastlab.core.aggregation.formulas import TIE
@@ -14,7 +13,7 @@ from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.core.checks import Floats
 from forecastlab.core.wording import percent
 from forecastlab.scenes import style
-from forecastlab.scenes.style import CROWD, GAP, NEUTRAL, SUBJECTIVE, WINNER, Spec
+from forecastlab.scenes.style import CROWD, GAP, NEUTRAL, SUBJECTIVE, WINNER, Figure, Spec
 
 MOST_DOTS = 150
 BINS = 50
@@ -28,7 +27,7 @@ LOG_ODDS_EDGE = 8.0
 
 def crowd_chart(
     working: pd.DataFrame, aggregates: Mapping[str, float], chosen: str | None = None, log_odds: bool = False
-) -> go.Figure:
+) -> Figure:
     """The forecasts above a line and every aggregate on it. Each has a row of its own below, so none hides another."""
 
     def place(p: Any) -> Floats:
@@ -64,7 +63,7 @@ def crowd_chart(
     return style.figure(traces, x_axis, y_axis, shapes=shapes, **layout)
 
 
-def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggregates: Mapping[str, float]) -> go.Figure:
+def moving_member_chart(others: Floats, says: float, sweep: pd.DataFrame, aggregates: Mapping[str, float]) -> Figure:
     """The crowd with one member singled out. Each method keeps its row, with a bar as far as the member can move it."""
     spans = (sweep.max() - sweep.min()).sort_values(ascending=False, kind="stable")
     names, rows, others = spans.index.tolist(), -1.0 - np.arange(len(spans)), np.sort(others)
@@ -140,7 +139,7 @@ def _hover(words: list[str]) -> Spec:
     return {"text": words, "hoverinfo": "text"}
 
 
-def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> go.Figure:
+def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> Figure:
     """Neyman's extremizing factor against crowd size, with this crowd marked."""
     hover: Spec = {"hovertemplate": "%{x:,} members: × %{y:.3f}<extra></extra>"}
     here = style.points([size], [factor], "This crowd", WINNER, symbol="diamond", size=13, **hover)
@@ -152,7 +151,7 @@ def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> go
     )
 
 
-def sweep_chart(sweep: pd.DataFrame) -> go.Figure:
+def sweep_chart(sweep: pd.DataFrame) -> Figure:
     """A panel a method, all on one scale, against what one member says. The panels share one pair of axes."""
     said, curves = sweep.index.to_numpy(), sweep.to_numpy()
     low = min(np.floor(10 * curves.min()) / 10, 0.9)
@@ -180,7 +179,7 @@ def sweep_chart(sweep: pd.DataFrame) -> go.Figure:
     return style.figure(traces, x_axis, y_axis, height=460, shapes=panels, annotations=titles)
 
 
-def swap_chart(sides: pd.DataFrame) -> go.Figure:
+def swap_chart(sides: pd.DataFrame) -> Figure:
     """Yes from the left and no from the right: the two meet exactly when the method is consistent."""
     names = [AGGREGATORS[name].label for name in sides.index]
     yes, no = sides["yes"].to_numpy(), sides["no"].to_numpy()

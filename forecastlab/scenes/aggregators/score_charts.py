@@ -4,16 +4,16 @@ from itertools import cycle
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.scenes import style
+from forecastlab.scenes.style import Figure
 
 _GREYS = [(style.NEUTRAL, "circle-open", "solid"), (style.NEUTRAL, "x", "dot")]
 METHOD_STYLES = dict(zip(AGGREGATORS, cycle(_GREYS + style.SERIES)))
 
 
-def difference_chart(methods: pd.DataFrame, rule_label: str) -> go.Figure:
+def difference_chart(methods: pd.DataFrame, rule_label: str) -> Figure:
     """Each method's score minus the plain mean's, with its interval, best first. Infinite differences are left out."""
     rows = methods[np.isfinite(methods["difference"])].drop(index="mean", errors="ignore").sort_values("difference")
     rows = rows.round(12)  # or an axis of equal scores would magnify their rounding error
@@ -44,7 +44,7 @@ def difference_chart(methods: pd.DataFrame, rule_label: str) -> go.Figure:
     )
 
 
-def size_chart(scores: pd.DataFrame, rule_label: str) -> go.Figure:
+def size_chart(scores: pd.DataFrame, rule_label: str) -> Figure:
     """Score against crowd size, from a frame indexed by size and method."""
     sizes = scores.index.unique("size").to_numpy()
     score, low, high = (scores[name].to_numpy().reshape(len(sizes), -1).T for name in ("score", "low", "high"))
@@ -66,7 +66,7 @@ def size_chart(scores: pd.DataFrame, rule_label: str) -> go.Figure:
     )
 
 
-def sharing_chart(neyman: pd.DataFrame, now: float | None, rule_label: str) -> go.Figure:
+def sharing_chart(neyman: pd.DataFrame, now: float | None, rule_label: str) -> Figure:
     """Neyman's score minus the plain mean's, from a frame indexed by the share of evidence that members share."""
     shared = neyman.index.to_numpy()
     difference, low, high = (neyman[name].to_numpy() for name in ("difference", "difference_low", "difference_high"))

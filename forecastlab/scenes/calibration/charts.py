@@ -5,12 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.calibration.decomposition import Decomposition
 from forecastlab.core.checks import Floats
 from forecastlab.scenes import style
-from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SERIES, SUBJECTIVE, WINNER, Spec
+from forecastlab.scenes.style import (
+    ACTUAL,
+    GAP,
+    IDEAL,
+    NEUTRAL,
+    PROBABILITY_AXIS,
+    SERIES,
+    SUBJECTIVE,
+    WINNER,
+    Figure,
+    Spec,
+)
 
 CURVE_POINTS = 200
 MOST_NAMES = 30
@@ -25,7 +35,7 @@ def calibration_chart(
     histograms: Mapping[str, Floats] | None = None,
     height: int = 480,
     ringed: tuple[float, float] | None = None,
-) -> go.Figure:
+) -> Figure:
     """Square binned or isotonic curves by name, over each one's share of forecasts in equal-width bins."""
     traces, extras = [], [_diagonal()]
     for (name, curve), (colour, symbol, dash) in zip(curves.items(), SERIES, strict=False):
@@ -47,14 +57,14 @@ def calibration_chart(
     return _square(traces + extras, 0.09 if histograms else 0, **layout)
 
 
-def unfinished_curve(curve: pd.DataFrame, asked: float) -> go.Figure:
+def unfinished_curve(curve: pd.DataFrame, asked: float) -> Figure:
     """Whatever points are known, without their intervals, and a line at the forecast in question."""
     known = style.points(curve["forecast"], curve["observed"], "The forecaster", ACTUAL, size=12, hoverinfo="skip")
     mark = style.label(asked, 0, f"<b>Said {asked:.0%}</b>", xanchor="right", yanchor="bottom")
     return _square([known, _diagonal()], shapes=[style.vertical(asked)], annotations=[mark], showlegend=True)
 
 
-def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
+def small_calibration_chart(curve: pd.DataFrame) -> Figure:
     """One binned curve, for a card. Its scales run from 0% to 100%."""
     bare: Spec = {
         "range": [-0.07, 1.07],
@@ -73,7 +83,7 @@ def small_calibration_chart(curve: pd.DataFrame) -> go.Figure:
     )
 
 
-def _square(traces: list[Spec], floor: float = 0, **layout: Any) -> go.Figure:
+def _square(traces: list[Spec], floor: float = 0, **layout: Any) -> Figure:
     """Both axes to one scale, so that a calibrated curve rises at 45°. Below `floor` is room for a histogram."""
     scale = PROBABILITY_AXIS | {"range": [-0.05, 1.05], "constrain": "domain", "tickangle": 0}
     x = style.axis("What was said", **scale, anchor="y2" if floor else "y", showgrid=True)
@@ -124,7 +134,7 @@ def _histogram(shares: Floats, name: str, outline: tuple[str, str] | None) -> Sp
     return style.bars(middles, shares, name, SUBJECTIVE, **below)
 
 
-def split_chart(parts: Decomposition, rule_label: str) -> go.Figure:
+def split_chart(parts: Decomposition, rule_label: str) -> Figure:
     """From the score of knowing only the base rate to the real score, a step at a time."""
     skilled = parts.uncertainty - parts.discrimination
     steps = [
@@ -150,7 +160,7 @@ def split_chart(parts: Decomposition, rule_label: str) -> go.Figure:
     return style.figure([trace], x, style.axis("", type="category", autorange="reversed"), height=300)
 
 
-def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> go.Figure:
+def parts_chart(parts: pd.DataFrame, highlight: str | None = None) -> Figure:
     """Every forecaster's miscalibration against their discrimination. Infinite scores have no place on it."""
     finite = parts[np.isfinite(parts["miscalibration"])]
     edge = 1.2 * float(np.max(finite["miscalibration"].to_numpy(), initial=0.005))

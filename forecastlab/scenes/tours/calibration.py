@@ -9,7 +9,7 @@ from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.forecaster import Forecaster
 from forecastlab.core.rain import rain_forecasts
 from forecastlab.scenes.calibration.charts import calibration_chart, split_chart, unfinished_curve
-from forecastlab.scenes.subjective.words import habits
+from forecastlab.scenes.forecaster import habits
 from forecastlab.scenes.tours.step import PERCENT, Scale, Step, Tour
 
 Words = Callable[[pd.Series], tuple[str, str, str, str]]

@@ -1,13 +1,11 @@
 """Learners' guesses, drawn over any chart."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 
 import numpy as np
-import plotly.graph_objects as go
 
 from forecastlab.scenes import style
-from forecastlab.scenes.style import GUESS, Spec
+from forecastlab.scenes.style import GUESS, Figure, Spec
 
 BINS = 40
 TALLEST = 0.3
@@ -15,22 +13,20 @@ TALLEST = 0.3
 
 
 def with_guesses(
-    drawn: go.Figure,
+    drawn: Figure,
     along: str,
     span: tuple[float, float],
     own: float | None,
     many: Sequence[float] = (),
     ringed: tuple[float, float] | None = None,
-) -> go.Figure:
+) -> Figure:
     """A copy of the figure with guesses marked on its "x" or "y" axis, which holds still over the `span` of guesses.
 
     One's `own` is a labelled line. `many` are a histogram, with a line at the middle one. `ringed` is the answer.
     """
-    spec, across = deepcopy(drawn.to_dict()), "y" if along == "x" else "x"
-    traces, layout = spec["data"], spec["layout"]
-    shapes, labels = list(layout.pop("shapes", ())), list(layout.pop("annotations", ()))
-    margin = 0.03 * (span[1] - span[0])
-    layout[f"{along}axis"].setdefault("range", [span[0] - margin, span[1] + margin])
+    across, margin = "y" if along == "x" else "x", 0.03 * (span[1] - span[0])
+    axis = {"range": [span[0] - margin, span[1] + margin]} | drawn["layout"][f"{along}axis"]
+    shapes, labels = [], []
 
     def reach(start: float, end: float, length: float) -> Spec:
         sides = {f"{across}0": 0, f"{across}1": length, f"{across}ref": f"{across} domain"}
@@ -50,6 +46,5 @@ def with_guesses(
         spot = {along: value, across: place if along == "x" else place - 0.2, f"{across}ref": f"{across} domain"}
         chip = {"showarrow": False, "bgcolor": GUESS, "borderpad": 4, "font": {"color": "white"}}
         labels.append({"text": f"<b>{name}</b>", **chip, **spot})
-    if ringed:
-        traces.append(style.ring(*ringed, "The answer"))
-    return style.figure(traces, layout.pop("xaxis"), layout.pop("yaxis"), shapes=shapes, annotations=labels, **layout)
+    answer = [style.ring(*ringed, "The answer")] if ringed else []
+    return style.changed(drawn, answer, shapes, labels, **{f"{along}axis": axis})

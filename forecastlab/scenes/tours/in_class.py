@@ -42,10 +42,11 @@ def own_crowd(puzzle: str, truth: float | None = None, guesses: Floats | None = 
     if truth is not None and guesses is not None and guesses.size:
         aggregates = aggregate(guesses)
         explanation = class_as_a_crowd(guesses, aggregates, truth)
-        after = style.marked(
+        after = style.changed(
             crowd_chart(show_working(guesses, "mean"), aggregates, "mean"),
-            style.vertical(truth, style.IDEAL, "solid") | {"yref": "y", "y1": PILE_HEIGHT + 0.3},
-            style.above(truth, "<b>The truth</b>"),
+            shapes=[style.vertical(truth, style.IDEAL, "solid") | {"yref": "y", "y1": PILE_HEIGHT + 0.3}],
+            labels=[style.above(truth, "<b>The truth</b>")],
+            showlegend=False,
         )
     return Step(
         puzzle,

@@ -1,7 +1,6 @@
 """Each page's idea in one sentence and one small picture."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
@@ -12,13 +11,13 @@ from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
 from forecastlab.scenes.aggregators.crowd_charts import crowd_chart
 from forecastlab.scenes.calibration.charts import small_calibration_chart
-from forecastlab.scenes.style import thumbnail
-from forecastlab.scenes.subjective.score_charts import ease_chart
-from forecastlab.scenes.tournament.paradox_charts import rank_chart
+from forecastlab.scenes.style import Figure, thumbnail
+from forecastlab.scenes.subjective.meaning import ease_chart
+from forecastlab.scenes.tournament.winners import rank_chart
 from forecastlab.scenes.tours.scores import BOLD, BRIER
 from forecastlab.scenes.tours.tournament import winners
 
-Preview = tuple[str, go.Figure]
+Preview = tuple[str, Figure]
 
 
 def previews() -> dict[str, Preview]:

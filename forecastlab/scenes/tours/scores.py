@@ -5,10 +5,11 @@ import numpy as np
 from forecastlab.core.experiments import gaming_path, score_spreads
 from forecastlab.core.forecaster import Forecaster, gamed_scores
 from forecastlab.core.scores import RULES, implied_probability
-from forecastlab.scenes.subjective.experiment_charts import score_histograms
-from forecastlab.scenes.subjective.score_charts import ease_chart, gaming_chart
-from forecastlab.scenes.subjective.sweep_chart import FORECASTS, outcomes_chart, sweep_chart
-from forecastlab.scenes.subjective.words import habits
+from forecastlab.scenes.forecaster import habits
+from forecastlab.scenes.subjective.gaming import gaming_chart
+from forecastlab.scenes.subjective.many_forecasts import score_histograms
+from forecastlab.scenes.subjective.meaning import ease_chart
+from forecastlab.scenes.subjective.one_forecast import FORECASTS, outcomes_chart, sweep_chart
 from forecastlab.scenes.tours.step import PERCENT, Scale, Step, Tour
 
 BOLD = Forecaster(confidence=1.4)

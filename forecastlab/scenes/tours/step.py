@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-import plotly.graph_objects as go
-
 from forecastlab.records.findings import Finding
+from forecastlab.scenes.style import Figure
 from forecastlab.scenes.tours.guess_marks import with_guesses
 
 
@@ -42,9 +41,9 @@ class Step:
     explanation: str
     moral: str
     """The sentence to take away."""
-    before: go.Figure
+    before: Figure
     """The situation, with nothing that gives the answer away."""
-    after: go.Figure
+    after: Figure
     axis: Literal["x", "y"]
     """Along which both pictures show a guess."""
     link: Mapping[str, str]
@@ -52,7 +51,7 @@ class Step:
     answer_at: float | None = None
     """The x of an answer read along y, where the chart has many points to choose from."""
 
-    def picture(self, revealed: bool, guess: float | None = None, class_guesses: Sequence[float] = ()) -> go.Figure:
+    def picture(self, revealed: bool, guess: float | None = None, class_guesses: Sequence[float] = ()) -> Figure:
         """A fresh figure, with one's own guess and a whole class's marked on it. Both are in the chart's units."""
         span = self.scale.low * self.scale.unit, self.scale.high * self.scale.unit
         ringed = (self.answer_at, self.answer) if revealed and self.answer_at is not None else None

@@ -2,15 +2,34 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from forecastlab.core.tournament.field import PAPER, Field
 from forecastlab.core.tournament.ways_out import compare_rules
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN, RankSummary, simulate_prizes
-from forecastlab.scenes.tournament.paradox_charts import abilities_chart, rank_chart
-from forecastlab.scenes.tournament.ways_out_charts import rules_chart
-from forecastlab.scenes.tournament.words import who_wins
+from forecastlab.scenes import style
+from forecastlab.scenes.style import IDEAL, NEUTRAL, Figure
+from forecastlab.scenes.tournament.marks import ABILITY
+from forecastlab.scenes.tournament.rules import rules_chart
+from forecastlab.scenes.tournament.winners import rank_chart, who_wins
 from forecastlab.scenes.tours.step import Scale, Step, Tour
 
 RANK = Scale(1, PAPER.contestants, 1, "rank %d")
+
+
+def abilities_chart(field: Field) -> Figure:
+    """How far off each contestant is."""
+    rank, points = np.arange(1, field.contestants + 1), 100 * field.rms_error
+    dots = style.points(rank, points, "Contestants", NEUTRAL, size=4, hovertemplate="Rank %{x}: %{y:.0f} points off")
+    return style.figure(
+        [dots],
+        style.axis(ABILITY, range=[0.5, field.contestants + 0.5]),
+        style.axis("Points off the true chance"),
+        annotations=[
+            style.callout(1, points[0], "The best", IDEAL, across=10, up=60),
+            style.callout(rank[-1], points[-1], "The worst", NEUTRAL, across=-10, up=-60),
+        ],
+    )
 
 
 def winners(field: Field) -> RankSummary:

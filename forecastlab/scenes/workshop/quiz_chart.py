@@ -1,15 +1,14 @@
 """How often picks were right, against how sure they were."""
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.wording import percent
 from forecastlab.scenes import style
-from forecastlab.scenes.style import ACTUAL, IDEAL, SUBJECTIVE
+from forecastlab.scenes.style import ACTUAL, IDEAL, SUBJECTIVE, Figure
 from forecastlab.workshop.sureness import Change
 
 
-def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) -> go.Figure:
+def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) -> Figure:
     sure, right, count, low, high = curve.to_numpy(float).T
     dots = style.points(
         sure,
@@ -38,7 +37,7 @@ def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) 
     )
 
 
-def before_and_after_chart(change: Change, type_size: int = 16) -> go.Figure:
+def before_and_after_chart(change: Change, type_size: int = 16) -> Figure:
     rounds, font = (change.before, change.after), {"size": type_size}
     shares = {
         ("Expected right", SUBJECTIVE): [tally.expected / tally.answers for tally in rounds],

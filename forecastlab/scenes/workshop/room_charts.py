@@ -4,19 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import percent, sentence_case
 from forecastlab.scenes import style
-from forecastlab.scenes.style import ACTUAL, CROWD, IDEAL, NEUTRAL, WINNER, Spec
+from forecastlab.scenes.style import ACTUAL, CROWD, IDEAL, NEUTRAL, WINNER, Figure, Spec
 
 LARGE = {"size": 16}
 NAME_LENGTH = 14
 HEIGHT = 380
 
 
-def scores_chart(ranked: pd.DataFrame, score_name: str) -> go.Figure:
+def scores_chart(ranked: pd.DataFrame, score_name: str) -> Figure:
     coin_flip = RULES["brier"].coin_flip
     hover = "%{text}<br>Rank %{y}, score %{x:.3f}<extra></extra>"
     dots = _people(ranked, ranked["adjusted_brier"].tolist(), ranked["rank"].tolist(), hovertemplate=hover)
@@ -29,7 +28,7 @@ def scores_chart(ranked: pd.DataFrame, score_name: str) -> go.Figure:
     )
 
 
-def two_rankings_chart(ranked: pd.DataFrame) -> go.Figure:
+def two_rankings_chart(ranked: pd.DataFrame) -> Figure:
     """A line for each person, from their place on the leaderboard to their place in real accuracy."""
     places = ranked[["rank", "accuracy_rank"]].astype(float)
     faint = style.faded(NEUTRAL, 0.5 if len(ranked) < 60 else 0.2)
@@ -47,7 +46,7 @@ def two_rankings_chart(ranked: pd.DataFrame) -> go.Figure:
     return _figure(traces, x, _rank_axis("Rank", len(ranked)), annotations=labels, margin=margin)
 
 
-def rank_ranges_chart(ranked: pd.DataFrame, field: int) -> go.Figure:
+def rank_ranges_chart(ranked: pd.DataFrame, field: int) -> Figure:
     rank, low, high = (ranked[column].to_numpy(float) for column in ("rank", "rank_low", "rank_high"))
     ranges = style.whiskers(rank, np.minimum(low, rank), np.maximum(high, rank), NEUTRAL) | {"thickness": 6}
     dots = _people(ranked, rank, list(range(len(ranked))), error_x=ranges, hoverinfo="skip")
@@ -55,7 +54,7 @@ def rank_ranges_chart(ranked: pd.DataFrame, field: int) -> go.Figure:
     return _figure([dots], x, _rows_axis(_names(ranked)))
 
 
-def wins_chart(ranked: pd.DataFrame, title: str) -> go.Figure:
+def wins_chart(ranked: pd.DataFrame, title: str) -> Figure:
     """A bar for each of these people, and one for whatever share they leave."""
     names, shares, colours = _names(ranked), ranked["win_share"].tolist(), _colours(ranked)
     if (rest := 1 - sum(shares)) > 1e-9:
@@ -65,7 +64,7 @@ def wins_chart(ranked: pd.DataFrame, title: str) -> go.Figure:
     return _figure([trace], _axis(title, tickformat=".0%", range=[0, 1.3 * max(shares)]), _rows_axis(names))
 
 
-def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> go.Figure:
+def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> Figure:
     hover = "%{text}: %{x:.3f}<extra></extra>"
     people = _people(ranked, ranked["brier"].tolist(), [0] * len(ranked), hovertemplate=hover, opacity=0.7)
     labels, rows = methods["label"].tolist(), list(range(1, len(methods) + 1))
@@ -93,7 +92,7 @@ def _colours(ranked: pd.DataFrame) -> list[str]:
     return [WINNER if rank == 1 else ACTUAL for rank in ranked["rank"]]
 
 
-def _figure(traces: list[Spec], x: Spec, y: Spec, **layout: Any) -> go.Figure:
+def _figure(traces: list[Spec], x: Spec, y: Spec, **layout: Any) -> Figure:
     return style.figure(traces, x, y, height=HEIGHT, font=LARGE, showlegend=False, **layout)
 
 

@@ -3,16 +3,16 @@
 import math
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.records.analysis.course import Course
 from forecastlab.scenes import style
+from forecastlab.scenes.style import Figure
 
 MOST_NAMED = 4
 _LOOKS = [look for look in style.SERIES if look[0] != style.CROWD]
 
 
-def course_chart(course: Course) -> go.Figure:
+def course_chart(course: Course) -> Figure:
     """A stepped line a forecaster, named if they are few, under their mean; and a star for what happened."""
     named = len(course.lines) <= MOST_NAMED
     traces = []

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.calibration import calibration_curve
 from forecastlab.core.wording import listed, percent, score, sentence_case, short
@@ -17,6 +16,7 @@ from forecastlab.records.findings import ranking as said
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.findings.track_record import calibration_verdict, course_of_a_question
 from forecastlab.scenes.calibration.charts import calibration_chart
+from forecastlab.scenes.style import Figure
 from forecastlab.scenes.your_forecasts import ranking_charts as ranking
 from forecastlab.scenes.your_forecasts.course_chart import course_chart
 from forecastlab.scenes.your_forecasts.person_charts import parts_chart, progress_chart
@@ -24,7 +24,7 @@ from forecastlab.scenes.your_forecasts.person_charts import parts_chart, progres
 
 class Exhibit(NamedTuple):
     finding: Finding
-    figure: go.Figure
+    figure: Figure
     alt: str
 
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.calibration.recalibration import Recalibration
 from forecastlab.records.analysis.person import Person
 from forecastlab.scenes import style
+from forecastlab.scenes.style import Figure
 
 MOST_DOTS, MOST_PARTS = 500, 24
 
 
-def progress_chart(person: Person) -> go.Figure:
+def progress_chart(person: Person) -> Figure:
     """Each question's result in order, or the mean of a run of them, with the mean of each half."""
     differences = person.calls["difference"].to_numpy()
     runs = np.array_split(np.arange(differences.size), min(differences.size, MOST_DOTS))
@@ -32,7 +32,7 @@ def progress_chart(person: Person) -> go.Figure:
     )
 
 
-def parts_chart(parts: pd.DataFrame, score_name: str) -> go.Figure:
+def parts_chart(parts: pd.DataFrame, score_name: str) -> Figure:
     """The parts with most questions, in their own order."""
     shown = parts[np.isfinite(parts["score"])].nlargest(MOST_PARTS, "questions").sort_index()
     score, low, high = (shown[name].to_numpy() for name in ("score", "low", "high"))
@@ -47,7 +47,7 @@ def parts_chart(parts: pd.DataFrame, score_name: str) -> go.Figure:
     )
 
 
-def correction_chart(fix: Recalibration, marked: float) -> go.Figure:
+def correction_chart(fix: Recalibration, marked: float) -> Figure:
     feel, say = np.linspace(0.005, 0.995, 100), float(fix(marked))
     traces = [
         style.line([0, 1], [0, 1], "Left alone", style.NEUTRAL, dash="dot", width=2, hoverinfo="skip"),

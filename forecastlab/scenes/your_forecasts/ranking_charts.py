@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from forecastlab.core.ranking.luck import Trial
 from forecastlab.core.scores import RULES
@@ -11,13 +10,14 @@ from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.analysis.skill import Halves
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
+from forecastlab.scenes.style import Figure
 
 MOST_RANKS = 15
 MOST_DOTS = 2_000
 SHORT_NAME = 20
 
 
-def rank_ranges(ranked: pd.DataFrame) -> go.Figure:
+def rank_ranges(ranked: pd.DataFrame) -> Figure:
     """The top of one group: each rank, and the range of the real one. The best by the estimate are always shown."""
     top = ranked.loc[ranked.index[: MOST_RANKS - 3].union(ranked["skill"].nsmallest(3).index)]
     rank, low, high = (top[name].to_numpy(int) for name in ("rank", "rank_low", "rank_high"))
@@ -50,7 +50,7 @@ def rank_ranges(ranked: pd.DataFrame) -> go.Figure:
     )
 
 
-def gap(pair: Comparison) -> go.Figure:
+def gap(pair: Comparison) -> Figure:
     """The difference in score with its interval, against no difference."""
     worst = RULES[pair.rule].bounds[1]
     low, high = max(pair.low, -worst), min(pair.high, worst)
@@ -72,7 +72,7 @@ def gap(pair: Comparison) -> go.Figure:
     )
 
 
-def question_by_question(pair: Comparison) -> go.Figure:
+def question_by_question(pair: Comparison) -> Figure:
     """The chance that each gave to what happened, with questions that nearly coincide drawn as one larger dot."""
     shared = pair.by_question
     given = shared[["first", "second"]].add(shared["outcome"] - 1, axis=0).abs()
@@ -102,7 +102,7 @@ def question_by_question(pair: Comparison) -> go.Figure:
     return style.figure(traces, x_axis, y_axis, height=420, showlegend=True)
 
 
-def against_luck(trials: dict[str, Trial], axis_title: str) -> go.Figure:
+def against_luck(trials: dict[str, Trial], axis_title: str) -> Figure:
     """What each kind of luck gives, and where the real figure falls."""
     observed = next(iter(trials.values())).observed
     reach = 1.08 * max(observed, 0.001, *(trial.by_luck.max() for trial in trials.values()))
@@ -127,7 +127,7 @@ def against_luck(trials: dict[str, Trial], axis_title: str) -> go.Figure:
     )
 
 
-def halves(split: Halves) -> go.Figure:
+def halves(split: Halves) -> Figure:
     """Each forecaster's score on the two halves of a typical split; of a very large field, an even sample."""
     scores = split.scores.iloc[:: -(-len(split.scores) // MOST_DOTS)]
     dots = style.points(

@@ -1,20 +1,13 @@
 """Which data set a visitor is on. The choice lives with the visitor; nothing of their own enters the URL."""
 
-import threading
-from functools import partial
-
-import cachetools
 import streamlit as st
 
 from forecastlab.core.wording import shortened
-from forecastlab.records.examples.public import PUBLIC, public_record
-from forecastlab.records.examples.simulated import SIMULATED
-from forecastlab.server.cache import remembering, slow
+from forecastlab.scenes.dataset import DATA
 from forecastlab.server.internals import went_back_or_forward
 from forecastlab.ui import url
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, QUIZ_TITLE
-from forecastlab.ui.dataset import OFFERED, Dataset
-from forecastlab.ui.settings import Choice
+from forecastlab.ui.dataset import OFFERED
 
 UPLOAD = "upload"
 """The choice of the visitor's own file, and the state key of that file."""
@@ -24,29 +17,7 @@ _OWN = "Your own data"
 _OWN_BY_LINK = {_OWN: (UPLOAD, OFFERED), QUIZ_TITLE: (QUIZ_RECORD,)}
 _CHOSEN, _OFFER_TAKEN = "data_chosen", "data_offer_taken"
 
-DATA = Choice(
-    "data",
-    "Data set",
-    "club",
-    "A simulated example, a real public record, or your own file. Your choice follows you from page to page.",
-    {key: source.title for key, source in SIMULATED.items()} | {key: source.title for key, source in PUBLIC.items()},
-    "menu",
-)
 _BY_TITLE = {title: key for key, title in DATA.options.items()}
-EXAMPLES: cachetools.Cache = cachetools.Cache(len(DATA.options))
-
-
-@partial(remembering, cache=EXAMPLES, guard=threading.Condition())
-def example(key: str) -> Dataset:
-    if key in SIMULATED:
-        return Dataset(SIMULATED[key].title, SIMULATED[key].table(), SIMULATED[key].description, public=True)
-    record = PUBLIC[key]
-    with slow(f"Fetching “{record.title}”…"):
-        table = public_record(key)
-    credit = f"Data: [{record.credit}]({record.link}), {record.licence}."
-    return Dataset(
-        record.title, table, f"{record.description} {credit}", public=True, source=f"fl.public_record({key!r})"
-    )
 
 
 def titles() -> dict[str, str]:

@@ -9,14 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 from forecastlab.core.checks import InputError
 from forecastlab.export.spreadsheet import TEMPLATE
 from forecastlab.records.findings.ranking import accounts
+from forecastlab.scenes.dataset import DATA, Dataset, example
 from forecastlab.server.budget import BUDGET
 from forecastlab.server.uploads import NoRoomError
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data import choice, review, terms
-from forecastlab.ui.data.choice import DATA, GONE, UPLOAD
+from forecastlab.ui.data.choice import GONE, UPLOAD
 from forecastlab.ui.data.quiz_record import fetch_record
 from forecastlab.ui.data.upload import REFUSAL, File, Upload, file_input, forget, keep
-from forecastlab.ui.dataset import ON_SCREEN, Dataset
+from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.text import note, problem
 
 STYLE = f"<style>{asset('data/style.css')}</style>"
@@ -76,7 +77,7 @@ def _on_terms(dataset: Dataset, prominent: bool) -> Dataset:
 def _available(key: str) -> str:
     if key in DATA.options:
         try:
-            choice.example(key)
+            example(key)
         except InputError as error:
             problem(f"“{DATA.options[key]}” cannot be opened. {error} A simulated example is shown instead.")
             return DATA.default
@@ -156,7 +157,7 @@ def _template() -> None:
 
 
 def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
-    dataset = choice.example(key) if key in DATA.options else st.session_state[key]
+    dataset = example(key) if key in DATA.options else st.session_state[key]
     line.caption(f"{dataset.description} {dataset.compute(accounts)}")
     if len(dataset.table.set_aside):
         review.set_aside_fold(dataset.table)

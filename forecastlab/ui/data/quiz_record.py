@@ -6,8 +6,8 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import counted
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.ui.assets import asset
-from forecastlab.ui.dataset import Dataset
 from forecastlab.workshop.record import STORAGE_ITEM, read_record
 
 QUIZ_RECORD = "quiz_record"

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forecastlab.core.scores import RULES
 from forecastlab.records.analysis.course import course_of, most_updated, options_of
 from forecastlab.records.analysis.track_records import by_activity
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.settings import Choice, Number
 from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart
-from forecastlab.ui.settings import RULE, Choice, Number
+from forecastlab.ui.settings import control
 from forecastlab.ui.text import finding
 
 MOST_LISTED = 2_000
@@ -34,16 +34,16 @@ def on_chosen_terms(dataset: Dataset) -> Dataset:
     if table.changes_through_time:
         possible = MOMENT.options if table.has_ends else {name: MOMENT.options[name] for name in ("latest", "first")}
         with st.container(width=230):
-            at = replace(MOMENT, default=table.at, options=possible)()
+            at = control(replace(MOMENT, default=table.at, options=possible))
         if at == LEAD:
             with st.container(width=170):
-                at = f"{LEAD_DAYS()}d"
+                at = f"{control(LEAD_DAYS)}d"
     names, given = dataset.compute(by_activity), sorted(table.benchmarks)
     if len(names) > 1:
         with st.popover("Benchmarks", icon=":material/flag:", type="tertiary"):
             label = "Score these for comparison, but leave them out of the ranks and the crowd"
             listed = list(dict.fromkeys([*given, *names[:MOST_LISTED]]))
-            given = dataset.pick_several(label, "benchmarks", listed, given, max(MOST_BENCHMARKS, len(given)))
+            given = control(dataset.several(label, "benchmarks", listed, given, max(MOST_BENCHMARKS, len(given))))
     return dataset.on_terms(at, frozenset(given))
 
 
@@ -51,18 +51,11 @@ def through_time(dataset: Dataset) -> None:
     """One question's forecasts, from its opening to its end."""
     with st.container(horizontal=True):
         questions = dataset.compute(most_updated, MOST_LISTED)
-        question = dataset.pick("Question", "course", questions, help="Those whose forecasts moved most come first.")
+        question = control(
+            dataset.menu("Question", "course", questions, help="Those whose forecasts moved most come first.")
+        )
         options = dataset.compute(options_of, question)
-        option = dataset.pick("Option", "course_option", options) if options else None
+        option = control(dataset.menu("Option", "course_option", options)) if options else None
     exhibit = exhibits.course(dataset.compute(course_of, question, option))
     finding(*exhibit.finding)
     chart(exhibit.figure, exhibit.alt)
-
-
-def rule_control(dataset: Dataset) -> str:
-    """The ranked score is offered where it differs from the Brier score."""
-    asked = dataset.table.asked
-    if not (asked["exclusive"] & (asked["options"] > 2)).any():
-        return RULE()
-    help = f"{RULE.help} Ranked is for options in an order, such as win, draw, loss: a near miss costs less."
-    return replace(RULE, help=help, options={name: rule.label for name, rule in RULES.items()})()

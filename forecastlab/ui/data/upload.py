@@ -14,12 +14,14 @@ from forecastlab.records.reading import limits
 from forecastlab.records.reading.preview import Preview
 from forecastlab.records.reading.reader import Reading
 from forecastlab.records.reading.recipe import as_python
+from forecastlab.scenes.dataset import DATA, Dataset
 from forecastlab.server.budget import BUDGET
 from forecastlab.server.cache import slow, weigh
+from forecastlab.server.host import slow_bytes
 from forecastlab.server.internals import drop_old_downloads, release_upload
 from forecastlab.server.uploads import NoRoomError, check_names, reserve
-from forecastlab.ui.data.choice import DATA, UPLOAD, choose
-from forecastlab.ui.dataset import ON_SCREEN, Dataset, slow_bytes
+from forecastlab.ui.data.choice import UPLOAD, choose
+from forecastlab.ui.dataset import ON_SCREEN
 
 REFUSAL = "upload_refusal"
 

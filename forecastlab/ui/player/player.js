@@ -42,7 +42,7 @@ class Player {
   receive(data, send) {
     if (data.reel !== this.data?.reel) {
       this.frames = this.asked = null;
-      this.scene?.querySelector(".finding")?.parentElement.style.removeProperty("min-height");
+      this.scene?.querySelector(".opening")?.parentElement.style.removeProperty("min-height");
     }
     const value = this.data?.values[this.index];
     Object.assign(this, { data, send, frames: data.frames ?? this.frames });
@@ -130,7 +130,7 @@ class Player {
   }
 
   paint() {
-    const [frame, finding] = [this.frames?.[this.index], this.scene?.querySelector(".finding")];
+    const [frame, finding] = [this.frames?.[this.index], this.scene?.querySelector(".opening")];
     if (!frame || !finding) return;
     // A shorter sentence must not pull the button from under the pointer.
     const holder = finding.parentElement;
@@ -149,7 +149,7 @@ class Player {
     this.button.textContent = this.playing ? "Pause" : "Play";
     this.root.toggleAttribute("data-playing", Boolean(this.playing));
     this.root.toggleAttribute("data-ahead", Boolean(this.moving || this.ticket));
-    if (!this.playing) this.scene?.querySelector(".finding")?.removeAttribute("aria-busy");
+    if (!this.playing) this.scene?.querySelector(".opening")?.removeAttribute("aria-busy");
   }
 }
 

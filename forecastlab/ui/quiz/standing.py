@@ -5,15 +5,14 @@ import pandas as pd
 from forecastlab.core.calibration.verdict import calibration_test
 from forecastlab.scenes.workshop import quiz_words as findings
 from forecastlab.scenes.workshop.quiz_chart import sureness_chart
-from forecastlab.ui.frame import say
 from forecastlab.ui.sections import chart
-from forecastlab.ui.text import note
+from forecastlab.ui.text import finding, note
 from forecastlab.workshop.sureness import answers_to_tell, sureness_curve, tally
 
 
 def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
     """Draws the verdict and the curve, and gives the curve."""
-    say(findings.verdict(tally(p, y), calibration_test(p, y), answers_to_tell(p, y)))
+    finding(*findings.verdict(tally(p, y), calibration_test(p, y), answers_to_tell(p, y)))
     curve = sureness_curve(p, y)
     chart(sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.")
     note("Each upright line is a 95% interval, which more answers would shorten.")

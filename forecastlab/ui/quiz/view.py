@@ -8,19 +8,19 @@ import pandas as pd
 import streamlit as st
 
 from forecastlab.core.checks import InputError
+from forecastlab.scenes.settings import Number, query
 from forecastlab.scenes.workshop import quiz_words as findings
 from forecastlab.server.cache import cached
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data.choice import choose
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, keep_record
-from forecastlab.ui.frame import say, takeaway
 from forecastlab.ui.plain_table import plain_table
 from forecastlab.ui.quiz import TITLE
 from forecastlab.ui.quiz.standing import standing
 from forecastlab.ui.sections import details
-from forecastlab.ui.settings import Number, assign, query
+from forecastlab.ui.settings import assign, value_of
 from forecastlab.ui.take_away import take_away
-from forecastlab.ui.text import finding, note, problem
+from forecastlab.ui.text import finding, note, problem, takeaway
 from forecastlab.workshop.quiz import ROUND_SIZE, quiz_round
 from forecastlab.workshop.record import LAST_SEED, RECORD_VERSION, STORAGE_ITEM, QuizRecord, read_record
 from forecastlab.workshop.sureness import tally
@@ -55,7 +55,7 @@ def view() -> None:
         with st.container(horizontal=True):
             st.download_button("Save a copy", held["text"], "forecastlab-record.json", on_click="ignore")
             _erase_button(held)
-    seed = None if record is None else record.round if CHALLENGE.value < 0 else CHALLENGE.value
+    seed = None if record is None else record.round if value_of(CHALLENGE) < 0 else value_of(CHALLENGE)
     playing, so_far = st.columns(2, gap="large")
     with playing:
         data = {
@@ -73,8 +73,8 @@ def view() -> None:
         answers = record.answers[record.answers["round"] == seed]
         if len(answers) >= ROUND_SIZE and not held["lingering"]:
             _round_result(answers, seed, held)
-        elif TO_BEAT.value >= 0:
-            takeaway(f"A friend scored {TO_BEAT.value:.3f} on these questions. Can you get lower?")
+        elif value_of(TO_BEAT) >= 0:
+            takeaway(f"A friend scored {value_of(TO_BEAT):.3f} on these questions. Can you get lower?")
     with so_far:
         _record_so_far(record, held)
 
@@ -91,9 +91,9 @@ def _questions(seed: int) -> list[dict[str, Any]]:
 def _round_result(answers: pd.DataFrame, seed: int, held: dict[str, Any]) -> None:
     p, y = answers["percent"] / 100, answers["outcome"]
     result = tally(p, y)
-    say(findings.expected_and_right(result))
-    if TO_BEAT.value >= 0:
-        takeaway(findings.challenge(result.actual, TO_BEAT.value))
+    finding(*findings.expected_and_right(result))
+    if value_of(TO_BEAT) >= 0:
+        takeaway(findings.challenge(result.actual, value_of(TO_BEAT)))
     with st.container(horizontal=True):
         st.button("Another round", type="primary", key="onward_round", on_click=_request, args=["another", held])
         with st.popover("Challenge a friend", icon=":material/swords:"):

@@ -12,6 +12,7 @@ from forecastlab.ui.room.keyring import keep_key, keyring
 from forecastlab.ui.room.live import act, store
 from forecastlab.ui.room.lobby import LOBBY, join_by_code
 from forecastlab.ui.room.tools import TAKING_PART
+from forecastlab.ui.settings import control, value_of
 from forecastlab.ui.text import problem
 from forecastlab.workshop.credentials import as_typed
 from forecastlab.workshop.views import Room
@@ -33,14 +34,14 @@ def room_view(code: str) -> None:
 
     key = held.keys.get(room.code, "")
     runs_it = store().is_key(room.code, key)
-    if runs_it and not TAKING_PART.value:
+    if runs_it and not value_of(TAKING_PART):
         facilitator.view(room, key, held.token)
         return
     with st.container(key="phone"):
         st.html(f"<h1>{escape(room.title)}</h1>")
         participant.view(store(), room.code, held.token)
         if runs_it:
-            TAKING_PART()
+            control(TAKING_PART)
         else:
             _take_over(room)
 

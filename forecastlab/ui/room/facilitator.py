@@ -7,13 +7,12 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import counted
-from forecastlab.ui.frame import takeaway
 from forecastlab.ui.room import lesson, participant, results, tools
 from forecastlab.ui.room.attendance import POLL_SECONDS, attendance
 from forecastlab.ui.room.controls import control_bar
 from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.live import questions, revealed, store
-from forecastlab.ui.text import finding, note, problem
+from forecastlab.ui.text import finding, note, problem, takeaway
 from forecastlab.workshop.credentials import grouped
 from forecastlab.workshop.database import StoreError
 from forecastlab.workshop.plans import REHEARSAL

@@ -7,16 +7,14 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
-from forecastlab.records.findings import Finding
 from forecastlab.scenes.tours import in_class
 from forecastlab.scenes.tours.step import Step
 from forecastlab.scenes.workshop import guess_words as findings
-from forecastlab.ui.frame import say, takeaway
 from forecastlab.ui.room.attendance import attendance
 from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.live import guesses, questions
 from forecastlab.ui.sections import chart, download_csv
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.text import finding, note, takeaway
 from forecastlab.ui.tour import step_of
 from forecastlab.workshop.plans import REHEARSAL
 from forecastlab.workshop.views import Entry, Guesses, Room
@@ -28,7 +26,7 @@ def view(room: Room, key: str) -> None:
     shown = guesses(room) if room.round.step else None
     step = _step(room, shown)
     with st.container(key="lesson"):
-        say(Finding(step.question, step.background))
+        finding(step.question, step.background)
         picture, words = st.columns([3, 2], gap="medium")
         with words:
             said = _words(room, key, step, shown)
@@ -76,10 +74,10 @@ def _words(room: Room, key: str, step: Step, shown: Guesses | None) -> str:
             invitation(room)
         return ""
     if shown.truth is None:
-        say(said := findings.class_guesses(shown.values, step.scale.format))
+        finding(*(said := findings.class_guesses(shown.values, step.scale.format)))
         return said.headline
     headline, explanation = step.reveal()
-    say(Finding(headline, f"{findings.class_miss(shown.values, shown.truth, step.scale.format)} {explanation}"))
+    finding(headline, f"{findings.class_miss(shown.values, shown.truth, step.scale.format)} {explanation}")
     takeaway(step.moral)
     if step.link:
         address = f"{room.round.activity}?{urlencode(step.link)}"

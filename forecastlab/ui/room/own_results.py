@@ -1,7 +1,6 @@
 """The reveal on a phone: this person's share of each step, their calibration and their answers."""
 
 from functools import partial
-from html import escape
 
 import streamlit as st
 
@@ -9,14 +8,16 @@ from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.calibration.verdict import calibration_test
 from forecastlab.core.wording import counted, percent
 from forecastlab.records.findings.track_record import MEANINGS
+from forecastlab.scenes import markup
 from forecastlab.scenes.calibration.charts import calibration_chart
+from forecastlab.scenes.settings import Choice
 from forecastlab.ui import url
 from forecastlab.ui.quiz.standing import standing
 from forecastlab.ui.room import results
 from forecastlab.ui.room.live import revealed
 from forecastlab.ui.sections import VIEW, chart
-from forecastlab.ui.settings import Choice
-from forecastlab.ui.text import finding, finding_html, note
+from forecastlab.ui.settings import control
+from forecastlab.ui.text import finding, note
 from forecastlab.workshop.reveal import Reveal
 from forecastlab.workshop.views import QUIZ, Entry, Room
 
@@ -36,14 +37,14 @@ def view(room: Room, entry: Entry | None, beside_projector: bool) -> None:
         note("You have no scored answers in this round.")
     if tabs:
         # Tabs would be five elements to draw on each of hundreds of phones, and this is one.
-        tabs[Choice(VIEW, "Show", next(iter(tabs)), None, {title: title for title in tabs})()]()
+        tabs[control(Choice(VIEW, "Show", next(iter(tabs)), None, {title: title for title in tabs}))]()
         url.take_refusals()  # a link's tab that this visitor does not have is no fault of the link
 
 
 def _scores(room: Room, reveal: Reveal, name: str) -> None:
     """The latest first, and in one element, as hundreds of phones are drawn at once."""
     so_far = [each.own(reveal, name) for each in results.steps(room)[: room.round.step]]
-    parts = [finding_html(*map(escape, each)) for each in reversed(so_far)]
+    parts = [markup.finding(each) for each in reversed(so_far)]
     st.html(f'<div class="own">{"".join(parts)}</div>')
 
 

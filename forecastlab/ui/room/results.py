@@ -5,18 +5,19 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
+from forecastlab.scenes.aggregators.methods import GLOSSARY
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.style import Figure
 from forecastlab.scenes.workshop import quiz_chart as quiz_charts
 from forecastlab.scenes.workshop import quiz_words as quiz_findings
 from forecastlab.scenes.workshop import room_charts as charts
 from forecastlab.scenes.workshop import room_words as findings
-from forecastlab.ui.aggregators.words import GLOSSARY
-from forecastlab.ui.dataset import Dataset, offer_dataset
+from forecastlab.ui.dataset import offer_dataset
 from forecastlab.ui.plain_table import plain_table
 from forecastlab.ui.room.activities import round_title
 from forecastlab.ui.room.live import revealed
@@ -51,7 +52,7 @@ after** is judged with Welch's 95% interval over questions, since everyone meets
 class Slide(NamedTuple):
     finding: Finding
     table: pd.DataFrame | None = None
-    figure: go.Figure | None = None
+    figure: Figure | None = None
     figure_shows: str = ""
 
 

@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from forecastlab.scenes.settings import Choice
 from forecastlab.ui.room import lesson, results
 from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.keyring import keep_key
 from forecastlab.ui.room.live import act, attempt, questions, revealed, store
 from forecastlab.ui.room.lobby import USUAL_CLASS, leave
-from forecastlab.ui.settings import Choice
+from forecastlab.ui.settings import control
 from forecastlab.ui.text import literal, note
 from forecastlab.workshop.credentials import as_typed, grouped
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
@@ -35,7 +36,7 @@ def toolbar(room: Room, key: str) -> None:
         for label, icon, dialog in dialogs:
             if st.button(label, icon=f":material/{icon}:"):
                 dialog(room, key)
-        TAKING_PART()
+        control(TAKING_PART)
 
 
 def outcomes(room: Room, key: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.answers import questions_for
-from forecastlab.ui.dataset import LARGE_FROM_ROWS
+from forecastlab.server.host import LARGE_FROM_ROWS
 
 WAITING = Finding("Working on it…", "")
 STYLE = """<style>

@@ -4,9 +4,9 @@ import streamlit as st
 
 from forecastlab.core.wording import short
 from forecastlab.records.analysis.review import Review
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.your_forecasts import exhibits
 from forecastlab.scenes.your_forecasts import ranking_charts as ranking
-from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code, pick_name

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecastlab.export.web_page import render
-from forecastlab.ui.dataset import Dataset
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.ui.download import download
 from forecastlab.ui.sections import download_csv
 from forecastlab.ui.your_forecasts.settings import review_of

@@ -7,10 +7,11 @@ import streamlit as st
 
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.settings import Toggle
 from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import MOST_ROWS_SHOWN, chart, details
-from forecastlab.ui.settings import Toggle
+from forecastlab.ui.settings import control, value_of
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code
 
@@ -39,18 +40,20 @@ Through time they are summed over the scheduled life, and time without a forecas
 
 def view(dataset: Dataset, review: Review) -> None:
     groups = review.contenders["group"].unique()[:MOST_GROUPS]
-    side_by_side = len(groups) and not EVERY_COLUMN.value
+    side_by_side = len(groups) and not value_of(EVERY_COLUMN)
     ranking_side, opinion_side = st.columns(2, gap="large") if side_by_side else (st.container(), st.container())
     with ranking_side:
         _table(review)
-        EVERY_COLUMN()
+        control(EVERY_COLUMN)
         guide = "Lower scores are better. Every column is explained under “Method, data and code”."
         note(" ".join([guide, *ranking.leaderboard_notes(review)]))
     with opinion_side:
         labels = {f"Group {group}": group for group in groups}
         if labels:
             group = (
-                labels[dataset.pick("Show the ranks of", "ranks_of", list(labels))] if len(groups) > 1 else groups[0]
+                labels[control(dataset.menu("Show the ranks of", "ranks_of", list(labels)))]
+                if len(groups) > 1
+                else groups[0]
             )
             exhibit = exhibits.really_best(review, group)
             finding(*exhibit.finding)
@@ -63,7 +66,7 @@ def _table(review: Review) -> None:
     for name in shown.columns:
         if ranking.COLUMNS[name].is_share:
             shown[name] *= 100
-    shown = shown if EVERY_COLUMN.value else ranking.plain_part(shown)
+    shown = shown if value_of(EVERY_COLUMN) else ranking.plain_part(shown)
     longest_name = max(map(len, [*shown["forecaster"], "Forecaster"]))
     st.dataframe(
         shown,

@@ -7,8 +7,8 @@ from forecastlab.core.ranking.luck import FEWEST_TO_CORRELATE
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.analysis.skill import LuckTest
 from forecastlab.records.findings.answers import was_it_luck
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
 from forecastlab.ui.text import finding, note
 from forecastlab.ui.your_forecasts.settings import code

@@ -8,9 +8,10 @@ from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import person as said
 from forecastlab.records.findings.ranking import leaderboard_notes
 from forecastlab.records.findings.track_record import what_to_say
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.ui.dataset import Dataset
 from forecastlab.ui.sections import chart, details
+from forecastlab.ui.settings import control
 from forecastlab.ui.text import finding, literal, note
 from forecastlab.ui.your_forecasts.settings import pick_name
 
@@ -55,7 +56,7 @@ def breakdown_view(dataset: Dataset, review: Review) -> None:
         return
     names, name = review.leaderboard["forecaster"], None
     with st.container(horizontal=True):
-        by = dataset.pick("By", "by", ways)
+        by = control(dataset.menu("By", "by", ways))
         if len(names) > 1:
             everyone = EVERYONE + " " * (EVERYONE in names.array)
             name = pick_name(dataset, "Whose scores?", "parts_of", pd.Series([everyone, *names]), 0)

@@ -5,9 +5,9 @@ import streamlit as st
 
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
-from forecastlab.ui.data.terms import rule_control
-from forecastlab.ui.dataset import Dataset
-from forecastlab.ui.settings import SEED, Choice, Number
+from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.settings import SEED, Choice, Number
+from forecastlab.ui.settings import control
 
 MOST_IN_MENU = 5_000
 _CHOSEN = "ranking_settings"
@@ -34,9 +34,9 @@ MIN_QUESTIONS = Number(
 def controls(dataset: Dataset) -> None:
     if dataset.table.forecasts.empty:
         return
-    rule, skips = rule_control(dataset), SKIPS() if len(dataset.table.forecasters) > 1 else SKIPS.default
+    rule, skips = control(dataset.rule), control(SKIPS) if len(dataset.table.forecasters) > 1 else SKIPS.default
     with st.popover("More settings", icon=":material/tune:", type="tertiary"):
-        st.session_state[_CHOSEN] = Terms(rule, None, skips, MIN_QUESTIONS() or None), SEED()
+        st.session_state[_CHOSEN] = Terms(rule, None, skips, control(MIN_QUESTIONS) or None), control(SEED)
 
 
 def review_of(dataset: Dataset) -> Review:
@@ -54,5 +54,5 @@ def code(dataset: Dataset, review: Review, function: str, arguments: str = "") -
 
 def pick_name(dataset: Dataset, label: str, key: str, names: pd.Series, index: int) -> str:
     if len(names) <= MOST_IN_MENU:
-        return dataset.pick(label, key, names.tolist(), index)
+        return control(dataset.menu(label, key, names.tolist(), names.iloc[index]))
     return st.text_input(label, names.iloc[index], help="Type a name as it stands on the leaderboard.")

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from forecastlab.records.analysis.review import Review
+from forecastlab.scenes.dataset import Dataset
 from forecastlab.ui.data.terms import through_time
-from forecastlab.ui.dataset import Dataset
-from forecastlab.ui.story import View
 from forecastlab.ui.your_forecasts import compare, leaderboard, luck, person
+
+
+class Section(NamedTuple):
+    title: str
+    question: str
+    draw: Callable[[], None]
+
 
 VIEWS: dict[str, dict[str, tuple[str, Callable[[Dataset, Review], None]]]] = {
     "Leaderboard": {"Leaderboard": ("Who is really best?", leaderboard.view)},
@@ -23,13 +30,13 @@ VIEWS: dict[str, dict[str, tuple[str, Callable[[Dataset, Review], None]]]] = {
 }
 
 
-def of(dataset: Dataset, review: Review) -> dict[str, list[View]]:
+def of(dataset: Dataset, review: Review) -> dict[str, list[Section]]:
     """A personal log opens on its person."""
     unused = () if dataset.table.changes_through_time else ("Through time",)
     labels = sorted(VIEWS, key=lambda label: len(review.people) == 1 and label != "People")
     return {
         label: [
-            View(title, question, partial(draw, dataset, review))
+            Section(title, question, partial(draw, dataset, review))
             for title, (question, draw) in VIEWS[label].items()
             if title not in unused
         ]

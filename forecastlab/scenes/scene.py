@@ -1,0 +1,122 @@
+"""What a view is made of. It says what to show and never how, so that any front end can show it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from forecastlab.records.findings import Finding
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.settings import Setting, Source, Values
+from forecastlab.scenes.style import Figure
+
+
+class Picture(NamedTuple):
+    """A further chart, and what it shows for those who cannot see it."""
+
+    figure: Figure
+    alt: str
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Table(NamedTuple):
+    """With an `alt`, a grid that scrolls and can hold users' text. Without, a few rows of our own Markdown."""
+
+    frame: pd.DataFrame
+    alt: str = ""
+
+
+class Download(NamedTuple):
+    label: str
+    frame: Callable[[], pd.DataFrame]
+    file_name: str
+
+
+class ToTry(NamedTuple):
+    """Questions, each with the settings that answer it."""
+
+    options: Mapping[str, Values]
+
+
+class Presets(NamedTuple):
+    label: str
+    options: Mapping[str, Values]
+    help: str | None = None
+
+
+class Offer(NamedTuple):
+    """A button that leads to other settings, and perhaps to the view with this title."""
+
+    label: str
+    values: Values
+    view: str | None = None
+
+
+class Row(NamedTuple):
+    parts: Sequence["Part"]
+
+
+class Fold(NamedTuple):
+    """Parts that are out of sight until they are asked for."""
+
+    parts: Sequence["Part"]
+    label: str = "More settings"
+    key: str = "more_settings"
+
+
+Part = str | Finding | Setting[Any] | Picture | Heading | Table | Download | ToTry | Presets | Offer | Row | Fold
+"""Text is small print, and a setting is its control."""
+
+
+class Handle(NamedTuple):
+    """A setting that the picture follows. Its frames are the same scene at each of these stops."""
+
+    setting: Setting[Any]
+    stops: Sequence[Any]
+    seconds: float = 0
+    """How long Play takes to run through them, if they are played."""
+    places: Sequence[tuple[float, float]] = ()
+    """Where on the chart each stop is, if they are chosen there."""
+
+
+class Details(NamedTuple):
+    method: str
+    """In Markdown."""
+    data: Callable[[], pd.DataFrame]
+    code: str = ""
+    """Python that gives the same numbers, after `import forecastlab as fl`."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All its words are plain text."""
+
+    set_up: str
+    finding: Finding
+    figure: Figure | None = None
+    caption: str = ""
+    details: Details | None = None
+    handles: Sequence[Handle] = ()
+    more: Callable[[], Sequence[Part]] = tuple
+    """What follows the picture. It is a function, as a frame of an animation has no use for it."""
+
+    @property
+    def alt(self) -> str:
+        return f"Chart: {self.finding.headline}"
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    """Its name in links, which never changes."""
+    question: str
+    """What it answers, by which it is offered."""
+    scene: Callable[[Given], Scene]
+    """Raises InputError for settings that it cannot show."""
+    controls: Sequence[Part] | Callable[[Given], Sequence[Part]] = ()
+    data: Source | bool = False
+    """Whether it shows the visitor's data set, or the choice that decides."""

@@ -1,0 +1,210 @@
+"""The source's experiments: levels of one fault, side by side."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.experiments import EXPERIMENTS, SAMPLE, Experiment, Level
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import listed, score
+from forecastlab.records.findings import Finding
+from forecastlab.scenes import style
+from forecastlab.scenes.forecaster import DIFFICULTY
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Details, Fold, Heading, Part, Picture, Scene, ToTry, View
+from forecastlab.scenes.settings import RULE, SEED, Choice, Toggle, Values
+from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, SERIES, SUBJECTIVE, Figure, Spec
+from forecastlab.scenes.subjective.many_forecasts import LOOKS, METHOD, SIZE, outline
+from forecastlab.scenes.work import cached, slow
+
+EXPERIMENT = Choice(
+    "experiment",
+    "Experiment",
+    "confidence",
+    "Confidence above 1 pushes forecasts toward 0% and 100%, and below 1 toward 50%. Noise is random error. Log odds "
+    "are a scale that stretches near 0% and 100%. In the last experiment, confidence is 1 − 0.15 × noise².",
+    {key: experiment.title for key, experiment in EXPERIMENTS.items()},
+    "menu",
+)
+SPLIT = Toggle("split", "Split by difficulty", False, DIFFICULTY.help)
+STRATA = ("easy", "medium", "hard")
+TO_TRY: dict[str, Values] = {
+    "What about random error?": {EXPERIMENT: "noise"},
+    "Do easy questions differ from hard?": {SPLIT: True},
+}
+SAME = 0.0005
+"""Scores this close print alike."""
+FILL = 0.84
+"""The share of its row that a picture takes."""
+PANELS_ACROSS = 3
+PANEL_HOVER = "Said %{customdata[0]:.0%}, happened %{customdata[1]:.0%}<extra></extra>"
+LEVELS_MEAN = {
+    "Confidence": "At confidence 1 they say the true chance; above it they are too bold, and below it too timid.",
+    "Noise": "At noise 0 they say the true chance; the more noise, the further they stray at random.",
+}
+
+
+@cached
+def levels(key: str, difficulty: str, rule: str, seed: int) -> dict[float, Level]:
+    with slow("Simulating…"):
+        return EXPERIMENTS[key].run(difficulty, rule, seed)
+
+
+@cached
+def exact_scores(key: str, rule: str) -> pd.DataFrame:
+    return EXPERIMENTS[key].exact_scores(rule)
+
+
+def scene(given: Given) -> Scene:
+    key, rule, seed = given[EXPERIMENT], given[RULE], given[SEED]
+    experiment, exact, label = EXPERIMENTS[key], exact_scores(key, rule), RULES[rule].label
+    code = f"forecasters = [{', '.join(f'fl.{experiment.forecaster(level)!r}' for level in experiment.levels)}]\n"
+
+    def of(difficulty: str, width: float | None = None) -> tuple[Finding, Figure, Picture]:
+        result, alt = levels(key, difficulty, rule, seed), f"Each level's calibration curve, on {difficulty} questions"
+        said = which_score_moves(experiment, exact[exact["difficulty"] == difficulty])
+        return (
+            said,
+            score_rows(result, experiment.fault, label, width),
+            Picture(level_panels(result, experiment.fault), alt),
+        )
+
+    more: list[Part] = []
+    if given[SPLIT]:
+        gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
+        finding, figure = widest_gap(experiment, gaps.iloc[-1]), gap_lines(gaps, experiment.fault, label)
+        code += f"print(*(forecasters[-1].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
+        width = widest_scale(levels(key, difficulty, rule, seed) for difficulty in STRATA)
+        more.append(f"{DIFFICULTY.help} The three charts of scores below are to one scale.")
+        for difficulty in STRATA:
+            said, rows, panels = of(difficulty, width)
+            more += [Heading(f"{DIFFICULTY.options[difficulty]} questions"), said, Picture(rows, said.headline), panels]
+    else:
+        finding, figure, panels = of("all")
+        more.append(panels)
+        code += f"for scores in zip(*(each.mean_scores('all', {rule!r}) for each in forecasters)):\n"
+        code += "    print(min(scores), max(scores), max(scores) - min(scores))  # actual, then subjective"
+    return Scene(
+        f"We made up {len(experiment.levels)} forecasters, a row each, with different doses of one fault. "
+        f"{LEVELS_MEAN[experiment.fault]}",
+        finding,
+        figure,
+        f"Simulated. The score histograms cover {SIZE}, and their upright lines are exact means. Each square is a "
+        f"calibration curve from {SAMPLE:,} questions, over a histogram of the forecasts made.",
+        Details(METHOD, lambda: exact, code),
+        more=lambda: more,
+    )
+
+
+def which_score_moves(experiment: Experiment, exact: pd.DataFrame) -> Finding:
+    """From the `exact` scores at each level, on questions of one difficulty."""
+    actual, subjective = exact["actual"], exact["subjective"]
+    moves = {"the score they get": np.ptp(actual), "the score they count on": np.ptp(subjective)}
+    less, more = sorted(moves, key=moves.__getitem__)
+    headline = f"{experiment.fault} moves {more} by {moves[more]:.3f}, and {less} by only {moves[less]:.3f}."
+    if moves[more] - moves[less] < SAME:
+        headline = f"{experiment.fault} moves both scores by the same {moves[more]:.3f} in the end."
+    return Finding(
+        headline,
+        f"Across these levels the actual score runs from {actual.min():.3f} to {actual.max():.3f}, and the subjective "
+        f"score from {subjective.min():.3f} to {subjective.max():.3f}.",
+    )
+
+
+def widest_gap(experiment: Experiment, gaps: pd.Series) -> Finding:
+    """From the gap of each difficulty at the experiment's last level."""
+    at = f"At {experiment.fault.lower()} {experiment.levels[-1]:g}"
+    if gaps.abs().max() < SAME:
+        return Finding(f"{at} the gap has closed, whatever the difficulty.")
+    widest, *others = gaps.abs().sort_values(ascending=False).index
+    rest = listed([f"{score(gaps[name])} on {name} ones" for name in others])
+    return Finding(f"{at} the gap is widest on {widest} questions: {score(gaps[widest])}.", f"It is {rest}.")
+
+
+def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width: float | None = None) -> Figure:
+    """A row a level. Charts that are to be compared take the same `width` of scale: see `widest_scale`."""
+    traces = []
+    for row, level in enumerate(reversed(list(levels.values()))):
+        for spread, (name, colour, dash) in zip(level.scores, LOOKS, strict=True):
+            heights = 0.8 * FILL * spread.counts / spread.counts.max()
+            traces.append(outline(heights, spread.edges, row, name, colour, dash) | {"showlegend": row == 0})
+            exact: Spec = {"showlegend": False, "hovertemplate": "Exact mean %{x:.4f}"}
+            traces.append(style.line([spread.exact] * 2, [row, row + FILL], name, colour, width=2, **exact))
+    low, high = _extent(levels)
+    reach = 0.52 * (width or high - low)
+    x = style.axis(
+        f"Mean {rule_label} score (lower is better)", range=[(low + high) / 2 - reach, (low + high) / 2 + reach]
+    )
+    rows = np.arange(len(levels))
+    names = [f"{level:g}" for level in reversed(list(levels))]
+    ticks = {"tickvals": rows + FILL / 2, "ticktext": names, "minor": {"tickvals": rows, "showgrid": True}}
+    y = style.axis(fault, range=[-0.05, len(levels)], showgrid=False, **ticks)
+    means = [[spread.exact for spread in level.scores] for level in reversed(list(levels.values()))]
+    row = int(np.ptp(means, axis=1).argmax())
+    gap = style.line(means[row], [row + FILL] * 2, "Widest gap", GAP, width=3, hoverinfo="skip")
+    return style.figure([*traces, gap], x, y, height=style.HEIGHT)
+
+
+def widest_scale(runs: Iterable[Mapping[float, Level]]) -> float:
+    return max(high - low for low, high in map(_extent, runs))
+
+
+def level_panels(levels: Mapping[float, Level], fault: str) -> Figure:
+    """A square calibration curve for each level, standing on a histogram of its forecasts."""
+    traces, frames, titles = [], [], []
+    for index, (value, level) in enumerate(levels.items()):
+        down, across = divmod(index, PANELS_ACROSS)
+        left, floor, first = 1.15 * across, -1.6 * down, {"showlegend": index == 0}
+        forecast, observed = level.curve["forecast"].to_numpy(), level.curve["observed"].to_numpy()
+        hover = {"customdata": np.c_[forecast, observed], "hovertemplate": PANEL_HOVER}
+        heights = 0.22 * level.shares / max(level.shares.max(), 2.5 / level.shares.size)
+        edges = left + np.linspace(0, 1, level.shares.size + 1)
+        traces += [
+            style.line(
+                [left, left + 1],
+                [floor, floor + 1],
+                "Calibrated",
+                IDEAL,
+                dash="dot",
+                width=1.5,
+                hoverinfo="skip",
+                **first,
+            ),
+            style.points(left + forecast, floor + observed, "How often it happened", ACTUAL, size=6, **hover, **first),
+            outline(heights, edges, floor - 0.27, "Forecasts made", SUBJECTIVE) | first,
+        ]
+        frames.append(style.box(left, left + 1, floor, floor + 1, fillcolor=style.faded(style.NEUTRAL, 0.1)))
+        titles.append(style.label(left + 0.5, floor + 1, f"{fault} {value:g}", yanchor="bottom", font={"size": 12}))
+    bare = {"showticklabels": False, "showgrid": False, "constrain": "domain"}
+    x = style.axis("Forecast, 0% to 100%", range=[-0.05, 1.15 * PANELS_ACROSS - 0.1], **bare)
+    y = style.axis("How often it happened", range=[floor - 0.3, 1.25], scaleanchor="x", constraintoward="top", **bare)
+    return style.figure(traces, x, y, height=500, shapes=frames, annotations=titles)
+
+
+def gap_lines(gaps: pd.DataFrame, fault: str, rule_label: str) -> Figure:
+    """A line for each column, against the index, with the widest gap of the last row marked."""
+    traces = [
+        style.line(gaps.index.to_numpy(), gaps[name].to_numpy(), name.capitalize(), colour, dash=dash)
+        | {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}, "hovertemplate": "%{y:+.3f}"}
+        for name, (colour, symbol, dash) in zip(gaps.columns, SERIES[2:], strict=False)
+    ]
+    last = gaps.iloc[-1]
+    inward = -30 if gaps.index[-1] > gaps.index[0] else 30
+    widest = style.callout(
+        gaps.index[-1], last.iloc[last.abs().argmax()], "Widest", style.NEUTRAL, across=inward, up=10
+    )
+    y = style.axis(f"Gap in {rule_label} score", zeroline=True, zerolinecolor=style.NEUTRAL)
+    return style.figure(
+        traces, style.axis(fault), y, height=style.HEIGHT, annotations=[widest] if last.abs().max() > 5e-4 else []
+    )
+
+
+def _extent(levels: Mapping[float, Level]) -> tuple[float, float]:
+    edges = np.concatenate([spread.edges for level in levels.values() for spread in level.scores])
+    return edges.min(), edges.max()
+
+
+VIEW = View(
+    "Experiments", "How do other faults compare?", scene, [EXPERIMENT, SPLIT, ToTry(TO_TRY), Fold([RULE, SEED])]
+)

@@ -1,0 +1,87 @@
+"""The gap is not a score to aim at: saying 50% closes it."""
+
+import pandas as pd
+
+from forecastlab.core.experiments import gaming_path
+from forecastlab.core.forecaster import Forecaster, MeanScores, gamed_scores
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import score
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.terms import score_name
+from forecastlab.scenes import style
+from forecastlab.scenes.forecaster import CONFIDENCE, NOISE, TIMID, habits
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
+from forecastlab.scenes.settings import RULE, Number
+from forecastlab.scenes.style import ACTUAL, GAP, PROBABILITY_AXIS, SUBJECTIVE, Figure, Spec
+
+SHRUGS = Number(
+    "shrugs", "Answers replaced by 50%", 75, "The share of questions given 50% without a look.", 0, 100, 5, "%d%%"
+)
+METHOD = """
+A forecast of 50% always scores exactly what it expects to. So replacing a random share $s$ of the answers with 50%
+multiplies the gap by $1 - s$, and moves the actual score the same share of the way to that of a coin flip. These are
+exact means, not simulations. The Brier and log scores are *proper*: honesty is the best policy. The gap is not.
+"""
+
+
+def scene(given: Given) -> Scene:
+    forecaster, share, rule = Forecaster(given[CONFIDENCE], given[NOISE]), given[SHRUGS] / 100, given[RULE]
+    honest = forecaster.mean_scores(rule=rule)
+    gamed, path = gamed_scores(honest, share, rule), gaming_path(honest, rule)
+    code = f"honest = fl.{forecaster!r}.mean_scores(rule={rule!r})\n"
+    code += f"gamed = fl.gamed_scores(honest, {share}, {rule!r})\nprint(honest.gap, gamed.gap, gamed.actual)"
+    return Scene(
+        "A boss pays a bonus for scoring just what you counted on. So a made-up forecaster, who "
+        f"{habits(forecaster)}, starts to answer 50% without looking.",
+        gap_gamed(honest, gamed, share, rule),
+        gaming_chart(path, share, gamed, RULES[rule].label),
+        "Exact. A forecast of 50% scores the same whatever happens, so it never surprises its author.",
+        Details(METHOD, lambda: path, code),
+    )
+
+
+def gap_gamed(honest: MeanScores, gamed: MeanScores, share: float, rule: str) -> Finding:
+    before, after = score(honest.actual), score(gamed.actual)
+    verb = "worsens" if gamed.actual > honest.actual else "improves"
+    change = f"stays at {after}" if before == after else f"{verb} from {before} to {after}"
+    was, left = score(honest.gap), score(gamed.gap)
+    gap = f"leaves the gap at {left}" if was == left else f"takes the gap from {was} to {left}"
+    return Finding(
+        f"Saying 50% on {share:.0%} of the questions {gap}.",
+        f"Meanwhile their real {score_name(rule)} {change}. Anyone can close the gap by knowing nothing, so never rank "
+        "people by it.",
+    )
+
+
+def gaming_chart(scores: pd.DataFrame, share: float, now: MeanScores | None, rule_label: str) -> Figure:
+    """`actual` and `subjective` against the `share` of answers that are 50%, with the gap between them shaded."""
+    x, actual, subjective = (scores[column].to_numpy() for column in ("share", "actual", "subjective"))
+    ends: Spec = {
+        "hovertemplate": "%{y:.3f}",
+        "mode": "lines" if len(scores) > 1 else "markers",
+        "marker": {"size": 14},
+    }
+    traces = [
+        style.band(x, subjective, actual, "Gap", GAP, opacity=0.25),
+        style.line(x, actual, "What they get", ACTUAL, **ends),
+        style.line(x, subjective, "What they count on", SUBJECTIVE, dash="dash", **ends),
+    ]
+    labels = []
+    if now:
+        marks: Spec = {"size": 14, "showlegend": False, "hoverinfo": "skip"}
+        traces.append(style.points([share, share], list(now), "", [ACTUAL, SUBJECTIVE], **marks))
+        labels.append(style.callout(share, max(now), f"Gap: {score(now.gap)}", GAP, across=-20 if share > 0.2 else 20))
+    x_axis = style.axis("Share of questions answered with 50%", **PROBABILITY_AXIS)
+    y_axis = style.axis(f"Mean {rule_label} score (lower is better)")
+    return style.figure(
+        traces, x_axis, y_axis, height=style.HEIGHT + 20, shapes=[style.vertical(share)], annotations=labels
+    )
+
+
+VIEW = View(
+    "Gaming the gap",
+    "Can the gap be gamed?",
+    scene,
+    [SHRUGS, RULE, ToTry({"What if they never try at all?": {SHRUGS: 100}, **TIMID}), Fold([CONFIDENCE, NOISE])],
+)

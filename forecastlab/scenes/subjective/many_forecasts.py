@@ -1,0 +1,111 @@
+"""Both scores over many runs of many questions, for a forecaster set by sliders."""
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.checks import Floats
+from forecastlab.core.experiments import Spread, score_spreads
+from forecastlab.core.forecaster import Forecaster, MeanScores
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import score
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.terms import score_name
+from forecastlab.scenes import style
+from forecastlab.scenes.forecaster import CONFIDENCE, DIFFICULTY, NOISE, SLOPPY, TIMID, habits
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
+from forecastlab.scenes.settings import RULE, SEED, Choice
+from forecastlab.scenes.style import ACTUAL, SUBJECTIVE, Figure, Spec
+from forecastlab.scenes.work import cached
+
+NOISE_ON = Choice(
+    "noise_on",
+    "Add the noise to",
+    "log_odds",
+    "Log odds stretch the scale near 0% and 100%, so noise there moves extreme forecasts little. "
+    "Noise on the probability moves all forecasts alike.",
+    {"log_odds": "Log odds", "probability": "Probability"},
+)
+SIZE = "1,000 runs of 1,000 questions"
+METHOD = f"""
+{SIZE}. Each question has a true probability $t$, uniform between 0 and 1 or within the chosen difficulty, and the
+forecast $p$ follows
+
+$$\\operatorname{{logit}} p = \\text{{confidence}} \\times (\\operatorname{{logit}} t + \\text{{noise}} \\times Z)$$
+
+with $Z$ standard normal. Noise on the probability is added to $t$ and reflected at 0 and 1. The exact means come from
+numerical integration, not from the runs. The design is that of the Metaculus Journal essay on subjective expected
+scores, which uses the Brier score only.
+"""
+
+spreads = cached(score_spreads)
+LOOKS = [("Actual score", ACTUAL, "solid"), ("Subjective score", SUBJECTIVE, "dot")]
+
+
+def scene(given: Given) -> Scene:
+    confidence, noise, noise_on = given[CONFIDENCE], given[NOISE], given[NOISE_ON]
+    forecaster, difficulty, rule, seed = (
+        Forecaster(confidence, noise, noise_on),
+        given[DIFFICULTY],
+        given[RULE],
+        given[SEED],
+    )
+    actual, subjective = spreads(forecaster, difficulty, rule, seed)
+    ideal = Forecaster().mean_scores(difficulty, rule).actual
+    arguments = f"{confidence}, {noise}, {difficulty!r}, {rule!r}, seed={seed}, noise_on={noise_on!r}"
+    code = f"runs = fl.simulate_forecaster({arguments})  # the histograms\n"
+    code += f"print(*fl.{forecaster!r}.mean_scores({difficulty!r}, {rule!r}))"
+    return Scene(
+        f"We made up a forecaster who {habits(forecaster)}. They answer 1,000 "
+        f"{'' if difficulty == 'all' else f'{difficulty} '}questions, work out what score to count on if their "
+        "forecasts are right, and then get the real one. We repeat that 1,000 times.",
+        counted_on_and_got(MeanScores(actual.exact, subjective.exact), ideal, rule),
+        score_histograms(actual, subjective, RULES[rule].label),
+        f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.",
+        Details(METHOD, lambda: pd.concat([actual.table("actual"), subjective.table("subjective")]), code),
+    )
+
+
+def counted_on_and_got(scores: MeanScores, ideal: float, rule: str) -> Finding:
+    got, hoped = score(scores.actual), score(scores.subjective)
+    side = "worse" if scores.gap > 0 else "better"
+    result = "and get just that" if got == hoped else f"but do {side}: {got}"
+    return Finding(
+        f"They count on a {score_name(rule)} of {hoped}, {result}.",
+        f"A perfect forecaster would average {score(ideal)} on the same questions. So their faults cost "
+        f"{score(scores.actual - ideal)}, and open a gap of {score(scores.gap)}.",
+    )
+
+
+def score_histograms(actual: Spread | None, subjective: Spread, rule_label: str) -> Figure:
+    traces, shapes = [], []
+    labels: list[Spec] = []
+    shown = [(spread, *look) for spread, look in zip((actual, subjective), LOOKS, strict=True) if spread]
+    highest = max(spread.exact for spread, *_ in shown)
+    for spread, name, colour, dash in shown:
+        traces.append(outline(spread.counts, spread.edges, 0, name, colour, dash))
+        shapes.append(style.vertical(spread.exact, colour, dash))
+        on_the_right = spread.exact == highest and not any(label["xanchor"] == "left" for label in labels)
+        labels.append(mean_label(spread.exact, "They get" if spread is actual else "They count on", on_the_right))
+    top = 1.3 * max(spread.counts.max() for spread, *_ in shown)
+    x, y = style.axis(f"Mean {rule_label} score (lower is better)"), style.axis("Runs", range=[0, top])
+    return style.figure(traces, x, y, height=style.HEIGHT, shapes=shapes, annotations=labels, showlegend=True)
+
+
+def mean_label(mean: float, name: str, on_the_right: bool) -> Spec:
+    side = {"xanchor": "left", "align": "left"} if on_the_right else {"xanchor": "right", "align": "right"}
+    return style.label(mean, 1, f"{name}<br><b>{mean:.3f}</b>", yref="paper", yanchor="top", **side)
+
+
+def outline(heights: Floats, edges: Floats, floor: float, name: str, colour: str, dash: str = "solid") -> Spec:
+    y = floor + np.concatenate([[0], np.repeat(heights, 2), [0]])
+    fill = {"fill": "toself", "fillcolor": style.faded(colour, 0.45), "hoverinfo": "skip"}
+    return style.line(np.repeat(edges, 2), y, name, colour, dash=dash, width=1, **fill)
+
+
+VIEW = View(
+    "Many forecasts",
+    "What does overconfidence cost?",
+    scene,
+    [CONFIDENCE, NOISE, ToTry(TIMID | SLOPPY), Fold([DIFFICULTY, RULE, NOISE_ON, SEED])],
+)

@@ -1,0 +1,115 @@
+"""Actual against subjective score, for the simulated forecaster or everyone in the data set."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from forecastlab.core.scores import RULES
+from forecastlab.core.wording import score
+from forecastlab.records.analysis.assessment import Luck
+from forecastlab.records.analysis.track_records import mean_scores
+from forecastlab.records.findings import Finding
+from forecastlab.records.findings.terms import score_name, what_counts
+from forecastlab.records.findings.track_record import certain_misses
+from forecastlab.scenes import style
+from forecastlab.scenes.calibration.charts import named_points
+from forecastlab.scenes.dataset import DATA, example
+from forecastlab.scenes.forecaster import TIMID
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Details, Scene, View
+from forecastlab.scenes.settings import RULE
+from forecastlab.scenes.style import (
+    ACTUAL,
+    GAP,
+    IDEAL,
+    NEUTRAL,
+    Figure,
+)
+from forecastlab.scenes.whose import FORECASTERS, Chosen, one_forecaster, plotted_forecasters
+
+METHOD = """
+Each point is one forecaster's mean actual score against their mean subjective score. Calibrated forecasters lie along
+the diagonal, give or take luck. The regions are matters of degree, and follow the conclusions of the Metaculus Journal
+essay on subjective expected scores. The sentence calls a gap real only when redrawing the outcomes from the
+forecaster's own probabilities rarely gives one as large.
+"""
+
+
+def scene(given: Given) -> Scene:
+    chosen, rule = Chosen.of(given), given[RULE]
+    scoring, luck = RULES[rule], chosen.compute(Luck.of, rule, chosen.seed)
+    company = chosen.dataset or example(DATA.default)
+    everyone = company.compute(mean_scores, rule)
+    code = f"{chosen.code}\nprint(fl.subjective_{rule}(p).mean(), fl.{rule}_score(p, y).mean())"
+    if chosen.source:
+        # Their dot is worked out as everyone's is: through time, and over whole questions.
+        own = everyone[everyone["forecaster"] == chosen.name].iloc[0]
+        luck = luck._replace(actual=own["score"], subjective=own["subjective"])
+        at = f".described(at={company.table.at!r})" if company.at_argument else ""
+        code = f"{company.code()}\nscores = fl.mean_scores(table{at}, {rule!r}).set_index('forecaster')\n"
+        code += f"print(*scores.loc[{chosen.name!r}])"
+    others, left_out = plotted_forecasters(company, everyone)
+    dot = pd.DataFrame([[chosen.name, luck.actual, luck.subjective]], columns=others.columns)
+    scores = pd.concat([dot, others[others["forecaster"] != chosen.name]], ignore_index=True)
+    return Scene(
+        f"{chosen.introduction} The map sets the score that forecasts count on against the one they get. "
+        f"The other dots are {'the rest of the data set' if chosen.dataset else 'a made-up club'}.",
+        score_against_hope(chosen.name, luck, rule),
+        score_map(scores, chosen.name, scoring.coin_flip, scoring.label),
+        f"Above the dotted line is worse than counted on. {what_counts(company.table)} {left_out}",
+        Details(METHOD, lambda: scores, code),
+    )
+
+
+def score_against_hope(name: str, luck: Luck, rule: str) -> Finding:
+    """Where a pair of scores falls on the map."""
+    got, hoped, coin_flip = score(luck.actual), score(luck.subjective), RULES[rule].coin_flip
+    side = "worse" if luck.actual > luck.subjective else "better"
+    result = "and got just that" if got == hoped else f"but did {side}: {got}"
+    headline = f"{name} counted on a {score_name(rule)} of {hoped}, {result}."
+    if math.isinf(luck.actual):
+        return Finding(headline, certain_misses(luck.wrong_certainties, name))
+    if not luck.explains_the_gap:
+        fault = "overconfidence" if side == "worse" else "underconfidence"
+        return Finding(headline, f"The gap is more than luck. It points to {fault}, or a steady lean to yes or no.")
+    if luck.subjective < 0.5 * coin_flip:
+        reading = "low, so the questions were easy, and skill is hard to judge"
+    elif luck.subjective < 0.8 * coin_flip:
+        reading = "middling, as on a mix of easy and hard questions"
+    else:
+        reading = "high: hard questions, a poor forecaster, or one who hugs 50%"
+    return Finding(headline, f"A gap of this size could be luck. The scores are {reading}.")
+
+
+def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label: str) -> Figure:
+    """Each forecaster's `score` against their `subjective` one, over what each region means."""
+    finite = scores[np.isfinite(scores["score"])]
+    top = float(np.max(1.08 * finite["score"].to_numpy(), initial=1.3 * coin_flip))
+    edge = np.array([0, coin_flip])
+    quiet = {"showlegend": False, "opacity": 0.09}
+    hover = "Counted on %{x:.3f}<br>Scored %{y:.3f}"
+    traces = [
+        style.band(edge, edge, [top, top], "", GAP, **quiet),
+        style.band(edge, [0, 0], edge, "", ACTUAL, **quiet),
+        style.line(edge, edge, "Got what they counted on", IDEAL, dash="dot", width=2, hoverinfo="skip"),
+        style.line(edge, [coin_flip] * 2, "Always saying 50%", NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
+        *named_points(finite, "subjective", "score", (coin_flip, top), hover, highlight),
+    ]
+    left, right = {"xanchor": "left", "align": "left"}, {"xanchor": "right", "align": "right"}
+    regions = [
+        (0.01, 1.15, "<b>Overconfident</b><br>harder than<br>they thought", left),
+        (0.99, 0.22, "<b>Underconfident</b><br>easier than<br>they thought", right),
+        (0.01, 0.42, "<b>Easy questions</b><br>skill unknown", left),
+        (0.99, 1.17, "<b>Hard questions</b><br>or hugging 50%", right),
+    ]
+    return style.figure(
+        traces,
+        style.axis(f"{rule_label} score counted on", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
+        style.axis(f"{rule_label} score they got", range=[0, top], showgrid=False),
+        height=style.HEIGHT + 50,
+        annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions],
+    )
+
+
+VIEW = View("Score map", "Who scored as they expected?", scene, one_forecaster(TIMID), FORECASTERS)

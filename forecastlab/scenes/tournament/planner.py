@@ -1,0 +1,120 @@
+"""For organisers: how many questions a tournament needs."""
+
+import numpy as np
+
+from forecastlab.core.tournament.field import Field
+from forecastlab.core.tournament.planner import Plan, plan_questions
+from forecastlab.core.wording import percent
+from forecastlab.records.findings import Finding
+from forecastlab.scenes import style
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Details, Offer, Scene, View
+from forecastlab.scenes.settings import SEED, Number, Values
+from forecastlab.scenes.style import ACTUAL, NEUTRAL, WINNER, Figure, above, beside, level
+from forecastlab.scenes.tournament import winners
+from forecastlab.scenes.tournament.field import (
+    CONTESTANTS,
+    MODEL,
+    MOST_FORECASTS,
+    QUESTIONS,
+    abilities,
+    allowed,
+    code_for,
+    field_controls,
+    field_of,
+)
+from forecastlab.scenes.tournament.marks import estimates
+from forecastlab.scenes.work import cached, slow
+
+GOAL = Number(
+    "goal",
+    "Chance of a worthy winner",
+    80,
+    "How sure you want to be that the winner is among the most accurate 10% of the field.",
+    20,
+    95,
+    5,
+    "%d%%",
+)
+METHOD = f"""{MODEL}
+The search doubles the questions from 10, playing 4,000 tournaments at each size, until the goal is clearly passed.
+The answer is read off between the last sizes, and its range comes from their 95% intervals. That range covers the
+simulation's noise only: a real field's errors are unknown, so try several.
+"""
+
+
+def most_questions(field: Field) -> int:
+    return min(QUESTIONS.high, allowed(field, MOST_FORECASTS) // field.contestants)
+
+
+@cached
+def planned(field: Field, goal: float, seed: int) -> Plan:
+    with slow("Trying longer and longer tournaments…") as progress:
+        return plan_questions(field, goal, most_questions(field), seed=seed, progress=progress)
+
+
+def scene(given: Given) -> Scene:
+    field, goal, seed = field_of(given, QUESTIONS), given[GOAL] / 100, given[SEED]
+    set_up = (
+        f"You are organising a contest for {field.contestants:,} people, in which {abilities(field)}. You want the "
+        "prize to go to one of the best tenth. How many questions must you ask?"
+    )
+    if field.is_level:
+        return Scene(set_up, Finding("Everyone is equally able, so no number of questions finds the best."))
+    plan = planned(field, goal, seed)
+    answer: Values = {QUESTIONS: plan.questions, winners.PLAYED: winners.TOURNAMENTS, winners.COUNTED: "wins"}
+    onward = [Offer(f"See who wins with {plan.questions:,} questions", answer, winners.TITLE)] if plan.questions else []
+    call = f"plan_questions(field, goal={goal}, max_questions={most_questions(field)}, seed={seed})"
+    return Scene(
+        set_up,
+        questions_needed(plan, field),
+        plan_chart(plan),
+        "Simulated, with 95% intervals. Describe your own field under More settings.",
+        Details(METHOD, lambda: plan.trials, code_for(field, f"print(fl.tournament.{call}.questions)")),
+        more=lambda: onward,
+    )
+
+
+def questions_needed(plan: Plan, field: Field) -> Finding:
+    who = f"the winner to be among the best {field.best_tenth} of {field.contestants:,}"
+    if field.best_tenth == 1:
+        who = f"the most accurate of {field.contestants} to win"
+    aim, longest = f"{who}, {plan.goal:.0%} of the time", plan.trials.iloc[-1]
+    if plan.questions is None:
+        return Finding(
+            f"Even {longest['questions']:,.0f} questions are too few for {aim}.",
+            f"That is this page's limit for such a field, and the chance there is {percent(longest['chance'])}. "
+            "Lower the goal, or try a field whose abilities differ more.",
+        )
+    if plan.high == plan.trials["questions"][0]:
+        return Finding(f"As few as {plan.questions} questions are enough for {aim}.", "No shorter one was tried.")
+    most = f"more than {longest['questions']:,.0f}" if plan.high is None else f"{plan.high:,}"
+    return Finding(
+        f"It takes about {plan.questions:,} questions for {aim}.",
+        f"Allowing for chance in the simulation itself, the number is from {plan.low:,} to {most}.",
+    )
+
+
+def plan_chart(plan: Plan) -> Figure:
+    answer = [] if plan.questions is None else [plan.questions]
+    chance = estimates(plan.trials, "questions", "chance", "Chance", ACTUAL, hover="%{x} questions: %{y:.0%}")
+    chance["line"]["shape"] = "spline"
+    return style.figure(
+        [chance],
+        style.axis("Questions", type="log", tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000], tickformat=","),
+        style.axis("Chance the winner is in the best 10%", **style.PROBABILITY_AXIS),
+        height=style.HEIGHT,
+        shapes=[level(plan.goal, NEUTRAL), *(style.vertical(size, WINNER) for size in answer)],
+        annotations=[
+            beside(plan.goal, f"Your goal: {plan.goal:.0%}") | {"x": 0, "xanchor": "left"},
+            *(above(np.log10(size), f"<b>{size:,} questions</b>") for size in answer),
+        ],
+    )
+
+
+VIEW = View(
+    "Planner",
+    "How many questions are enough?",
+    scene,
+    [GOAL, *field_controls({"What about a club of 40?": {CONTESTANTS: 40}}, QUESTIONS)],
+)

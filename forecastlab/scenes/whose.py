@@ -1,0 +1,173 @@
+"""Whose forecasts to look at: the simulated forecaster's, one person's from the data set, or everyone's."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import pandas as pd
+
+from forecastlab.core.experiments import first_forecasts
+from forecastlab.core.forecaster import Forecaster
+from forecastlab.records.analysis.track_records import TrackRecord, by_activity, track_record
+from forecastlab.records.findings.subject import Subject
+from forecastlab.records.findings.terms import what_is_drawn
+from forecastlab.records.findings.track_record import who_is_off_the_chart
+from forecastlab.records.table import ForecastTable
+from forecastlab.scenes.dataset import DATA, Dataset
+from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, LEAN, LOG_RULE, NOISE, habits
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Fold, Offer, Part, ToTry
+from forecastlab.scenes.settings import RULE, SEED, Choice, Several, Source, Values
+from forecastlab.scenes.work import cached
+
+Result = TypeVar("Result")
+
+SIMULATED = "The simulated forecaster"
+"""Set by sliders, and no part of any data set."""
+EVERYONE = "Everyone, pooled"
+LABEL = "Whose forecasts?"
+ONE, SEVERAL = "whose", "who"
+"""The keys of the two menus. Each starts from the other, so that a change of tab keeps the forecaster."""
+MOST_LISTED = 20_000
+MOST_PLOTTED = 3_000
+FORECASTERS = Source(
+    "forecasters",
+    "Forecasters",
+    "simulated",
+    None,
+    {"simulated": "Made up", "data": "From a data set"},
+    implied_by=(f"{ONE}_", f"{SEVERAL}_"),
+)
+REAL_FORECASTERS = Offer("Show real forecasters", {DATA: "games", FORECASTERS: "data"})
+
+
+class Simulated(NamedTuple):
+    confidence: float
+    noise: float
+    lean: float
+    forecasts: int
+
+    @classmethod
+    def of(cls, given: Given) -> "Simulated":
+        return cls(given[CONFIDENCE], given[NOISE], given[LEAN], given[FORECASTS])
+
+    @property
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.confidence, self.noise)
+
+    @property
+    def introduction(self) -> str:
+        return f"We made up a forecaster who {habits(self.forecaster, self.lean)}."
+
+    def record(self, seed: int) -> TrackRecord:
+        p, y = first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
+        return TrackRecord(pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}))
+
+    def code(self, seed: int) -> str:
+        forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
+        return f"p, y = fl.first_forecasts({forecaster}, {self.forecasts}, lean={self.lean}, seed={seed})"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """One forecaster, or everyone pooled."""
+
+    name: str
+    dataset: Dataset | None
+    """None where the view has only the simulated forecaster."""
+    simulated: Simulated
+    seed: int
+    group: str | None = None
+
+    @classmethod
+    def of(cls, given: Given, name: str | None = None, group: str | None = None) -> "Chosen":
+        """Unless named, the one in the menu."""
+        name = name or (given[menu_of_one(given)] if given.dataset else SIMULATED)
+        return cls(name, given.dataset, Simulated.of(given), given[SEED], group)
+
+    def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(track_record, *arguments)`."""
+        if not (dataset := self.source):
+            return _on_simulated(self.simulated, self.seed, function, *arguments)
+        return dataset.compute(_on_record, self.name, self.group, self.seed, function, *arguments)
+
+    @property
+    def source(self) -> Dataset | None:
+        """The data set that the forecasts come from."""
+        return None if self.name == SIMULATED else self.dataset
+
+    @property
+    def subject(self) -> str:
+        return "The pooled group" if self.name == EVERYONE else self.name
+
+    @property
+    def introduction(self) -> str:
+        if not (dataset := self.source):
+            return self.simulated.introduction
+        return f"These forecasts are by {Subject(self.subject).mid_sentence}, from “{dataset.title}”."
+
+    @property
+    def code(self) -> str:
+        if not (dataset := self.source):
+            return self.simulated.code(self.seed)
+        name = None if self.name == EVERYONE else self.name
+        record = f"fl.track_record(table, {name!r}, {self.group!r}, seed={self.seed}{dataset.at_argument})"
+        return f"{dataset.code()}\nrecord = {record}\np, y = record.p, record.y"
+
+    @property
+    def what_is_drawn(self) -> str:
+        return what_is_drawn(self.source.table) if self.source else ""
+
+
+def one_forecaster(to_try: Mapping[str, Values]) -> Callable[[Given], list[Part]]:
+    """The controls for a forecaster and a scoring rule. The things to try are for the simulated one."""
+
+    def controls(given: Given) -> list[Part]:
+        menu: list[Part] = [menu_of_one(given), not_in_the_menu(given.dataset)] if given.dataset else []
+        if Chosen.of(given).source:
+            return [*menu, ToTry(LOG_RULE), Fold([RULE, SEED])]
+        return [*menu, CONFIDENCE, ToTry(to_try), REAL_FORECASTERS, Fold([NOISE, LEAN, FORECASTS, RULE, SEED])]
+
+    return controls
+
+
+def menu_of_one(given: Given) -> Choice[str]:
+    names, first = _names(given, SEVERAL, pooled=False)
+    return replace(given.data.menu(LABEL, ONE, names, first), replaces=given.data.key(SEVERAL))
+
+
+def menu_of_several(given: Given, most: int) -> Several:
+    names, first = _names(given, ONE, pooled=True)
+    return replace(given.data.several(LABEL, SEVERAL, names, [first], most), replaces=given.data.key(ONE))
+
+
+def not_in_the_menu(dataset: Dataset) -> str:
+    people = len(dataset.compute(by_activity))
+    held = f"The menu holds the {MOST_LISTED:,} forecasters with most forecasts, of {people:,}."
+    return held if people > MOST_LISTED else ""
+
+
+def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """The most active forecasters' rows of the scores, and a word on any whom a chart cannot hold."""
+    rows = scores.head(MOST_PLOTTED)
+    return rows, who_is_off_the_chart(rows, len(dataset.compute(by_activity)))
+
+
+def _names(given: Given, other_menu: str, *, pooled: bool) -> tuple[list[str], str]:
+    """The names to offer, and the one to start on."""
+    dataset = given.data
+    people = dataset.compute(by_activity)
+    names = list(dict.fromkeys([*([EVERYONE] if pooled and len(people) > 1 else []), *people[:MOST_LISTED], SIMULATED]))
+    elsewhere = given.texts(dataset.key(other_menu), private=not dataset.public)
+    return names, next(name for name in [*elsewhere, *people[:1], SIMULATED] if name in names)
+
+
+@cached
+def _on_simulated(simulated: Simulated, seed: int, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    return function(simulated.record(seed), *arguments)
+
+
+def _on_record(
+    table: ForecastTable, name: str, group: str | None, seed: int, function: Callable[..., Result], *arguments: Hashable
+) -> Result:
+    return function(track_record(table, None if name == EVERYONE else name, group, seed), *arguments)

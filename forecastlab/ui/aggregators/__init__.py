@@ -1,1 +1,0 @@
-"""The Aggregator Playground: a file a view, and the controls they share."""
