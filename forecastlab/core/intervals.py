@@ -1,11 +1,41 @@
-"""How sure is sure enough: the level of every test, and 95% intervals for a share."""
+"""How sure is sure enough: the level of every test, and the 95% intervals of a mean and of a share."""
+
+from typing import Any
 
 import numpy as np
+from scipy.special import stdtrit
 
 from forecastlab.core.checks import Floats
 
 SIGNIFICANCE = 0.05
 Z_95 = 1.959963984540054
+
+
+def t_margin(error: Any, freedom: Any, comparisons: int = 1) -> Any:
+    """Half the 95% t interval of an estimate with this standard error, or of an array of them. NaN with no freedom.
+
+    Among several `comparisons` it is widened, so that all of their intervals hold together (Bonferroni).
+
+    >>> round(float(t_margin(1, 9)), 3), round(float(t_margin(1, 9, comparisons=5)), 3)
+    (2.262, 3.25)
+    """
+    return stdtrit(freedom, 1 - SIGNIFICANCE / comparisons / 2) * error
+
+
+def standard_error(values: Floats) -> float:
+    """Of the mean of independent values. NaN with only one."""
+    return float(np.sqrt(values.var(ddof=1) / values.size)) if values.size > 1 else np.nan
+
+
+def welch_margin(first: Floats, second: Floats, comparisons: int = 1) -> float:
+    """Half the 95% interval of the difference between two samples' means (Welch 1947). Infinite if either has one."""
+    sizes = np.array([first.size, second.size])
+    if sizes.min() < 2:
+        return np.inf
+    variances = np.array([standard_error(first), standard_error(second)]) ** 2
+    if not (total := variances.sum()):
+        return 0.0
+    return float(t_margin(np.sqrt(total), 1 / ((variances / total) ** 2 / (sizes - 1)).sum(), comparisons))
 
 
 def wilson_interval(share: Floats, size: Floats, z: float = Z_95) -> tuple[Floats, Floats]:

@@ -43,3 +43,18 @@ def test_open_forecasts_are_corrected_and_options_still_sum_to_one():
     table = fl.read_forecasts(b"question,option,p,outcome\nq,a,0.8,\nq,b,0.1,\nq,c,0.1,\nr,,0.9,\n")
     corrected = open_forecasts_corrected(table, "You", Correction((0, 0.5, 0)))["corrected"]
     assert corrected.tolist() == pytest.approx([4 / 7, 1.5 / 7, 1.5 / 7, 0.75])
+
+
+def test_the_gain_is_scored_on_forecasts_that_the_fit_did_not_see():
+    # Ten forecasts make ten parts of one. Each miss is corrected by a fit to 5 of 9, and each hit by a fit to 4 of 9.
+    fix = fl.recalibrate([0.99] * 10, [1] * 5 + [0] * 5)
+    for_a_miss, for_a_hit = (fl.recalibrate([0.99] * 9, np.arange(9) < hits)(0.99) for hits in (5, 4))
+    assert for_a_hit < fix(0.99) < for_a_miss
+    assert fix.after == pytest.approx((for_a_miss**2 + (1 - for_a_hit) ** 2) / 2)
+
+
+def test_forty_copies_of_a_forecast_are_one_piece_of_evidence():
+    # Two misses in ten at 90% happen a quarter of the time. Eighty in 400 never do.
+    p, y, question = np.full(400, 0.9), np.repeat(np.arange(10) < 8, 40), np.repeat(np.arange(10), 40)
+    assert fl.recalibrate(p, y).needed
+    assert not fl.recalibrate(p, y, question=question).needed
