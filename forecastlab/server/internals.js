@@ -3,6 +3,7 @@
 window.forecastlab ??= (() => {
   const PLACE = ["view", "data", "lesson", "step", "room"];
   const place = (url) => JSON.stringify(PLACE.map((key) => url.searchParams.get(key)));
+  const pageOf = (url) => url.pathname.split("/").at(-1); // a host can put the app under a path that its links lack
 
   // Streamlit adds a history entry for every rewrite of the address. Keep one for each move to another place.
   let action = null; // the visitor's last click or key: the address at that moment, and whether it has added an entry
@@ -45,8 +46,8 @@ window.forecastlab ??= (() => {
   addEventListener("click", (event) => {
     const link = event.target.closest("[data-testid$=NavLink][aria-current=page]");
     // A link to another page is marked as current too, from the moment it is clicked.
-    if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey) return;
-    const [from, to] = [new URL(location), new URL(link.href)];
+    if (!link || pageOf(link) !== pageOf(location) || event.ctrlKey || event.metaKey) return;
+    const [from, to] = [new URL(location), new URL(location.pathname + link.search, location)];
     if (from.searchParams.has("data")) to.searchParams.set("data", from.searchParams.get("data"));
     if (place(from) === place(to)) return;
     push({}, "", to);

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.harness import Server
+
 
 def go(tab, direction):
     with tab.rerun() as page:
@@ -82,3 +84,17 @@ def test_a_held_key_after_a_change_of_tab_leaves_slider_link_and_numbers_agreein
     expect(tab.page.locator(".set-up")).to_contain_text("calls a true 80% chance 82%")  # odds of 4 to the power 1.1
     expect(tab.page.get_by_test_id("stSliderThumbValue").first).to_have_text("1.10")
     assert tab.parameters()["confidence"] == "1.1"
+
+
+def test_a_pages_own_link_leaves_its_tour_where_a_host_frames_the_app_under_another_path(visit):
+    """As Community Cloud does, which tells the frame to spell its links without that path."""
+    with Server(STREAMLIT_SERVER_BASE_URL_PATH="~/+", STREAMLIT_CLIENT_ALLOWED_ORIGINS="http://127.0.0.1:*") as server:
+        tab = visit(f"{server.url}/tournament?step=1")
+        tab.page.evaluate(
+            "postMessage({stCommVersion: 1, type: 'SET_PAGE_LINK_BASE_URL', pageLinkBaseUrl: location.origin})"
+        )
+        link = tab.page.get_by_role("link", name="Tournament Paradox")
+        expect(link).to_have_attribute("href", f"http://127.0.0.1:{server.port}/tournament")
+        link.click()
+        expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Who wins?")
+        assert tab.page.url == f"{server.url}/tournament"

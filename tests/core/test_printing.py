@@ -95,3 +95,16 @@ def test_a_result_of_the_library_shows_its_finding_in_a_few_lines(make, attribut
     shown = dict(line.split(maxsplit=1) for line in repr(result).splitlines()[1:])
     assert float(shown[attribute]) == pytest.approx(getattr(result, attribute), rel=1e-3)
     assert len(repr(result)) < 500
+
+
+@pytest.mark.parametrize(
+    ("make", "attributes"),
+    [
+        (lambda: fl.simulate_forecaster(questions=10), ["actual", "subjective"]),
+        (lambda: RECORD, ["forecasts", "outcomes"]),
+        (lambda: fl.tournament.head_to_head(tournaments=10), ["rms_error", "beats"]),
+        (lambda: fl.simulate_tournament(tournaments=10).wins.estimate(), ["share", "low", "high"]),
+    ],
+)
+def test_a_result_that_holds_only_arrays_gives_each_one_line(make, attributes):
+    assert [line.split()[0] for line in repr(make()).splitlines()[1:]] == attributes

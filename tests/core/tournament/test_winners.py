@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import forecastlab as fl
 from forecastlab.core.tournament import ERROR_MODELS, Field
-from forecastlab.core.tournament.winners import PRIZES, simulate_prizes
+from forecastlab.core.tournament.winners import PRIZES, RankSummary, simulate_prizes
 
 REFERENCE = [
     json.loads(line) for line in (Path(__file__).parents[2] / "reference/tournament.jsonl").read_text().splitlines()
@@ -154,3 +154,13 @@ def test_the_winners_in_turn_are_the_tallys_own():
     result = fl.simulate_tournament(contestants=20, tournaments=2000)
     assert np.bincount(result.winners() - 1, minlength=20) == pytest.approx(2000 * result.win_share, abs=1)
     assert not (np.diff(result.winners()) >= 0).all()
+    assert result.winners().tolist() == result.winners(seed=0).tolist() != result.winners(seed=1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("contestants", "ranks_a_bar", "bars"),
+    [(30, 1, 30), (31, 2, 16), (33, 3, 11), (300, 10, 30), (301, 11, 28), (340, 17, 20), (106, 4, 27), (62, 3, 21)],
+)
+def test_bars_divide_the_field_evenly_if_up_to_twice_the_width_will_do(contestants, ranks_a_bar, bars):
+    by_rank = RankSummary.of_winners(np.array([1]), Field(contestants)).by_rank
+    assert (by_rank["last"][0], len(by_rank), by_rank["last"].max()) == (ranks_a_bar, bars, contestants)
