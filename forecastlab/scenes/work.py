@@ -1,5 +1,6 @@
 """How a scene's work is run. A server has its own way, within its memory and with progress shown: see `host`."""
 
+import operator
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache, wraps
@@ -11,14 +12,14 @@ from forecastlab.records.table import ForecastTable
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_latest_results = lru_cache(operator.call)
+
 
 class Host:
     """The plain way: do the work at once, and remember the latest results."""
 
-    @staticmethod
-    @lru_cache
-    def remembered(function: Callable[..., Any], *arguments: Hashable, **keywords: Hashable) -> Any:
-        return function(*arguments, **keywords)
+    def remembered(self, function: Callable[..., Any], *arguments: Hashable, **keywords: Hashable) -> Any:
+        return _latest_results(function, *arguments, **keywords)
 
     def results_of(self, table: ForecastTable) -> Callable[..., Any]:
         """Gives `function(table, *arguments)` for a function and its arguments."""

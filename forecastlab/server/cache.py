@@ -1,11 +1,12 @@
 """Caches that are bounded in bytes, and the progress that slow work shows."""
 
 import gc
+import operator
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial, wraps
+from functools import wraps
 from types import FunctionType, ModuleType
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
@@ -61,9 +62,9 @@ def remembering(
 
     One who holds a turn already does not wait, as the first may be waiting for that very turn.
     """
-    key, in_turn = partial(hashkey, function), quick_turn()(function)
-    patient = cachetools.cached(cache, key, condition=guard)(in_turn)
-    hurried = cachetools.cached(cache, key, lock=guard)(in_turn)
+    in_turn = quick_turn()(function)
+    patient = cachetools.cached(cache, condition=guard)(in_turn)
+    hurried = cachetools.cached(cache, lock=guard)(in_turn)
 
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
@@ -72,16 +73,10 @@ def remembering(
     return call
 
 
-_shared: cachetools.Cache = cachetools.LRUCache(BUDGET.simulations, lambda result: _BYTES_A_KEY + weigh(result))
-_shared_guard = threading.Condition()
-
-
-def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Share the latest results among all visitors: never give it a visitor's data, and never change a result.
-
-    Streamlit's own caches keep a lock for every key that they have ever seen, so links could grow them without end.
-    """
-    return remembering(function, _shared, _shared_guard)
+# Streamlit's own caches keep a lock for every key that they have ever seen, so links could grow them without end.
+_simulations: cachetools.Cache = cachetools.LRUCache(BUDGET.simulations, lambda result: _BYTES_A_KEY + weigh(result))
+shared_result = remembering(operator.call, _simulations, threading.Condition())
+"""`function(*arguments)`, remembered for all visitors."""
 
 
 class ResultCache:
@@ -92,12 +87,12 @@ class ResultCache:
 
     def __init__(self, run: Callable[..., Any], needs: int = 0) -> None:
         self.cache: cachetools.Cache = cachetools.LRUCache(MOST_RESULTS)
-        self._run, self._get = run, remembering(run, self.cache, _results_guard)
+        self._get = remembering(run, self.cache, _results_guard)
         self._left_to_others = max(BUDGET.results + BUDGET.slow_work - needs, BUDGET.results // 4)
 
     def __call__(self, *arguments: Hashable) -> Any:
         with _results_guard:
-            if is_new := hashkey(self._run, *arguments) not in self.cache:
+            if is_new := hashkey(*arguments) not in self.cache:
                 self._cut_others_to(self._left_to_others)
         result = self._get(*arguments)
         if is_new:

@@ -12,14 +12,15 @@ from forecastlab.records.analysis.crowd import MOST_ENTRIES
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.work import Host
 from forecastlab.server.budget import BUDGET
-from forecastlab.server.cache import ResultCache, cached, slow
+from forecastlab.server.cache import ResultCache, shared_result, slow
 
 LARGE_FROM_ROWS = min(BUDGET.file.forecasts // 10, 50_000)
 SECONDS_BETWEEN_UPDATES = 0.2
 
 
 class ServerHost(Host):
-    remembered = staticmethod(cached(lambda function, *arguments, **keywords: function(*arguments, **keywords)))  # type: ignore[assignment]
+    def remembered(self, function: Callable[..., Any], *arguments: Hashable, **keywords: Hashable) -> Any:
+        return shared_result(function, *arguments, **keywords)
 
     def results_of(self, table: ForecastTable) -> Callable[..., Any]:
         def run(function: Callable[..., Any], *arguments: Hashable) -> Any:

@@ -164,7 +164,7 @@ def fragment_waker() -> tuple[str, Callable[[], None]] | None:
     from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
     visitor, fragment, sessions = _run_context().session_id, ThreadState.get().fragment_id, _runtime()._session_mgr
-    if not (info := sessions.get_active_session_info(visitor)):
+    if not (fragment and (info := sessions.get_active_session_info(visitor))):
         return None
     session, loop, request_rerun = info.session, info.session._event_loop, info.session.request_rerun
 

@@ -5,7 +5,7 @@ import streamlit as st
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.style import Figure
 from forecastlab.scenes.tours.previews import previews
-from forecastlab.server.cache import cached
+from forecastlab.scenes.work import cached
 from forecastlab.ui.navigation import link
 from forecastlab.ui.quiz import TITLE as QUIZ
 from forecastlab.ui.sections import chart

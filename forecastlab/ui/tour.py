@@ -8,7 +8,7 @@ from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.settings import Number
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.step import Step
-from forecastlab.server.cache import cached, slow
+from forecastlab.scenes.work import cached, slow
 from forecastlab.ui import url
 from forecastlab.ui.page import page
 from forecastlab.ui.sections import chart

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from forecastlab.core.checks import InputError
+from forecastlab.scenes.work import cached
 from forecastlab.server import cache, turns
 from forecastlab.server.budget import BUDGET
 from tests.pages.harness import open_page, words
@@ -17,7 +18,7 @@ MEGABYTE = 10**6
 
 def test_visitors_who_want_one_result_share_one_computation():
     calls, everyone_asked = [], threading.Barrier(8)
-    square = cache.cached(lambda number: calls.append(number) or threading.Event().wait(0.05) or number**2)
+    square = cached(lambda number: calls.append(number) or threading.Event().wait(0.05) or number**2)
     with ThreadPoolExecutor(8) as visitors:
         results = list(visitors.map(lambda _: (everyone_asked.wait(), square(3))[1], range(8)))
     assert (results, calls) == ([9] * 8, [3])
@@ -32,7 +33,7 @@ def test_what_parts_share_is_weighed_once():
 
 def test_shared_results_are_bounded_in_bytes():
     made = []
-    zeros = cache.cached(lambda _: made.append(1) or np.zeros(BUDGET.simulations * 2 // 5, np.uint8))
+    zeros = cached(lambda _: made.append(1) or np.zeros(BUDGET.simulations * 2 // 5, np.uint8))
     for key in "abab":
         zeros(key)
     assert len(made) == 2
@@ -83,10 +84,14 @@ def test_two_slow_jobs_run_together_only_if_both_fit(monkeypatch):
         assert list(other.map(is_let_in, [10, 11])) == [True, False]
 
 
-def test_only_a_few_quick_results_are_worked_out_at_once():
+@pytest.mark.parametrize(("head_start", "fewest", "most"), [(0, 2, BUDGET.quick_jobs), (60, 1, 1)])
+def test_quick_results_are_worked_out_alone_during_a_head_start_and_else_a_few_at_once(
+    monkeypatch, head_start, fewest, most
+):
+    monkeypatch.setattr(turns, "HEAD_START_SECONDS", head_start)
     running, seen = [], []
 
-    @cache.cached
+    @cached
     def work(number):
         running.append(number)
         threading.Event().wait(0.02)
@@ -95,13 +100,18 @@ def test_only_a_few_quick_results_are_worked_out_at_once():
 
     with ThreadPoolExecutor(30) as visitors:
         list(visitors.map(work, range(30)))
-    assert 1 < max(seen) <= BUDGET.quick_jobs
+    assert fewest <= max(seen) <= most
+
+
+def test_a_quick_job_that_takes_long_does_not_hold_up_the_next():
+    with ThreadPoolExecutor(1) as other, turns.quick_turn():
+        assert other.submit(cached(lambda: 42)).result(timeout=30) == 42
 
 
 def test_one_who_has_the_turn_does_not_wait_for_one_who_needs_it():
     is_waiting = threading.Event()
 
-    @cache.cached
+    @cached
     def answer():
         is_waiting.set()
         with cache.slow(needs=1):

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 from threadpoolctl import ThreadpoolController
 
 from forecastlab.core import checks
 from forecastlab.core.checks import Floats, Ints
-from forecastlab.core.intervals import wilson_interval
+from forecastlab.core.intervals import t_margin, wilson_interval
 from forecastlab.core.printing import brief
 from forecastlab.core.tournament.field import Field
 
@@ -71,7 +70,7 @@ class Tally:
         variance = (residuals**2).sum(axis=0) * batches / freedom / tournaments**2
         independent = share * (1 - share) / tournaments
         inflation = np.divide(variance, independent, out=np.ones_like(share), where=independent > TIE).clip(min=1)
-        return Estimate(share, *wilson_interval(share, tournaments / inflation, stdtrit(freedom, 0.975)))
+        return Estimate(share, *wilson_interval(share, tournaments / inflation, t_margin(1, freedom)))
 
     def by_rank(self, group: int = 1) -> pd.DataFrame:
         """The share that goes to each run of ability ranks.

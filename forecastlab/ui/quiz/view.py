@@ -9,8 +9,8 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.scenes.settings import Number, query
+from forecastlab.scenes.work import cached
 from forecastlab.scenes.workshop import quiz_words as findings
-from forecastlab.server.cache import cached
 from forecastlab.ui.assets import asset
 from forecastlab.ui.data.choice import choose
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, keep_record
