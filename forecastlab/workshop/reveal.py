@@ -18,7 +18,7 @@ from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregator
 from forecastlab.records.analysis.leaderboard import board_of
 from forecastlab.records.analysis.what_if import what_if
 from forecastlab.records.table import ForecastTable
-from forecastlab.workshop.sureness import Tally, picks, tally
+from forecastlab.workshop.sureness import Totals, picks, tally
 
 REPLAYS = 10_000
 
@@ -81,7 +81,7 @@ class Reveal:
         return self.board.assign(crowd_brier=means).to_dict("index")
 
     @cached_property
-    def tallies(self) -> dict[Any, Tally]:
+    def tallies(self) -> dict[Any, Totals]:
         rows = self.table.forecasts
         p, y = rows["probability"].to_numpy(), rows["outcome"].to_numpy()
         return {name: tally(p[own], y[own]) for name, own in rows.groupby("forecaster").indices.items()}

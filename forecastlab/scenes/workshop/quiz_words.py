@@ -5,24 +5,14 @@ import math
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, CalibrationTest
+from forecastlab.core.calibration.running import FURTHER_ANSWERS, RunningVerdict
+from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
-from forecastlab.workshop.sureness import Change, Tally, picks
-
-FAR_OFF = 2000
-VERDICTS = {
-    "overconfident": Finding("You are overconfident.", "That is worse than you expected, by more than luck."),
-    "underconfident": Finding("You are underconfident.", "That is better than you expected, by more than luck."),
-    "leans yes": Finding("You lean to the first choice.", "That one is right less often than you say."),
-    "leans no": Finding("You lean to the second choice.", "That one is right less often than you say."),
-    "otherwise miscalibrated": Finding(
-        "You are miscalibrated.", "Your curve strays by more than luck, though not through plain confidence."
-    ),
-}
+from forecastlab.workshop.sureness import Change, Totals, picks
 
 
-def expected_and_right(tally: Tally) -> Finding:
+def expected_and_right(tally: Totals) -> Finding:
     halves = " An answer of 50% counts as half right." if tally.right % 1 else ""
     return Finding(
         f"You expected to get {tally.expected:.1f} of {tally.answers:,} right, and got {_right(tally)}.",
@@ -51,20 +41,19 @@ def challenge(own: float, friends: float) -> str:
     return f"{result} your friend, {score(own)} to {score(friends)}. Over one round, luck has a large say."
 
 
-def verdict(tally: Tally, test: CalibrationTest, more: float) -> Finding:
-    """`more` is from `answers_to_tell`."""
+def verdict(tally: Totals, test: RunningVerdict) -> Finding:
     so_far = (
         f"Over {counted(tally.answers, 'answer')} you expected {tally.expected:,.1f} right and got {_right(tally)}. "
         f"You expected to score {score(tally.subjective)}, and scored {score(tally.actual)}."
     )
     if test.verdict != NO_EVIDENCE:
-        headline, meaning = VERDICTS[test.verdict]
-        return Finding(headline, f"{so_far} {meaning}")
-    if more > FAR_OFF:
-        wait = f"A gap that small would take over {FAR_OFF:,} more answers to tell from luck."
+        cure = f"Being {'less' if test.verdict == 'overconfident' else 'more'} sure of the same answers"
+        return Finding(f"You are {test.verdict}.", f"{so_far} {cure} would have done better, by more than luck.")
+    if math.isinf(test.more_answers):
+        wait = f"Answers like these would show no fault even after {FURTHER_ANSWERS[-1]:,} more."
     else:
-        wait = f"If that gap is real, about {10 * max(1, math.ceil(more / 10)):,} more answers would show it."
-    if test.too_few:
+        wait = f"About {test.more_answers:,.0f} more answers just like these would show a fault."
+    if tally.answers < ENOUGH_FORECASTS:
         floor = f"Before {ENOUGH_FORECASTS} answers, even a marked fault usually goes unseen."
         return Finding("Too early to tell whether you are calibrated.", f"{so_far} {wait} {floor}")
     return Finding("You show no evidence of miscalibration.", f"{so_far} {wait}")
@@ -75,7 +64,7 @@ def curve_in_words(curve: pd.DataFrame) -> str:
     return "; ".join(f"{percent(sure)} sure, right {percent(right)} of the time" for sure, right in points)
 
 
-def class_expected_and_right(tally: Tally, curve: pd.DataFrame) -> Finding:
+def class_expected_and_right(tally: Totals, curve: pd.DataFrame) -> Finding:
     surest = ""
     if len(curve):
         top = curve.iloc[-1]
@@ -116,16 +105,16 @@ def side_by_side(change: Change) -> pd.DataFrame:
     return pd.DataFrame({"The class": measures, "Before": rows[0], "After": rows[1]})
 
 
-def own_before_and_after(first: Tally | None, now: Tally) -> Finding:
+def own_before_and_after(first: Totals | None, now: Totals) -> Finding:
     if first is None:
         return Finding("You did not play the first quiz, so there is nothing to compare.")
     before, after = (f"expected {each.expected:.1f} of {each.answers} and got {_right(each)}" for each in (first, now))
     return Finding(f"Before, you {before}. Now you {after}.", "Two short rounds are too few to prove a change.")
 
 
-def _right(tally: Tally) -> str:
+def _right(tally: Totals) -> str:
     return f"{tally.right:,.1f}".removesuffix(".0")
 
 
-def _shares(tally: Tally) -> tuple[str, str]:
+def _shares(tally: Totals) -> tuple[str, str]:
     return percent(tally.expected / tally.answers), percent(tally.right / tally.answers)

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from forecastlab.core.calibration.running import running_verdict
+from forecastlab.core.calibration.verdict import NO_EVIDENCE
+
+
+def test_the_evidence_by_hand():
+    # Against 90%, half the log odds is 75%: each hit counts 75/90, and each miss 25/10.
+    test = running_verdict([0.9, 0.9, 0.1, 0.9, 0.9], [1, 0, 1, 0, 0], {0.5: 1})
+    assert test == ("overconfident", pytest.approx(1 / (75 / 90 * 2.5**4)), 0)
+
+
+def test_ranges_are_judged_by_hit_rates():
+    rivals = {logit(rate) / logit(0.9): 0.5 for rate in (0.4, 0.99)}
+    evidence = ((0.4 / 0.9) ** 4 * 6**6 + 1.1**4 * 0.1**6) / 2
+    assert running_verdict([0.9] * 10, np.arange(10) < 4, rivals)[:2] == ("overconfident", pytest.approx(1 / evidence))
+    assert running_verdict([0.9] * 40, [1] * 40, rivals).verdict == "underconfident"
+
+
+@pytest.mark.parametrize(("right", "fault"), [(6, "overconfident"), (7, "overconfident"), (9, "underconfident")])
+def test_the_fault_shows_at_the_promised_number_of_answers(right, fault):
+    y = np.arange(10) < right
+    rounds = 1 + int(running_verdict([0.8] * 10, y).more_answers) // 10
+    verdicts = [running_verdict([0.8] * 10 * n, np.tile(y, n)).verdict for n in (rounds - 1, rounds)]
+    assert verdicts == [NO_EVIDENCE, fault]
+
+
+@pytest.mark.slow
+def test_a_calibrated_player_survives_twenty_looks():
+    random = np.random.default_rng(0)
+    p = random.choice([0.5, 0.6, 0.7, 0.8, 0.9, 0.99], (200, 200))
+    games = zip(p, random.random(p.shape) < p, strict=True)
+    faulted = [any(running_verdict(p[:n], y[:n]).verdict != NO_EVIDENCE for n in range(10, 201, 10)) for p, y in games]
+    assert np.mean(faulted) <= 0.05
