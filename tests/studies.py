@@ -94,18 +94,6 @@ def predictive(frame, splits):
     return np.mean(rows, axis=0)
 
 
-def recommended_gain(frame, repeats):
-    """The share by which the recommended forecast of questions whose outcomes were hidden beats the plain mean."""
-    rng, totals = np.random.default_rng(0), np.zeros(2)
-    outcomes = frame.groupby("question")["outcome"].first()
-    for _ in range(repeats):
-        for hidden in np.array_split(rng.permutation(outcomes.index.tolist()), 10):
-            blind = frame.assign(outcome=frame["outcome"].mask(frame["question"].isin(hidden)))
-            crowd = fl.crowd_forecasts(fl.ForecastTable.from_columns(**blind)).set_index("question").loc[hidden]
-            totals += [fl.brier_score(crowd[name], outcomes[hidden]).sum() for name in ("recommended", "mean")]
-    return 1 - totals[0] / totals[1]
-
-
 HABITS = [(1, 0), (1.4, 0), (2, 0), (0.6, 0), (1, 0.5), (1.4, -0.3)]
 """Confidence and lean."""
 

@@ -1,6 +1,5 @@
 """Whole-number codes for names, and the sorting and grouping that work on them."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -33,56 +32,14 @@ def compact(codes: np.ndarray, size: int) -> tuple[np.ndarray, Mask]:
 
 
 def sorting_order(*keys: np.ndarray) -> Ints:
-    """The stable order that sorts by whole-number keys, the first key first.
-
-    Each position rides in the low bits of its key, because sorting values is several times quicker than an argsort.
-    """
-    size = len(keys[0])
-    order = None
-    for digit in _digits(keys, 63 - size.bit_length()) if size else ():
-        order = _order_of(digit) if order is None else order[_order_of(digit[order])]
-    return np.arange(size) if order is None else order
+    """The stable order that sorts by these keys, the first key first."""
+    return np.lexsort(keys[::-1])
 
 
 def random_order_within(codes: Ints, rng: np.random.Generator) -> Ints:
     """An order that sorts by the codes, and shuffles the places that share one."""
     spare = 63 - codes.size.bit_length() - int(codes.max()).bit_length()
-    keys = rng.integers(1 << spare, size=codes.size)
-    keys |= codes << spare
-    return _order_of(keys)
-
-
-def _order_of(keys: Ints) -> Ints:
-    """It overwrites the keys, which must leave room for their positions."""
-    shift = keys.size.bit_length()
-    keys <<= shift
-    keys |= np.arange(keys.size)
-    keys.sort()
-    keys &= (1 << shift) - 1
-    return keys
-
-
-def _digits(keys: Sequence[np.ndarray], bits: int) -> list[Ints]:
-    """The keys as few numbers of at most this many bits, the least significant first."""
-    digits: list[Ints] = []
-    filled = bits
-    for key in reversed(keys):
-        key = np.subtract(key, key.min(), dtype=np.int64)
-        # Times in whole seconds or days need far fewer bits than their milliseconds do.
-        if (unit := np.gcd.reduce(key[:: key.size // 50 + 1])) > 1 and ((coarse := key // unit) * unit == key).all():
-            key = coarse
-        needed = int(key.max()).bit_length()
-        if needed > bits:
-            digits += [key >> start & (1 << bits) - 1 for start in range(0, needed, bits)]
-            filled = bits
-        elif needed and filled + needed <= bits:
-            key <<= filled
-            digits[-1] |= key
-            filled += needed
-        elif needed:
-            digits.append(key)
-            filled = needed
-    return digits
+    return np.argsort(codes << spare | rng.integers(1 << spare, size=codes.size))
 
 
 def changes(*keys: np.ndarray) -> Mask:

@@ -9,6 +9,7 @@ from forecastlab.core.wording import percent, score, sentence_case
 from forecastlab.records.analysis.course import course_of, most_updated, options_of
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import person, ranking
+from forecastlab.records.findings.aggregates import with_advice
 from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import records
@@ -103,7 +104,7 @@ def _through_time(review: Review) -> list[Exhibit]:
 def _methods(review: Review) -> pd.DataFrame | None:
     if review.crowd is None:
         return None
-    methods = review.crowd.methods.sort_values("score", kind="stable")
+    methods = with_advice(review.crowd)
     ranges = zip(methods["low"], methods["high"], strict=True)
     return pd.DataFrame(
         {
@@ -111,6 +112,6 @@ def _methods(review: Review) -> pd.DataFrame | None:
             sentence_case(score_name(review.terms.rule)): methods["score"].map(score),
             "95% interval": [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in ranges],
             "Against the mean": methods["verdict"].mask(methods.index == "mean", "–"),
-            "Forecasters beaten": methods["beats"].map(percent),
+            "Forecasters beaten": methods["beats"].map(percent, na_action="ignore").fillna("–"),
         }
     )

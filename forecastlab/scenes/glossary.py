@@ -36,7 +36,7 @@ TERMS = (
     Term("95% interval", "The range that luck leaves open, 19 times in 20.", r"95% intervals?"),
     Term("Standard deviation", "The typical distance from the average.", r"standard deviations?"),
     Term("Held out", "Scored only on questions that played no part in the fit.", r"held[ -]out"),
-    Term("Track record", "Weights each member by how they did on other questions.", r"^Track record"),
+    Term("Weighted by record", "Weights each member by how they did on other questions.", r"Weighted by record"),
     Term("Estimate of real skill", "A score with its likely luck set aside, judged against the crowd."),
     Term("Ability rank", "Place in order of real accuracy. Rank 1 is nearest the true chances.", r"ability ranks?"),
     Term("Perfect forecaster", "Always says the true chance, but cannot know how it will turn out."),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.aggregation.scoring import MethodScores
+from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.checks import Floats, Mask
 from forecastlab.core.ranking.factors import question_factors
 from forecastlab.core.ranking.scorecard import block_slices

@@ -1,4 +1,4 @@
-"""The seeded studies of real skill, the recommended forecast and recalibration: python -m tests.benchmarks.studies"""
+"""The seeded studies of real skill and recalibration: python -m tests.benchmarks.studies"""
 
 import sys
 from itertools import product
@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tests.studies import KINDS, panels, pick_ranks, predictive, range_coverage, recalibration_excess, recommended_gain
+from tests.studies import KINDS, panels, pick_ranks, predictive, range_coverage, recalibration_excess
 
 SIZES = list(product((8, 30, 300), (5, 15, 100)))
 
@@ -30,8 +30,7 @@ def picks():
 def real_panels():
     for name, frame in panels().items():
         estimate, brier = predictive(frame, splits=200)
-        gain = recommended_gain(frame, repeats=5)
-        print(f"{name:10}correlation {estimate:.3f}, Brier's {brier:.3f}; recommended against the mean {gain:+.1%}")
+        print(f"{name:10}correlation {estimate:.3f}, Brier's {brier:.3f}")
 
 
 def recalibration():

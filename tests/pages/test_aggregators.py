@@ -120,7 +120,7 @@ def test_a_link_past_the_limits_gets_the_default_size():
 def test_scores_on_a_data_set_reached_by_the_shortcut():
     page = with_data(["a", "b"] * 2, ["x", "x", "y", "y"], [0.6, 0.8, 0.1, 0.5], [1, 1, 0, 0])
     checked(next(button for button in page.button if "your data" in button.label).click().run())
-    assert page.table[0].value.loc["Mean", "Score"].startswith("0.0900")
+    assert page.table[0].value.loc["★ Mean", "Score"].startswith("0.0900")
     assert "2 forecasters answered 2 questions" in words(page)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
-from forecastlab.core.aggregation.layout import blocks_of_rows, checked_crowds, sorted_rows
+from forecastlab.core.aggregation.layout import blocks_of_rows, checked_crowds
 from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.scores import NEAR_CERTAIN
 
@@ -75,7 +75,7 @@ def _replaced(forecasts: Floats, crowd: Floats, q: float | None) -> Floats:
         return forecasts.clip(for_zero, for_one)
     below_one = _count(~ones)
     high = _quantile(crowd, 0, below_one, 1 - q)
-    lowered = sorted_rows(np.where(ones, high, crowd))
+    lowered = np.sort(np.where(ones, high, crowd))
     low = _quantile(lowered, _count(lowered == 0), crowd.shape[-1], q)
     has_doubter = _count(zeros) < below_one
     # Among many 0s the high quantile is itself 0, so the 1s are replaced a second time.

@@ -27,8 +27,8 @@ class Working(NamedTuple):
 class Crowd:
     """The forecasts, the methods' settings, and what several methods need, worked out once."""
 
-    def __init__(self, forecasts: Floats, p: float, q: float | None) -> None:
-        self.forecasts, self.size, self.p, self.q = forecasts, forecasts.shape[-1], p, q
+    def __init__(self, forecasts: Floats, trim: float, quantile: float | None) -> None:
+        self.forecasts, self.size, self.trim, self.quantile = forecasts, forecasts.shape[-1], trim, quantile
 
     @cached_property
     def mean(self) -> Floats:
@@ -36,7 +36,7 @@ class Crowd:
 
     @cached_property
     def uncertain(self) -> Floats:
-        return without_certainties(self.forecasts, self.q)
+        return without_certainties(self.forecasts, self.quantile)
 
     @cached_property
     def mean_log_odds(self) -> Floats:
@@ -60,11 +60,11 @@ def median(crowd: Crowd) -> Working:
 
 
 def trimmed_mean(crowd: Crowd) -> Working:
-    return _mean_of_middle(crowd, round(crowd.share(crowd.p)))
+    return _mean_of_middle(crowd, round(crowd.share(crowd.trim)))
 
 
 def hd_trimmed_mean(crowd: Crowd) -> Working:
-    x, dropped = crowd.forecasts, min(math.floor(crowd.share(crowd.p)), crowd.size - 1)
+    x, dropped = crowd.forecasts, min(math.floor(crowd.share(crowd.trim)), crowd.size - 1)
     if not dropped:
         return mean(crowd)
     kept = crowd.size - dropped
@@ -76,7 +76,7 @@ def hd_trimmed_mean(crowd: Crowd) -> Working:
 
 
 def softened_mean(crowd: Crowd) -> Working:
-    x, kept = crowd.forecasts, max(math.floor(crowd.share(1 - crowd.p)), 1)
+    x, kept = crowd.forecasts, max(math.floor(crowd.share(1 - crowd.trim)), 1)
     if not (dropped := crowd.size - kept):
         return mean(crowd)
     to_no, to_yes = crowd.mean < 0.5 - TIE, crowd.mean > 0.5 + TIE

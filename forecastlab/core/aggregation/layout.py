@@ -15,7 +15,7 @@ from forecastlab.core.codes import changes, sorting_order
 
 BLOCK = 50_000
 """About the most forecasts in a block: few enough to stay in the processor's cache."""
-NARROW = 8
+SMALL_CROWD = 32
 
 Block = tuple[Ints | slice, Floats]
 """The positions of some crowds, and their forecasts."""
@@ -34,11 +34,11 @@ def blocks_of_rows(matrix: Floats) -> Iterator[Block]:
     (crowds, width), skipped = matrix.shape, np.isnan(matrix)
     if not skipped.any():
         for rows in _slices(0, crowds, width):
-            yield rows, _for_summing(sorted_rows(matrix[rows]))
+            yield rows, _for_summing(np.sort(matrix[rows]))
         return
     sizes = width - np.einsum("ij->i", skipped, dtype=np.min_scalar_type(width))
     for size, places in _by_size(sizes):
-        yield places, _for_summing(sorted_rows(matrix.take(places, axis=0))[:, :size])
+        yield places, _for_summing(np.sort(matrix.take(places, axis=0))[:, :size])
 
 
 def blocks_of_entries(crowd: Ints, forecasts: Floats) -> Iterator[Block]:
@@ -46,23 +46,12 @@ def blocks_of_entries(crowd: Ints, forecasts: Floats) -> Iterator[Block]:
     together, sizes = forecasts[sorting_order(crowd)], np.bincount(crowd)
     starts = np.cumsum(sizes) - sizes
     for size, places in _by_size(sizes):
-        yield places, _for_summing(sorted_rows(together[starts[places, None] + np.arange(size)]))
-
-
-def sorted_rows(matrix: Floats) -> Floats:
-    """NaN goes last. NumPy pays so much for each row that narrow ones are quicker sorted by swapping whole columns."""
-    if matrix.shape[-1] > NARROW or matrix.size < 1000:
-        return np.sort(matrix)
-    columns = matrix.T.copy()
-    for newest in range(1, len(columns)):
-        for upper, lower in pairwise(columns[newest::-1]):
-            lower[:], upper[:] = np.fmin(lower, upper), np.maximum(lower, upper)
-    return columns.T
+        yield places, _for_summing(np.sort(together[starts[places, None] + np.arange(size)]))
 
 
 def _for_summing(block: Floats) -> Floats:
-    """For the same reason, small crowds are stored by columns."""
-    return np.asfortranarray(block) if block.shape[1] <= 4 * NARROW else block
+    """NumPy pays a fixed cost for each row that it sums, so small crowds are stored by columns: 3 times as quick."""
+    return np.asfortranarray(block) if block.shape[1] <= SMALL_CROWD else block
 
 
 def _by_size(sizes: Ints) -> Iterator[tuple[int, Ints]]:

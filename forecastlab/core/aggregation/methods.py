@@ -65,7 +65,7 @@ def trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     >>> round(fl.trimmed_mean([0.02, 0.6, 0.7, 0.8, 0.9], p=0.2), 3)
     0.7
     """
-    return _each_crowd(checked_crowds(x), formulas.trimmed_mean, p=checked_trim(p))[0]
+    return _each_crowd(checked_crowds(x), formulas.trimmed_mean, trim=checked_trim(p))[0]
 
 
 def hd_trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
@@ -104,7 +104,7 @@ def hd_trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     """
     if checked_trim(p, most=1) == 1:
         raise checks.InputError(f"The share to trim, p, must be below 1; got {p!r}.")
-    return _each_crowd(checked_crowds(x), formulas.hd_trimmed_mean, p=p)[0]
+    return _each_crowd(checked_crowds(x), formulas.hd_trimmed_mean, trim=p)[0]
 
 
 def softened_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
@@ -139,7 +139,7 @@ def softened_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     >>> fl.softened_mean([0.5, 0.75, 0.99], p=0.3)
     0.625
     """
-    return _each_crowd(checked_crowds(x), formulas.softened_mean, p=checked_trim(p, most=1))[0]
+    return _each_crowd(checked_crowds(x), formulas.softened_mean, trim=checked_trim(p, most=1))[0]
 
 
 def geo_mean(x: ArrayLike, q: float | None = None) -> Aggregate:
@@ -173,7 +173,7 @@ def geo_mean(x: ArrayLike, q: float | None = None) -> Aggregate:
     >>> round(fl.geo_mean([0.1, 0.9]), 3)
     0.3
     """
-    return _each_crowd(checked_crowds(x), formulas.geo_mean, q=checked_quantile(q))[0]
+    return _each_crowd(checked_crowds(x), formulas.geo_mean, quantile=checked_quantile(q))[0]
 
 
 def geo_mean_of_odds(x: ArrayLike, q: float | None = None, odds: bool = False) -> Aggregate:
@@ -209,7 +209,7 @@ def geo_mean_of_odds(x: ArrayLike, q: float | None = None, odds: bool = False) -
     (0.75, 0.75)
     """
     if not odds:
-        return _each_crowd(checked_crowds(x), formulas.geo_mean_of_odds, q=checked_quantile(q))[0]
+        return _each_crowd(checked_crowds(x), formulas.geo_mean_of_odds, quantile=checked_quantile(q))[0]
     given = checks.numbers(x, "Odds")
     checks.require(~(given < 0), given, "Odds must be at least 0")
     # Only certainties go by way of probabilities, which would round long odds to 1.
@@ -258,7 +258,7 @@ def neyman(x: ArrayLike, q: float | None = None) -> Aggregate:
     >>> round(fl.neyman([0.7, 0.7, 0.7]), 3)
     0.768
     """
-    return _each_crowd(checked_crowds(x), formulas.neyman, q=checked_quantile(q))[0]
+    return _each_crowd(checked_crowds(x), formulas.neyman, quantile=checked_quantile(q))[0]
 
 
 def neyman_factor(n: float) -> float:
@@ -298,23 +298,25 @@ def checked_trim(p: float, most: float = MOST_TRIM) -> float:
 
 
 def combined(
-    blocks: Iterable[Block], crowds: int, methods: Sequence[Formula], p: float, q: float | None
+    blocks: Iterable[Block], crowds: int, methods: Sequence[Formula], trim: float, quantile: float | None
 ) -> list[Floats]:
     """Each method's value for each crowd. A crowd that is in no block gets NaN."""
     values = [np.full(crowds, np.nan) for _ in methods]
     for places, block in blocks:
-        crowd = Crowd(block[0] if len(block) == 1 else block, p, q)  # sums on scalars cost less than on arrays of one
+        crowd = Crowd(block, trim, quantile)
         for row, method in zip(values, methods, strict=True):
             row[places] = method(crowd).value
     return values
 
 
-def _each_crowd(forecasts: Floats, *methods: Formula, p: float = TRIM, q: float | None = None) -> list[Aggregate]:
+def _each_crowd(
+    forecasts: Floats, *methods: Formula, trim: float = TRIM, quantile: float | None = None
+) -> list[Aggregate]:
     if forecasts.ndim == 2:
-        return combined(blocks_of_rows(forecasts), len(forecasts), methods, p, q)
+        return combined(blocks_of_rows(forecasts), len(forecasts), methods, trim, quantile)
     given = forecasts[~np.isnan(forecasts)]
     given.sort()
-    crowd = Crowd(given, p, q)
+    crowd = Crowd(given, trim, quantile)
     return [float(method(crowd).value) if crowd.size else math.nan for method in methods]
 
 
@@ -413,5 +415,5 @@ def aggregate(x: ArrayLike, p: float = TRIM, q: float | None = None) -> dict[str
     >>> [round(combined[method], 2) for method in ("mean", "median", "neyman")]
     [0.4, 0.3, 0.34]
     """
-    values = _each_crowd(checked_crowds(x), *FORMULAS, p=checked_trim(p), q=checked_quantile(q))
+    values = _each_crowd(checked_crowds(x), *FORMULAS, trim=checked_trim(p), quantile=checked_quantile(q))
     return dict(zip(AGGREGATORS, values, strict=True))

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from forecastlab.core.aggregation.certainties import checked_quantile
+import numpy as np
+from scipy.special import logit
+
+from forecastlab.core.aggregation.formulas import geo_mean_of_odds
 from forecastlab.core.aggregation.layout import Block, blocks_of_entries
-from forecastlab.core.aggregation.methods import AGGREGATORS, FORMULAS, TRIM, Formula, checked_trim, combined
+from forecastlab.core.aggregation.methods import AGGREGATORS, FORMULAS, Formula, combined
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import sums
 from forecastlab.core.options import Options
+from forecastlab.core.scores import Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,9 @@ class Panels:
     p: Floats
     """Those forecasts, with their options end to end."""
     members: int
+    trim: float
+    quantile: float | None
+    """The settings of the standard methods, already checked."""
 
     @cached_property
     def author(self) -> Ints:
@@ -43,15 +50,25 @@ class Panels:
     def _blocks(self) -> list[Block]:
         return list(blocks_of_entries(self.crowd, self.p))
 
-    def combined(self, *methods: Formula, trim: float = TRIM, quantile: float | None = None) -> list[Floats]:
+    def combined(self, *methods: Formula, trim: float) -> list[Floats]:
         """Each method's aggregate of each option on its own."""
-        crowds = int(self.options.sizes.sum())
-        return combined(self._blocks, crowds, methods, checked_trim(trim), checked_quantile(quantile))
+        return combined(self._blocks, int(self.options.sizes.sum()), methods, trim, self.quantile)
 
-    def aggregates(self, trim: float, quantile: float | None) -> dict[str, Floats]:
-        """Each method combines each option, and the options are then rescaled to sum to 1."""
-        by_method = self.combined(*FORMULAS, trim=trim, quantile=quantile)
+    @cached_property
+    def aggregates(self) -> dict[str, Floats]:
+        """Each standard method combines each option, and the options are then rescaled to sum to 1."""
+        by_method = self.combined(*FORMULAS, trim=self.trim)
         return dict(zip(AGGREGATORS, map(self.options.rescaled, by_method), strict=True))
+
+    @cached_property
+    def mean_log_odds(self) -> Floats:
+        return logit(self.combined(geo_mean_of_odds, trim=self.trim)[0])
+
+    def members_scores(self, scoring: Rule, y: Floats) -> Floats:
+        return self.members_options.actual(scoring, self.p, y[self.crowd])
+
+    def average(self, of_members: Floats) -> Floats:
+        return sums(self.panel, of_members) / np.bincount(self.panel)
 
     def by_question(self, of_panel: Floats) -> Floats:
         return sums(self.question, of_panel * self.weight)

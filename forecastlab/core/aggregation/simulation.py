@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from forecastlab.core import checks
 from forecastlab.core.aggregation.methods import AGGREGATORS, TRIM, aggregate
-from forecastlab.core.aggregation.scoring import score_table
+from forecastlab.core.aggregation.scoring import Judge
 from forecastlab.core.checks import Floats
 from forecastlab.core.scores import held_from_certainty, scoring_rule
 
@@ -134,7 +134,7 @@ def simulate_crowds(
         for size in sizes:
             for name, values in aggregate(forecasts[:, :size], p).items():
                 aggregates[size][name][block] = values
-    return pd.concat({size: score_table(aggregates[size], y, scoring) for size in sizes}, names=["size"])
+    return pd.concat({size: Judge(aggregates[size], y, scoring).table() for size in sizes}, names=["size"])
 
 
 def extremizing_by_sharing(

@@ -1,18 +1,22 @@
 """The crowd of a forecast table, through time or at one moment. Benchmarks stay out of it."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from forecastlab.core import checks
-from forecastlab.core.aggregation.methods import TRIM
+from forecastlab.core.aggregation.certainties import checked_quantile
+from forecastlab.core.aggregation.methods import TRIM, checked_trim
 from forecastlab.core.aggregation.panels import Panels
-from forecastlab.core.aggregation.scoring import RECOMMENDED, MethodScores, Recommendation, compare_aggregators
+from forecastlab.core.aggregation.recommendation import NEW, Choices, MethodScores, compare_aggregators, recommend
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import changes, compact, places_within, rows_from, sums
 from forecastlab.core.options import Options
 from forecastlab.core.ranking.standings import SKIPS
+from forecastlab.core.scores import Rule
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.moments import Counted, checked_moment, counted_at, forecasts_at
+from forecastlab.records.analysis.moments import Counted, checked_moment, counted_at
 from forecastlab.records.analysis.scoring import checked_rule
 from forecastlab.records.table import ForecastTable
 
@@ -24,7 +28,7 @@ FEWEST_MOMENTS = 4
 def crowd_forecasts(
     table: TableLike,
     *,
-    at: str | None = "latest",
+    at: str | None = "now",
     p: float = TRIM,
     q: float | None = None,
     rule: str = "brier",
@@ -36,8 +40,9 @@ def crowd_forecasts(
     ----------
     table : ForecastTable, DataFrame, path or bytes
         The record. Anything but a table is first read by `read_forecasts`.
-    at : str or None, default "latest"
-        Which forecasts of resolved questions count, as in `leaderboard`. An open one takes those that stand now.
+    at : str or None, default "now"
+        Which forecasts of resolved questions count, as in `score_aggregators`. "now" combines the latest, by the method
+        recommended for the table's own moment. An open question always takes the forecasts that stand now.
     p : float, default 0.1
         The share that the trimming methods trim or soften, as in `aggregate`.
     q : float, optional
@@ -51,12 +56,14 @@ def crowd_forecasts(
     -------
     DataFrame
         A row a `question` (and `option`), open ones last: its `outcome` (NaN if open), the number of `forecasts`, a
-        column for each method in `AGGREGATORS`, and `recommended`. Benchmarks are no part of the crowd.
+        column for each method in `AGGREGATORS`, the `recommended` forecast, the `recommended_method`, and the
+        `held_out_method`. Benchmarks are no part of the crowd.
 
     Notes
     -----
-    `recommended` is by the method that `score_aggregators` recommends; for a resolved question, by a fit that did not
-    see it. Each method's forecasts of options that exclude each other sum to 1.
+    `recommended_method` is the one that `score_aggregators` recommends, and gives `recommended` on open questions. A
+    resolved question is forecast by the method and the fit that the other questions lead to: its `held_out_method`,
+    which may differ. Each method's forecasts of options that exclude each other sum to 1.
 
     Examples
     --------
@@ -68,18 +75,15 @@ def crowd_forecasts(
     1     snow      NaN   0.3     0.2    0.18
     """
     table = as_table(table, uses_open=True)
-    resolved = _members(table, checked_moment(table, at), resolved=True)
-    advice, parts = Recommendation(), []
-    for counted in (resolved, _members(table, "latest", resolved=False)):
-        panels, first_rows = _panels(counted)
-        held_out = None
-        if counted is resolved and counted.p.size:
-            advice = _compared(counted, panels, first_rows, rule, p, q, seed).recommended
-            held_out = advice.held_out
-        aggregates = panels.aggregates(p, q)
-        aggregates[RECOMMENDED] = advice.forecast(panels, aggregates) if held_out is None else held_out
-        parts.append(_combined(counted, panels, first_rows, aggregates))
-    return pd.concat(parts, ignore_index=True)
+    judged_at = checked_moment(table, None if at == "now" else at)
+    judged = _crowds(table, judged_at, p, q, resolved=True)
+    part, choices = np.full(len(table.asked), NEW), Choices(np.empty(0, np.intp), ["mean"] * (NEW + 1), [])
+    if judged.counted.p.size:
+        choices = recommend(judged.panels, judged.y, judged.scoring(rule), seed)[2].choices
+        part[np.unique(judged.question)] = choices.part
+    resolved = _crowds(table, "latest", p, q, resolved=True) if at == "now" and judged_at != "latest" else judged
+    both = resolved, _crowds(table, "latest", p, q, resolved=False)
+    return pd.concat([_combined(crowds, choices, part[crowds.question]) for crowds in both], ignore_index=True)
 
 
 def score_aggregators(
@@ -117,16 +121,18 @@ def score_aggregators(
         - `methods`: a row a method, with its `label`; its `score` and 95% interval (`low`, `high`); its `difference`
           from the plain mean (`difference_low`, `difference_high`); a `verdict` of "better", "worse" or "unclear";
           and `beats`, the share of members that it outscores.
-        - `recommended`: the `method` to use, its held-out `score`, and the `best_member_score` to set beside it.
+        - `recommended`: the `method` to use. Its `score`, `difference`, their intervals and its `verdict` are those of
+          the whole advice, choice included, on held-out questions. `best_member_score` is there to set beside it.
         - `tuned`: the trim and the extremizing factor that scored best. Empty with under 10 questions.
-        - `individual_score`: the score of a member picked at random for each question.
+        - `individual_score`: the score of a member picked at random for each question. Under the log rule, no
+          forecast costs more than giving 0.1% to what happened.
         - `questions`, `forecasters`, `largest_crowd`: counts.
 
     Notes
     -----
     Each question counts once. Intervals are t intervals over questions, and those of differences allow for the number
     of methods (Bonferroni). With 10 or more questions fitted methods join in, each scored by 10-fold cross-validation.
-    The weighting by track record and the rule for recommending are our own.
+    The weighting by record and the rule for recommending are our own.
 
     Examples
     --------
@@ -136,53 +142,64 @@ def score_aggregators(
     (0.186, 0.17)
     """
     table = as_table(table)
-    counted = _members(table, checked_moment(table, at), resolved=True)
-    if not counted.p.size:
+    crowds = _crowds(table, checked_moment(table, at), p, q, resolved=True)
+    if not crowds.counted.p.size:
         raise checks.InputError("Scoring the methods needs a resolved question that someone forecast; got none.")
-    return _compared(counted, *_panels(counted), rule, p, q, seed, skips)
-
-
-def _compared(
-    counted: Counted,
-    panels: Panels,
-    first_rows: Ints,
-    rule: str,
-    p: float,
-    q: float | None,
-    seed: int,
-    skips: str = "adjust",
-) -> MethodScores:
-    scoring = checked_rule(counted.table, rule, np.unique(counted.updates.question))
     skips_count = checks.one_of(skips, "skips", SKIPS) == "average"
-    y = counted.table.history["outcome"].to_numpy()[rows_from(first_rows, panels.options.sizes)]
-    return compare_aggregators(panels, y, scoring, p, q, seed, skips_count=skips_count)
+    return compare_aggregators(crowds.panels, crowds.y, crowds.scoring(rule), seed, skips_count=skips_count)
+
+
+def for_a_spreadsheet(combined: pd.DataFrame) -> pd.DataFrame:
+    """`crowd_forecasts` without its rounding error, and with question 2 before question 10."""
+    padded = combined["question"].str.replace(r"(\d+)", "0" * 12 + r"\1", regex=True)
+    keys = pd.DataFrame(
+        {"open": combined["outcome"].isna(), "name": padded.str.replace(r"0*(\d{12})", r"\1", regex=True)}
+    )
+    return combined.loc[keys.sort_values(["open", "name"]).index].round(12)
 
 
 def most_answered(table: ForecastTable, most: int) -> list[str]:
     """The questions with the largest crowds, open or not."""
-    sizes = _every_crowd(table).groupby("question", sort=False)["forecaster"].nunique()
-    return sizes.sort_index().nlargest(most).index.tolist()
+    standing, names = _standing(table), table.history["question"].cat.categories
+    members = standing.drop_duplicates(["question", "forecaster"])["question"].cat.codes
+    sizes = pd.Series(np.bincount(members, minlength=names.size), names.astype("str"))
+    return sizes[sizes > 0].sort_index().nlargest(most).index.tolist()
 
 
 def question_crowd(table: ForecastTable, question: str) -> pd.DataFrame:
     """The members' forecasts of one question: at the table's moment or, in place of an average, the latest."""
-    crowds = _every_crowd(table)
-    return crowds[crowds["question"] == question]
+    standing = _standing(table)
+    return standing[standing["question"] == question].sort_index()
 
 
-def _every_crowd(table: ForecastTable) -> pd.DataFrame:
-    rows = [forecasts_at(table, "latest" if table.at == "average" else None), table.open_forecasts]
-    crowds = pd.concat([part.astype({"question": "str", "forecaster": "str"}) for part in rows], ignore_index=True)
-    return crowds[crowds["forecaster"].isin(table.history["forecaster"].cat.categories[table.in_crowd])]
+def _standing(table: ForecastTable) -> pd.DataFrame:
+    resolved = _members(table, "latest" if table.at == "average" else table.at, resolved=True)
+    return table.history.take(np.append(resolved.rows, _members(table, "latest", resolved=False).rows))
 
 
 def _members(table: ForecastTable, at: str, *, resolved: bool) -> Counted:
-    updates = table.updates
-    return counted_at(table, at, table.in_crowd[updates.forecaster] & (updates.resolved == resolved))
+    return counted_at(table, at, table.in_crowd[table.updates.forecaster] & (table.updates.resolved == resolved))
 
 
-def _panels(counted: Counted) -> tuple[Panels, Ints]:
-    """The crowd of each event at each of its moments, and for each panel a first row in the history."""
+class _Crowds(NamedTuple):
+    """The crowd of each event at each of its moments."""
+
+    counted: Counted
+    panels: Panels
+    question: Ints
+    first_rows: Ints
+    """For each panel: its question in the table, and where one of its forecasts starts in the history."""
+
+    @property
+    def y(self) -> Floats:
+        return self.counted.table.history["outcome"].to_numpy()[rows_from(self.first_rows, self.panels.options.sizes)]
+
+    def scoring(self, rule: str) -> Rule:
+        return checked_rule(self.counted.table, rule, np.unique(self.question))
+
+
+def _crowds(table: ForecastTable, at: str, trim: float, quantile: float | None, *, resolved: bool) -> _Crowds:
+    counted = _members(table, at, resolved=resolved)
     updates, sizes = counted.updates, counted.options.sizes
     forecast, panel, weight = _moments(counted)
     example = np.empty(weight.size, np.intp)
@@ -191,7 +208,9 @@ def _panels(counted: Counted) -> tuple[Panels, Ints]:
     member, members = updates.forecaster[forecast], len(counted.table.history["forecaster"].cat.categories)
     p = counted.table.history["probability"].to_numpy()[rows_from(updates.row[forecast], sizes[forecast])]
     weight = weight / sums(question, weight)[question]
-    return Panels(Options(sizes[example]), question, weight, panel, member, p, members), updates.row[example]
+    settings = checked_trim(trim), checked_quantile(quantile)
+    panels = Panels(Options(sizes[example]), question, weight, panel, member, p, members, *settings)
+    return _Crowds(counted, panels, updates.question[example], updates.row[example])
 
 
 def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
@@ -214,9 +233,10 @@ def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
     return forecast, before[line.first][forecast] + places_within(repeats), weight
 
 
-def _combined(counted: Counted, panels: Panels, first_rows: Ints, aggregates: dict[str, Floats]) -> pd.DataFrame:
-    """A row for each event and option, with its panels averaged."""
-    table = counted.table
+def _combined(crowds: _Crowds, choices: Choices, part: Ints) -> pd.DataFrame:
+    """A row for each event and option, with its panels averaged. `part` is that of each panel."""
+    counted, panels, _, first_rows = crowds
+    table, aggregates = counted.table, panels.aggregates | {"recommended": choices.forecast(panels, part)}
     event = table.updates.event[np.searchsorted(table.updates.row, first_rows)]
     heads = np.flatnonzero(changes(event))
     run, sizes = np.cumsum(changes(event)) - 1, panels.options.sizes
@@ -225,6 +245,8 @@ def _combined(counted: Counted, panels: Panels, first_rows: Ints, aggregates: di
     columns = {name: sums(column, each * weight) / sums(column, weight) for name, each in aggregates.items()}
     members = np.unique(counted.spans.event[counted.spans.heads], return_counts=True)[1]
     combined = pd.DataFrame({"forecasts": np.repeat(members, sizes[heads]), **columns})
+    combined["recommended_method"] = choices.methods[NEW]
+    combined["held_out_method"] = pd.array([*choices.methods[:NEW], None], "str")[np.repeat(part[heads], sizes[heads])]
 
     # The second of two options is what the first leaves.
     rows = rows_from(first_rows[heads], sizes[heads])

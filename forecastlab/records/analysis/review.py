@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from forecastlab.core.aggregation.scoring import MethodScores
+from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.calibration.recalibration import Recalibration
 from forecastlab.records.analysis.breakdown import breakdown_of
 from forecastlab.records.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in

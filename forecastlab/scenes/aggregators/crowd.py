@@ -65,14 +65,14 @@ QUANTILE = Number(
 
 
 @dataclass(frozen=True)
-class Crowd:
+class ShownCrowd:
     forecasts: tuple[float, ...]
     situation: str
     """Who was asked what."""
     note: str
     """Where the forecasts came from."""
-    p: float
-    q: float | None
+    trim: float
+    quantile: float | None
     """The quantile in force: None under the default rule."""
 
     def code(self, *lines: str) -> str:
@@ -91,14 +91,14 @@ def quantile_in_force(given: Given) -> float | None:
     return given[QUANTILE] if given[CERTAINTY_RULE] == "aggutils" else None
 
 
-def crowd_of(given: Given) -> Crowd:
+def crowd_of(given: Given) -> ShownCrowd:
     if given.dataset:
         forecasts, situation, note = _question_crowd(given)
     else:
         typed = read_crowd(given[TYPED], given[SCALE])
         forecasts, note = typed.forecasts, typed.note
         situation = f"You ask {_people(len(forecasts))} how likely your team is to win."
-    return Crowd(tuple(forecasts.tolist()), situation, note, given[SHARE_TRIMMED], quantile_in_force(given))
+    return ShownCrowd(tuple(forecasts.tolist()), situation, note, given[SHARE_TRIMMED], quantile_in_force(given))
 
 
 def crowd_controls(
@@ -159,8 +159,9 @@ def _questions_in_words(table: ForecastTable) -> dict[str, str]:
     questions = most_answered(table, MOST_QUESTIONS_LISTED)
     if "question_text" not in table.history:
         return {question: question for question in questions}
-    texts = table.history.groupby("question")["question_text"].first().dropna().astype("str")
-    texts = texts.mask(texts.duplicated(keep=False), texts + " (" + texts.index.astype("str") + ")")
+    pairs = table.history[["question", "question_text"]].dropna().drop_duplicates("question")
+    texts = pairs.astype("str").set_index("question")["question_text"]
+    texts = texts.mask(texts.duplicated(keep=False), texts + " (" + texts.index + ")")
     return {question: texts.get(question) or question for question in questions}
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
+from forecastlab.core.aggregation.scoring import LABELS
 from forecastlab.core.aggregation.simulation import MEMBERS, CrowdModel, extremizing_by_sharing
 from forecastlab.core.wording import listed
-from forecastlab.records.findings.aggregates import LABELS
-from forecastlab.scenes.aggregators.crowd_charts import crowd_chart
-from forecastlab.scenes.aggregators.score_charts import sharing_chart
+from forecastlab.scenes.aggregators.one_crowd import crowd_chart
+from forecastlab.scenes.aggregators.simulated import sharing_chart
 from forecastlab.scenes.tours.step import PERCENT, Step, Tour
 
 

@@ -4,7 +4,7 @@ from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import show_working
 from forecastlab.core.checks import Floats
 from forecastlab.scenes import style
-from forecastlab.scenes.aggregators.crowd_charts import PILE_HEIGHT, crowd_chart
+from forecastlab.scenes.aggregators.one_crowd import PILE_HEIGHT, crowd_chart
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.step import PERCENT, Step
 from forecastlab.scenes.workshop.guess_words import as_written, class_as_a_crowd

@@ -9,7 +9,7 @@ from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.scores import implied_probability
 from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
-from forecastlab.scenes.aggregators.crowd_charts import crowd_chart
+from forecastlab.scenes.aggregators.one_crowd import crowd_chart
 from forecastlab.scenes.calibration.charts import small_calibration_chart
 from forecastlab.scenes.style import Figure, thumbnail
 from forecastlab.scenes.subjective.meaning import ease_chart

@@ -7,7 +7,7 @@ import numpy as np
 from forecastlab.core.checks import Floats
 from forecastlab.core.wording import counted
 from forecastlab.records.findings import Finding
-from forecastlab.records.findings.aggregates import chance
+from forecastlab.scenes.aggregators.methods import chance
 from forecastlab.workshop.guesses import further_off, spread
 
 

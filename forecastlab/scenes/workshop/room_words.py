@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecastlab.core.wording import counted, listed, ordinal, percent, score, with_article
 from forecastlab.records.findings import Finding
+from forecastlab.records.findings.aggregates import recommendation
 from forecastlab.records.findings.ranking import really_best
 from forecastlab.workshop.reveal import REPLAYS, Reveal
 
@@ -123,8 +124,8 @@ def crowd(reveal: Reveal) -> Finding:
     return Finding(
         f"The room's average forecast scores {score(mean['score'])}, "
         f"beating {round(mean['beats'] * people)} of {counted(people, 'participant')}.",
-        f"A participant picked at random scores {score(reveal.crowd.individual_score)}. In an average, opposite errors "
-        f"cancel.{closeness} Each method below is a way to combine everyone's forecasts into one.",
+        f"In an average, opposite errors cancel.{closeness} Each method below combines everyone's forecasts into one, "
+        f"and ★ is our advice: {' '.join(recommendation(reveal.crowd, 'brier'))}",
     )
 
 

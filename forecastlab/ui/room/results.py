@@ -10,6 +10,7 @@ import streamlit as st
 from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
+from forecastlab.records.findings.aggregates import ADVICE, with_advice
 from forecastlab.scenes.aggregators.methods import GLOSSARY
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.style import Figure
@@ -100,9 +101,13 @@ def _chances(reveal: Reveal) -> Slide:
 
 
 def _crowd(reveal: Reveal) -> Slide:
-    methods = reveal.crowd.methods.loc[list(AGGREGATORS)]
-    columns = {"Brier score": methods["score"].map(score), "People beaten": methods["beats"].map(percent)}
-    table = pd.DataFrame({"Method": methods["label"], **columns})
+    advice = reveal.crowd.recommended
+    methods = with_advice(reveal.crowd)
+    methods = methods[methods.index.isin([*AGGREGATORS, ADVICE, advice.method, advice.passed_over])]
+    beaten = methods["beats"].map(percent, na_action="ignore").fillna("–")
+    table = pd.DataFrame(
+        {"Method": methods["label"], "Brier score": methods["score"].map(score), "People beaten": beaten}
+    )
     figure = charts.crowd_chart(reveal.ranked, methods)
     return Slide(findings.crowd(reveal), table, figure, "Each method's score under those of the participants")
 

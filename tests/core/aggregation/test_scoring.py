@@ -6,8 +6,9 @@ from scipy import stats
 from scipy.special import expit, logit
 
 import forecastlab as fl
-from forecastlab.core.aggregation.scoring import FOLDS, score_table
+from forecastlab.core.aggregation.scoring import Judge
 from forecastlab.core.aggregation.simulation import CrowdModel
+from forecastlab.core.fitting import FOLDS
 from forecastlab.core.scores import RULES
 from tests.benchmarks.timing import peak_megabytes
 
@@ -43,7 +44,7 @@ def test_intervals_are_t_intervals_over_questions():
     row = compare_matrix(matrix, y).methods.loc["neyman"]
     scores, plain = fl.brier_score(fl.neyman(matrix), y), fl.brier_score(matrix.mean(axis=1), y)
     assert (row["low"], row["high"]) == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
-    low, high = stats.ttest_rel(scores, plain).confidence_interval(1 - 0.05 / 10)
+    low, high = stats.ttest_rel(scores, plain).confidence_interval(1 - 0.05 / 11)
     assert row["difference_low"] <= low < high <= row["difference_high"] + 1e-12 < high + (high - low) / 4
 
 
@@ -56,7 +57,7 @@ def test_equally_good_methods_are_rarely_told_apart(questions, truth):
         signs = {name: generator.choice([-1, 1], questions) for name in fl.AGGREGATORS}
         signs |= {"mean": -np.ones(questions), "neyman": np.ones(questions)}
         y = (generator.random(questions) < truth).astype(float)
-        table = score_table({name: truth + 0.04 * sign for name, sign in signs.items()}, y, RULES["brier"])
+        table = Judge({name: truth + 0.04 * sign for name, sign in signs.items()}, y, RULES["brier"]).table()
         return (table["verdict"] != "unclear").any()
 
     assert np.mean([false_alarm() for _ in range(300)]) < 0.07

@@ -1,7 +1,6 @@
 """The second opinion, the recommended forecast and the field like yours, against fields whose truth is known."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import expit, logit
@@ -88,46 +87,6 @@ def test_the_sentence_names_the_estimated_best():
     assert best["rank"] > 1
     assert f"{best['forecaster']}, who came {best['rank']}" in headline
     assert "leans on the crowd" in explanation
-
-
-def a_sage_among_guessers(questions=60):
-    rng = np.random.default_rng(0)
-    truth = rng.beta(0.4, 0.4, questions).clip(0.02, 0.98)
-    forecasts = {"Sage": truth} | {f"G{number}": rng.uniform(0.2, 0.8, questions) for number in range(5)}
-    return table_of(forecasts, rng.random(questions) < truth).forecasts
-
-
-def test_the_recommendation_follows_a_track_record_into_open_questions():
-    rows = a_sage_among_guessers()
-    new = pd.DataFrame({"forecaster": ["Sage", "G0", "Newcomer"], "question": "next", "probability": [0.9, 0.3, 0.5]})
-    table = fl.ForecastTable.from_columns(**pd.concat([rows, new]))
-    advice, crowd = fl.score_aggregators(table).recommended, fl.crowd_forecasts(table)
-    assert advice.method == "track_record"
-    assert crowd["mean"].iloc[-1] < 0.6 < 0.8 < crowd["recommended"].iloc[-1]
-    assert fl.brier_score(crowd["recommended"][:-1], crowd["outcome"][:-1]).mean() == approx(advice.score)
-    sage = rows[rows["forecaster"] == "Sage"]
-    assert advice.best_member_score == approx(fl.brier_score(sage["probability"], sage["outcome"]).mean())
-
-
-def test_a_questions_own_outcome_never_reaches_its_fit():
-    rows = a_sage_among_guessers()
-    flipped = rows.assign(outcome=rows["outcome"].mask(rows["question"] == "q7", 1 - rows["outcome"]))
-    one, other = (
-        fl.crowd_forecasts(fl.ForecastTable.from_columns(**each)).set_index("question") for each in (rows, flipped)
-    )
-    assert one["recommended"]["q7"] == other["recommended"]["q7"]
-    assert (one["recommended"] != other["recommended"]).sum() > 40
-
-
-def test_with_few_outcomes_the_recommendation_is_the_mean():
-    crowd = fl.crowd_forecasts(fl.ForecastTable.from_columns(**a_sage_among_guessers(9)))
-    assert crowd["recommended"].tolist() == crowd["mean"].tolist()
-
-
-@pytest.mark.slow
-def test_the_recommendation_beats_the_mean_on_hidden_outcomes(real_data):
-    gains = [studies.recommended_gain(frame, repeats=1) for frame in studies.panels().values()]
-    assert np.mean(gains) >= 0.08
 
 
 def test_an_interval_leaves_out_zero_just_where_the_verdict_is_clear():

@@ -90,7 +90,7 @@ def test_the_miscalibrated_list_allows_for_the_number_tested():
 
 def test_the_advice_on_combining_quotes_the_known_scores(real_data):
     *_, combine = said(fl.read_forecasts(real_data / "tidy" / "solar_flares_c1.csv"))
-    assert combine.startswith("Give more weight to those with better records")
+    assert combine.startswith("Combine by the geometric mean of odds.")
     assert "against 0.147 for the plain mean" in combine
     assert "a typical member's is 0.182" in combine
 
