@@ -92,7 +92,7 @@ def test_the_advice_on_combining_quotes_the_known_scores(real_data):
     *_, combine = said(fl.read_forecasts(real_data / "tidy" / "solar_flares_c1.csv"))
     assert combine.startswith("Combine by the geometric mean of odds.")
     assert "against 0.147 for the plain mean" in combine
-    assert "a typical member's is 0.182" in combine
+    assert "A typical member scores 0.182" in combine
 
 
 def test_a_crowd_with_private_evidence_is_told_to_extremize():
