@@ -8,7 +8,7 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-from forecastlab import ui
+from forecastlab import scenes, ui
 from forecastlab.server.first_visit import compress_ahead
 from forecastlab.server.process import allow_many_connections
 from forecastlab.ui import home
@@ -18,8 +18,9 @@ from forecastlab.ui import home
 async def start_up(_app: object) -> AsyncIterator[None]:
     compress_ahead()
     allow_many_connections()
-    for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
-        import_module(module.name)
+    for package in (scenes, ui):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
     # Visitors already keep the cores busy, and matrix threads fighting over them are many times slower than one.
     threadpool_limits(1)
     home.pictures()
