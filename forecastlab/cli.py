@@ -87,7 +87,7 @@ def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
     "--by",
     metavar="COLUMN",
     multiple=True,
-    help='Break the scores down by a column, "month" or "lead time". May be repeated. By default, by any group.',
+    help='Break scores down by a column, "month", "year" or "lead time". May be repeated. By default, any group.',
 )
 @click.option("--seed", default=0, show_default=True, help="Seed for the random draws.")
 @_correction_options

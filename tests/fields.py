@@ -19,6 +19,13 @@ def table_of(forecasts, outcomes, benchmarks=()):
     return fl.ForecastTable.from_columns(*map(list, zip(*rows, strict=True))).with_benchmarks(benchmarks)
 
 
+def grid(p, outcomes, **columns):
+    """From a row of probabilities a forecaster, NaN for a skip. Other columns are broadcast to that shape."""
+    who, which = np.nonzero(~np.isnan(p))
+    others = {name: np.broadcast_to(values, p.shape)[who, which] for name, values in columns.items()}
+    return fl.ForecastTable.from_columns(who, which, p[who, which], outcomes[which], **others)
+
+
 def simulated(forecasters, questions, each=None, most_noise=1.0, seed=0, names=None):
     """Everyone answers every question, or about `each` of them. Noise rises from the first forecaster to the last."""
     rng = np.random.default_rng(seed)

@@ -56,8 +56,7 @@ def range_coverage(kind, people, questions, trials):
     for board in boards(kind, people, questions, trials):
         low, true, high = board[["rank_low", "true_rank", "rank_high"]].to_numpy(int).T
         holds = (low <= true) & (true <= high)
-        best, span = board["skill"].argmin(), (high - low + 1).mean() / people
-        rows.append([holds.mean(), holds[0], span, board["first_share"][best], true[best] == 1])
+        rows.append([holds.mean(), holds[0], (high - low + 1).mean() / people])
     return np.mean(rows, axis=0)
 
 

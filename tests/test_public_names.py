@@ -55,7 +55,7 @@ def test_the_version_is_the_packages():
     [
         (lambda table: table, "600"),
         (fl.four_answers, "did best"),
-        (fl.luck_test, "real_differences"),
+        (fl.luck_test, "verdict"),
         (fl.split_halves, "100 numbers from"),
         (fl.score_aggregators, "recommended"),
         (fl.track_record, "table of 600 rows"),

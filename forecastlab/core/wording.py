@@ -27,6 +27,15 @@ def score(value: float, decimals: int = 3) -> str:
     return "infinite" if math.isinf(value) else f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def gap_size(value: float) -> str:
+    """The size of a difference in score, which never reads as none.
+
+    >>> gap_size(-0.0123), gap_size(0.0002)
+    ('0.012', 'under 0.001')
+    """
+    return score(abs(value)) if round(value, 3) else "under 0.001"
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(1, "question"), counted(1200, "question")

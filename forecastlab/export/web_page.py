@@ -13,9 +13,12 @@ from forecastlab.records.findings.aggregates import with_advice
 from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import records
+from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.style import CONFIG
-from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.scenes.your_forecasts.exhibits import Exhibit
+from forecastlab.scenes.your_forecasts import breakdown, luck
+from forecastlab.scenes.your_forecasts.course import through_time
+from forecastlab.scenes.your_forecasts.person import own_curve, scenes
+from forecastlab.scenes.your_forecasts.real_skill import real_ranks
 
 MOST_ROWS, FIRST_ROWS = 20_000, 50
 MOST_GROUPS = 6
@@ -35,26 +38,24 @@ def render(review: Review, title: str) -> str:
         ranking.as_text(shown),
         review.people["forecaster"].iloc[0],
     )
-    alone, plain_columns = len(review.people) == 1, ranking.plain_part(shown).shape[1]
+    plain_columns = ranking.plain_part(shown).shape[1]
     entrants = zip(text.to_numpy().tolist(), _own_results(review, rows, shown["calibration"]), strict=True)
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         scope=ranking.accounts(review.table),
         answers=answers(review),
-        leaderboard=text.head(FIRST_ROWS) if len(rows) > 1 else None,
+        leaderboard=text.head(FIRST_ROWS) if not review.is_personal else None,
         plain_columns=plain_columns,
         has_more_rows=len(rows) > FIRST_ROWS,
         columns=[ranking.COLUMNS[name] for name in shown.columns],
         notes=notes,
-        calls=person.best_and_worst(review.person(first)) if alone else {},
         sections={
-            "Who is really best?": [exhibits.really_best(review, group) for group in groups],
-            "First against second": [exhibits.head_to_head(pair) for pair in map(review.top_two, groups) if pair],
-            "Luck or skill": exhibits.luck_or_skill(review),
-            "Progress": [exhibits.progress(review.person(first))] if alone else [],
+            "The record": scenes(review, first) if review.is_personal else [],
+            "Luck or skill": luck.scenes(review),
+            "Who is really best?": [real_ranks(review.group(group)) for group in groups],
             "By group": _by_group(review),
             "A question through time": _through_time(review),
-            "Calibration" if alone else "The winner's calibration": [exhibits.own_curve(review, first)],
+            "The winner's calibration": [own_curve(review, name) for name in review.contenders["forecaster"].head(1)],
         },
         methods=_methods(review),
         reading=review.table.notes,
@@ -90,15 +91,15 @@ def _own_results(review: Review, rows: pd.DataFrame, verdicts: pd.Series) -> lis
     ]
 
 
-def _by_group(review: Review) -> list[Exhibit]:
+def _by_group(review: Review) -> list[Scene]:
     has_groups = "group" in review.table.history
-    return [exhibits.by_part(review.breakdown("group"), "group", review.terms.rule)] if has_groups else []
+    return [breakdown.parts(review.breakdown("group"), review.terms.rule)] if has_groups else []
 
 
-def _through_time(review: Review) -> list[Exhibit]:
+def _through_time(review: Review) -> list[Scene]:
     table = review.table
     questions = most_updated(table, 1) if table.changes_through_time else []
-    return [exhibits.course(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
+    return [through_time(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
 
 
 def _methods(review: Review) -> pd.DataFrame | None:

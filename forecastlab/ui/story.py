@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Protocol, TypeVar
 
 import streamlit as st
 
@@ -18,18 +17,6 @@ from forecastlab.ui.view import show
 _SIBLINGS = "views_of_tab"
 
 
-class Tabbed(Protocol):
-    """A view, of these pages or of Your forecasts."""
-
-    @property
-    def title(self) -> str: ...
-    @property
-    def question(self) -> str: ...
-
-
-Shown = TypeVar("Shown", bound=Tabbed)
-
-
 def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
     """The whole of the page with this name: its views, or its tour."""
     if step_number(name):
@@ -41,7 +28,7 @@ def story(name: str, tabs: Mapping[str, Sequence[View]]) -> None:
 
 
 @contextmanager
-def views_in_tabs(tabs: Mapping[str, Sequence[Shown]]) -> Iterator[Shown]:
+def views_in_tabs(tabs: Mapping[str, Sequence[View]]) -> Iterator[View]:
     """Enter the open tab, offer its views, and give the one to draw."""
     with open_tab({label: [view.title for view in group] for label, group in tabs.items()}) as title:
         view, group = next((view, group) for group in tabs.values() for view in group if view.title == title)
@@ -49,7 +36,7 @@ def views_in_tabs(tabs: Mapping[str, Sequence[Shown]]) -> Iterator[Shown]:
         yield view
 
 
-def _offer_siblings(view: Tabbed, group: Sequence[Tabbed]) -> None:
+def _offer_siblings(view: View, group: Sequence[View]) -> None:
     if len(group) > 1:
         questions, key = {each.title: each.question for each in group}, f"{_SIBLINGS}_{group[0].title}"
         st.session_state[key] = view.title

@@ -123,7 +123,7 @@ def work_out(results: RoundAnswers, seed: int = 0) -> Reveal:
     has_truth = scored["true_probability"].notna().all()
     board = board_of(contest, None if has_truth else REPLAYS, seed).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
-    board.loc[board["group"] > 1, "rank"] = pd.NA
+    board.loc[board["group"] > 1, ["rank", "skill", "rank_low", "rank_high"]] = np.nan
     if has_truth:
         truth = scored["true_probability"].to_numpy()
         contending = board["rank"].notna()[names].to_numpy()

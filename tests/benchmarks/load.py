@@ -16,8 +16,8 @@ import psutil
 
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
 from forecastlab.scenes.dataset import DATA
+from forecastlab.scenes.your_forecasts.tabs import VIEWS
 from forecastlab.ui.navigation import DATA_VIEWS
-from forecastlab.ui.your_forecasts.tabs import VIEWS
 from tests.benchmarks.timing import report
 from tests.benchmarks.visitors import Visitor, percentile_95, together
 from tests.browser.harness import Server
@@ -123,7 +123,7 @@ async def slowest_move(server, page, link):
 
 async def views():
     """One move of every view, each with a seed of its own: at its default settings, and on the costliest example."""
-    found = story_views() + [("your_forecasts", title) for group in VIEWS.values() for title in group]
+    found = story_views() + [("your_forecasts", view.title) for view in VIEWS]
     with Server() as server:
         for seed, (page, view) in enumerate(found, 1):
             link = {"view": view, "seed": seed}

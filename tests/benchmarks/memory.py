@@ -24,9 +24,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from forecastlab.records.examples.public import PUBLIC
+from forecastlab.scenes.your_forecasts.tabs import VIEWS
 from forecastlab.server.budget import Budget
 from forecastlab.ui.navigation import DATA_VIEWS
-from forecastlab.ui.your_forecasts.tabs import VIEWS
 from tests.benchmarks.files import FORMATS, SHAPES, csv, dense, long_frame, parquet, xlsx
 from tests.benchmarks.load import ON_DATA
 from tests.benchmarks.timing import report
@@ -35,7 +35,7 @@ from tests.browser.harness import Server
 from tests.pages.harness import story_views
 
 CLASS = 30
-OWN_VIEWS = [("your_forecasts", title) for group in VIEWS.values() for title in group]
+OWN_VIEWS = [("your_forecasts", view.title) for view in VIEWS]
 VIEWS_OF_DATA = OWN_VIEWS + [(page, title) for page, title in story_views() if page in DATA_VIEWS]
 COSTLIEST_QUICK_VIEWS = ("Fix my calibration", "Is the gap just luck?", "One tournament")
 """A whole class can be on one of these within seconds, beside a slow job."""

@@ -36,8 +36,8 @@ def test_an_upload_gives_a_leaderboard_and_a_report_that_draws_offline(browser, 
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(report)
-        expect(page.locator("figure:has(.trace)")).to_have_count(6)
-        expect(page.locator("figure").first.locator(".ytick")).to_have_text(AWKWARD_NAMES)
+        expect(page.locator("figure:has(.trace)")).to_have_count(5)
+        expect(page.locator("figure").nth(3).locator(".ytick")).to_have_text(AWKWARD_NAMES)
         assert (requests, errors) == ([report], [])
 
 
@@ -55,7 +55,7 @@ def test_an_entrant_finds_their_own_result_in_a_large_report(browser, tmp_path):
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto(file.as_uri())
-        expect(page.locator("#board th:visible")).to_have_count(6)
+        expect(page.locator("#board th:visible")).to_have_count(4)
         page.get_by_label("Find a name").fill("zoe & <2999")
         page.get_by_role("link").click()
         link = page.url

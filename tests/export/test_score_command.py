@@ -50,7 +50,7 @@ def test_text_gives_the_four_answers_and_the_leaderboard(score):
     for question, finding in fl.four_answers(table).items():
         assert " ".join([question, *finding]) in output
     for row in fl.leaderboard(table).itertuples():
-        assert f"{row.rank} {row.forecaster} {row.adjusted_brier:.3f} {row.questions} {row.rank_low}" in output
+        assert f"{row.rank} {row.forecaster} {row.adjusted_brier:.3f} {row.questions} " in output
 
 
 def test_groups_are_broken_down_and_a_personal_log_has_no_leaderboard(score):

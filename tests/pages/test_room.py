@@ -103,9 +103,8 @@ def test_own_questions_get_real_ranks_and_a_corrected_outcome_shows_at_once(room
     rooms.set_outcomes(code, key, 1, {2: 0})
     rooms.reveal(code, key, 1, 3)
     page = visit(code, key=key)
-    red, blue = figures(page)[0]["data"][0]["x"]
-    assert f"Red still comes first, with a {red:.0%} chance of being really the best." in words(page)
-    assert red == pytest.approx(1 - blue)
+    assert figures(page)[0]["data"][0]["x"] == pytest.approx([0.085, 0.25])
+    assert "the best guess is Red, who took 1st place." in words(page)
 
 
 @pytest.mark.parametrize("answers", [[[1.0]], [[0.5], [0.5]], [[0.0, None], [None, 1.0]], [[0.2, 0.3], []]])
@@ -119,7 +118,7 @@ def test_tiny_tied_and_disjoint_rooms_get_through_every_step(rooms, answers, tru
     page = visit(code, key=key)
     for step in range(1, 5):
         rooms.reveal(code, key, 1, step)
-        assert len(figures(checked(page.run()))) == 1
+        assert len(figures(checked(page.run()))) == ("no order to doubt" not in words(page))
         assert "nan" not in words(page).lower().split()
     assert any(text in words(visit(code, BLUE)) for text in ("You came 1st", "too few", "no scored answers"))
 

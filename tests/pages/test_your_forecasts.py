@@ -1,3 +1,4 @@
+import re
 from dataclasses import asdict
 
 import numpy as np
@@ -8,8 +9,8 @@ from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.navigation import DATA_VIEWS
-from tests.fields import AWKWARD_NAMES, awkward, simulated, table_of
-from tests.pages.harness import checked, figures, open_page, words
+from tests.fields import AWKWARD_NAMES, awkward, grid, simulated, table_of
+from tests.pages.harness import checked, figures, numbers, open_page, words
 
 CLUB = SIMULATED["club"].table()
 VIEWS = ["Leaderboard", "Compare two", "Luck or skill"]
@@ -21,7 +22,7 @@ def open_with(table, **query):
 
 def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
     plain = open_page("your_forecasts").dataframe[0].value
-    assert list(plain) == ["rank", "forecaster", "adjusted_brier", "questions", "range", "first_share"]
+    assert list(plain) == ["rank", "forecaster", "adjusted_brier", "questions"]
     page = open_page("your_forecasts", seed="4", every_column="true")
     for question, finding in fl.four_answers(CLUB, seed=4).items():
         assert " ".join([question, *finding]) in words(page)
@@ -29,9 +30,15 @@ def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
     shown, board = page.dataframe[0].value, fl.leaderboard(CLUB, seed=4)
     same = ["forecaster", "rank", "adjusted_brier", "skill", "brier", "subjective_brier", "log", "baseline", "peer"]
     assert shown[same].to_dict() == board[same].to_dict()
-    assert shown["first_share"].tolist() == pytest.approx((100 * board["first_share"]).tolist())
     assert shown.set_index("forecaster").loc["Timid", "calibration"] == "underconfident"
-    assert figures(page)[0]["data"][1]["x"] == board["rank"].tolist()
+    assert figures(page)[0]["data"][0]["x"] == board["adjusted_brier"].tolist()
+
+
+def test_real_skill_is_under_luck_or_skill():
+    assert "luck set aside" not in words(open_page("your_forecasts"))
+    page, winner = open_page("your_forecasts", view="Real skill"), fl.leaderboard(CLUB).iloc[0]
+    assert numbers("Careful really ranks between #st and #rd", page) == [winner["rank_low"], winner["rank_high"]]
+    assert "chance of being" not in words(page)
 
 
 def test_the_threshold_is_shown_and_adjustable():
@@ -48,7 +55,8 @@ def test_any_two_can_be_compared():
     pair = fl.compare_forecasters(CLUB, first.value, "Erratic")
     text = words(checked(page.run()))
     assert "Careful beat Erratic, by more than luck explains." in text
-    assert f"on {pair.questions} shared questions are {pair.first_score:.3f} and {pair.second_score:.3f}" in text
+    assert f"scores are {pair.first_score:.3f} and {pair.second_score:.3f}" in text
+    assert f"over {pair.questions} shared questions" in text
     assert figures(page)[0]["data"][0]["x"] == [pair.low, pair.high]
 
 
@@ -76,9 +84,8 @@ def test_names_stay_text_and_out_of_the_link():
 @pytest.mark.parametrize(
     ("forecasts", "sentences"),
     [
-        ({"A": [0, 0.5]}, ["A said 0% on “q0”", "only one forecaster", "need two or more"]),
         ({"A": [0.9, None], "B": [None, 0.5]}, ["A scored 0.010", "A and B have no question in", "no telling"]),
-        ({"A": [0.9, None], "B": [0.9, None]}, ["A and B tied", "A and B are level", "Splitting in two needs 4"]),
+        ({"A": [0.9, None], "B": [0.9, None]}, ["A and B tied", "A and B are level", "A and B are level"]),
     ],
 )
 def test_every_view_has_something_true_to_say_of_a_tiny_table(forecasts, sentences):
@@ -99,8 +106,8 @@ def test_anyone_in_a_large_field_can_be_found_and_compared():
     assert last in page.text_input[0].set_value(last).run().dataframe[0].value["forecaster"].tolist()
 
     page = open_with(table, view="Compare two")
-    assert f"beat {last}, but that could be luck" in words(page.text_input[1].set_value(last).run())
-    assert "got 'nobody'" in words(checked(page.text_input[1].set_value("nobody").run()))
+    assert f"beat {last}, but that could be luck" in words(page.text_area[1].set_value(last).run())
+    assert "got 'nobody'" in words(checked(page.text_area[1].set_value("nobody").run()))
 
 
 @pytest.mark.parametrize(("other", "tab"), DATA_VIEWS.items())
@@ -118,10 +125,11 @@ def test_one_persons_page():
 
 
 def test_a_personal_log_opens_on_its_person():
-    page = open_with(table_of({"You": [0.9, 0.2, 0.6]}, [1, 1, 1]))
-    assert "**Worst calls** - “q1”: 20% for what happened." in words(page)
-    assert not page.dataframe
-    assert "combine" not in words(page)
+    page = open_with(table_of({"You": [0.9, 0, 0.6]}, [1, 1, 1]))
+    assert "Worst calls “q1”: 0% for what happened." in words(page)
+    assert "You said 0% on “q1”" in words(page)
+    assert [tab.label for tab in page.tabs] == ["The record", "In detail"]
+    assert not re.search("combine|rank|[Ll]eaderboard", words(page))
 
 
 def test_scores_are_broken_down():
@@ -130,12 +138,24 @@ def test_scores_are_broken_down():
     assert "from 0.050 for “x” to 0.360 for “y”" in words(page)
 
 
+def test_groups_of_people_are_shown_person_by_person():
+    p, group = np.repeat([[0.9], [0.8], [0.5], [0.4], [0.6]], 2, axis=1), np.array([list("aabbb")]).T
+    (figure,) = figures(open_with(grid(p, np.ones(2), group=group), view="Break it down"))
+    people, means = (trace["x"] for trace in figure["data"])
+    assert figure["layout"]["yaxis"]["ticktext"] == ["a (2)", "b (3)"]
+    assert people == pytest.approx([0.01, 0.04, 0.25, 0.36, 0.16])
+    assert means == pytest.approx([0.025, 0.77 / 3])
+
+
 def test_the_paradox_on_a_data_set():
     field = fl.field_like(CLUB)
     best = fl.simulate_tournament(**asdict(field), tournaments=10_000).win_share[0]
     text = words(open_page("tournament", view="Your field"))
-    assert f"the winner is really the best {best:.0%} of the time" in text
+    assert f"the winner is really the best about {best:.0%} of the time" in text
     assert f"about {fl.tournament.plan_questions(field, 0.8).questions:,} questions" in text
+    low, high = numbers("the number could be anything from # to #.", open_page("tournament", view="Your field"))
+    assert low < 0.7 * fl.tournament.plan_questions(field, 0.8).questions < 0.5 * high
+    assert "no clear difference" in words(open_page("tournament", view="Your field", data=SIMULATED["equals"].title))
     lone = {OFFERED: Dataset("Mine", table_of({"A": [0.5]}, [1]))}
     assert "not a contest" in words(open_page("tournament", lone, view="Your field"))
 

@@ -74,7 +74,7 @@ def test_a_room_of_one():
 
 def test_own_questions_get_an_estimate_and_open_ones_left_unscored():
     reveal = revealed({"A": [0.9, 0.4, 0.1], "B": [0.5, 0.5, 0.3]}, [1, 1, SKIP], SKIP)
-    assert 0.5 < reveal.board["first_share"]["A"] < 0.75
+    assert reveal.board["skill"].to_dict() == pytest.approx({"A": 0.185, "B": 0.25})
     assert not reveal.has_truth
     assert reveal.questions["crowd"].tolist() == pytest.approx([0.7, 0.45, 0.2])
 

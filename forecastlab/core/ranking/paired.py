@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri, stdtr
 
 from forecastlab.core.checks import Floats
-from forecastlab.core.intervals import SIGNIFICANCE
+from forecastlab.core.intervals import SIGNIFICANCE, t_margin
 from forecastlab.core.ranking.standings import TIE
 
 POWER = 0.8
@@ -42,7 +42,7 @@ def gap(differences: Floats, least_variance: float, pairs: int) -> Gap:
     else:
         variance = max(variance, float(differences.var(ddof=1)))
         error = math.sqrt(variance / count)
-        margin = float(stdtrit(count - 1, 1 - SIGNIFICANCE / pairs / 2)) * error
+        margin = float(t_margin(error, count - 1, pairs))
         p_value = float(2 * stdtr(count - 1, -abs(mean) / error)) if mean else 1.0
 
     adjusted = min(1.0, p_value * pairs)

@@ -12,11 +12,10 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from forecastlab.core.checks import Floats, Ints, Mask
-from forecastlab.core.codes import ratio, sums
+from forecastlab.core.codes import sums
 from forecastlab.core.fitting import logistic
 from forecastlab.core.options import Options
 from forecastlab.core.ranking.scorecard import Scorecard
-from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.scores import RULES, Rule, held_from_certainty
 
 SMALLEST_CROWD = 4
@@ -154,15 +153,6 @@ def crowd_forecast(scores: Scorecard, said: Said) -> Floats:
     design = np.stack([pooled, (events.sizes == 1)[events.forecast]])
     fit = logistic(design, y, toward=[USUAL_STRETCH, 0], pull=[STRETCH_PULL, SHIFT_PULL])
     return events.rescaled(expit(fit.coefficients @ design).clip(1 - SUREST, SUREST))
-
-
-def share_of_luck(scores: Scorecard, judged: Mask) -> float:
-    """The share of the variance among these people's scores that their swings from question to question explain."""
-    centred, answered = scores.centred(scores.score), scores.answered
-    means = scores.forecaster_means(centred)
-    swings = ratio(scores.forecaster_means(centred**2) - means**2, answered - 1)[judged & (answered > 1)]
-    spread = means[judged].var(ddof=0)
-    return float(np.clip(swings.mean() / spread, 0, 1)) if swings.size and spread > TIE**2 else 1.0
 
 
 def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, weight: Floats) -> tuple[Floats, Floats]:

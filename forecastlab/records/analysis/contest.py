@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from forecastlab.core import checks
-from forecastlab.core.checks import InputError, Mask
+from forecastlab.core.checks import InputError, Ints, Mask
 from forecastlab.core.ranking.real_skill import Said
 from forecastlab.core.ranking.scorecard import Scorecard
 from forecastlab.core.ranking.standings import SKIPS, Standings, rank_scores
@@ -56,6 +56,13 @@ class Contest:
         """Who is ranked, with a ranked rival."""
         ranked, group = self.standings.ranked, self.standings.group
         return ranked & (np.bincount(group, ranked)[group] > 1)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The leaderboard's: by group, the ranked first, then by score, and equals by name."""
+        standings, by_name = self.standings, self.scored.names.argsort()
+        within_group = np.where(standings.ranked, standings.rank, standings.adjusted)
+        return by_name[np.lexsort((within_group[by_name], (2 * standings.group + ~standings.ranked)[by_name]))]
 
     def shared(self) -> tuple[Scorecard, Said]:
         """People's scores on the questions that two or more answered, and the forecasts behind them."""

@@ -58,7 +58,7 @@ def leaderboard(
         - `brier`, `log`, `subjective_brier`, and `ranked` under that rule: plain means over their own answers.
         - `baseline`, `peer`: Metaculus' scores, where higher is better.
         - `skill`: a second opinion, the score to expect with luck set aside. It leans on the crowd.
-        - `rank_low`, `rank_high`, `first_share`: by it, a 90% range of the real rank and the chance of being the best.
+        - `rank_low`, `rank_high`: by it, a 90% range of the real rank. All three are missing with no ranked rival.
         - `group`: people with no chain of shared questions between them are ranked apart, in groups from 1.
         - `min_questions`, `status`: the answers needed; and "ranked", "too few answers" or "benchmark".
 
@@ -84,7 +84,7 @@ def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame
     scored, standings, rule = contest.scored, contest.standings, contest.terms.rule
     card, rank = scored.card, standings.rank
     draws = contest.draws(resamples, "resamples", affordable_draws(max(int(contest.has_rival.sum()), 1)))
-    skill, low, high, first = _second_opinion(contest, draws, checks.generator(seed))
+    skill, low, high = _second_opinion(contest, draws, checks.generator(seed))
     plain = {name: card.forecaster_means(scored.plain(RULES[name])) for name in dict.fromkeys(["brier", "log", rule])}
     baseline, peer = scored.metaculus()
     has_peer = ~np.isnan(peer)
@@ -106,15 +106,11 @@ def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame
         "skill": skill.clip(*scored.rule.bounds),
         "rank_low": _whole(low),
         "rank_high": _whole(high),
-        "first_share": first,
         "group": standings.group + 1,
         "min_questions": standings.needed,
         "status": pd.Index([TOO_FEW, RANKED, BENCHMARK])[standings.ranked + 2 * scored.benchmark],
     }
-    within_group = np.where(standings.ranked, rank, standings.adjusted)
-    by_name = scored.names.argsort()
-    order = by_name[np.lexsort((within_group[by_name], (2 * standings.group + ~standings.ranked)[by_name]))]
-    return pd.DataFrame({name: columns.pop(name)[order] for name in list(columns)}, copy=False)
+    return pd.DataFrame({name: columns.pop(name)[contest.order] for name in list(columns)}, copy=False)
 
 
 def _whole(ranks: Floats) -> pd.arrays.IntegerArray:
@@ -122,10 +118,9 @@ def _whole(ranks: Floats) -> pd.arrays.IntegerArray:
 
 
 def _second_opinion(contest: Contest, draws: int, rng: np.random.Generator) -> Floats:
-    """Four rows: estimated skill, the ends of the range of real ranks, and the chance of being the best."""
+    """Three rows: estimated skill, and the ends of the range of real ranks."""
     standings, judged = contest.standings, contest.has_rival
-    result = np.where(standings.ranked, 1.0, np.nan) * np.ones((4, 1))  # someone with no rival is simply first
-    result[0] *= standings.adjusted
+    result = np.full((3, judged.size), np.nan)
     if judged.any():
         skill = Skill(
             *(picked(each, judged) for each in estimate_skill(*contest.shared(), contest.scored.rule, judged))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.calibration.recalibration import Recalibration
-from forecastlab.records.analysis.breakdown import breakdown_of
+from forecastlab.records.analysis.breakdown import Breakdown, breakdown_of
 from forecastlab.records.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.crowd import score_aggregators
@@ -62,6 +62,11 @@ class Review:
         return ranked[ranked["group"].duplicated(keep=False)]
 
     @property
+    def is_personal(self) -> bool:
+        """Whether it is one person's log, with at most benchmarks beside it."""
+        return len(self.people) == 1
+
+    @property
     def luck(self) -> LuckTest | None:
         return self._in_contest(luck_in, None, self.seed)
 
@@ -105,7 +110,7 @@ class Review:
     def recalibration(self, name: str) -> Recalibration:
         return self.compute(_recalibration, self.record(name), self.terms.rule, self.seed)
 
-    def breakdown(self, by: str, name: str | None = None) -> pd.DataFrame:
+    def breakdown(self, by: str, name: str | None = None) -> Breakdown:
         return self._in_contest(_breakdown, by, name)
 
     def comparison(self, first: str, second: str) -> Comparison | None:
@@ -139,7 +144,7 @@ def _recalibration(_: ForecastTable, record: TrackRecord, rule: str, seed: int) 
     return record.recalibration(rule, seed)
 
 
-def _breakdown(contest: Contest, by: str, name: str | None) -> pd.DataFrame:
+def _breakdown(contest: Contest, by: str, name: str | None) -> Breakdown:
     return breakdown_of(contest.scored, by, name)
 
 

@@ -1,6 +1,8 @@
 """Luck or skill, for a whole table."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,15 +12,17 @@ from forecastlab.core.checks import Floats
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.printing import brief
 from forecastlab.core.ranking import luck
-from forecastlab.core.ranking.real_skill import share_of_luck
+from forecastlab.core.ranking.skill_spread import SkillSpread, skill_spread
+from forecastlab.records.analysis.comparison import Comparison, comparison_in
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.what_if import what_if
 
 SPLITS = 100
+CLEAR_WINNER, SKILL_DIFFERS, COULD_BE_LUCK = "clear winner", "skill differs", "could be luck"
 
 
-@brief("real_differences", "p_value", "luck_share", "leader", "spread", "replayed_spread", "lead")
+@brief("verdict", "p_value", "luck_share", "luck_share_low", "luck_share_high", "leader", "spread", "replayed_spread")
 @dataclass(frozen=True, eq=False)
 class LuckTest:
     spread: luck.Trial
@@ -28,21 +32,53 @@ class LuckTest:
     leader: str
     lead: luck.Trial
     """The leader's margin over the next best, against that of each shuffle's winner. In the largest group."""
-    luck_share: float
-    """About how much of the variance among the ranked forecasters' scores is luck."""
+    top_two: Comparison | None
+    """The leader against the runner-up, if they share a question."""
+    rivals: luck.Rivals
 
     @property
-    def p_value(self) -> float:
-        """The larger of the two for the spread: a difference is real only if neither kind of luck explains it."""
-        return self.deciding.p_value
+    def is_duel(self) -> bool:
+        return self.top_two is not None and self.rivals.judged.sum() == 2
 
     @property
     def deciding(self) -> luck.Trial:
+        """A spread is real only if neither kind of luck explains it."""
         return max(self.spread, self.replayed_spread, key=lambda trial: trial.p_value)
+
+    @property
+    def p_value(self) -> float:
+        """The spread's, unless the top two are the whole field, or are told apart where the field is not."""
+        pair, spread = self.top_two, self.deciding.p_value
+        if pair and (self.is_duel or (pair.separated and spread > SIGNIFICANCE)):
+            return pair.adjusted_p_value
+        return spread
 
     @property
     def real_differences(self) -> bool:
         return self.p_value <= SIGNIFICANCE
+
+    @property
+    def verdict(self) -> str:
+        if self.top_two and self.top_two.separated and self.top_two.difference < 0:
+            return CLEAR_WINNER
+        return SKILL_DIFFERS if self.real_differences else COULD_BE_LUCK
+
+    @cached_property
+    def variances(self) -> SkillSpread:
+        return skill_spread(self.rivals.scores, self.rivals.judged, is_real=self.real_differences)
+
+    @property
+    def luck_share(self) -> float:
+        """About how much of the variance among the ranked forecasters' scores is luck."""
+        return self.variances.share_of_luck(self.variances.skill)
+
+    @property
+    def luck_share_low(self) -> float:
+        return self.variances.share_of_luck(self.variances.most)
+
+    @property
+    def luck_share_high(self) -> float:
+        return self.variances.share_of_luck(self.variances.least)
 
 
 @brief()
@@ -87,8 +123,11 @@ def luck_test(
     Returns
     -------
     LuckTest
-        - `real_differences`, `p_value`: whether the larger of the spread's two p-values is at most 0.05, and that one.
-        - `luck_share`: about how much of the variance among the scores is luck, from 0 to 1.
+        - `verdict`: "clear winner", "skill differs" (but first place is not settled) or "could be luck".
+        - `real_differences`, `p_value`: whether that is not "could be luck", and the p-value that decides.
+        - `luck_share`: about how much of the variance among the scores is luck, from 0 to 1; with a 95% interval
+          (`luck_share_low`, `luck_share_high`), which reaches 1 unless the differences are real.
+        - `top_two`: `compare_forecasters` of the leader and the runner-up. None if they share no question.
         - `spread`, `replayed_spread`: the spread against shuffling, and against replaying.
         - `leader`, `lead`: who came first in the largest group, and their margin against each shuffle's winner's.
 
@@ -99,7 +138,8 @@ def luck_test(
     The spread is the root mean square of people's scores, less each question's mean, weighted by their answers.
     Shuffling deals each question's forecasts among those who answered it. Replaying, our own addition, redraws the
     outcomes, which allows for people with one habit being lucky together. Benchmarks take no part.
-    p = (1 + draws at least as large) / (1 + draws).
+    p = (1 + draws at least as large) / (1 + draws), and the larger of the two decides. But the comparison of the top
+    two decides where they are the whole field, or where it alone finds a difference.
 
     References
     ----------
@@ -166,14 +206,17 @@ def split_halves(
 def luck_in(contest: Contest, shuffles: int | None, seed: int) -> LuckTest:
     standings, rivals = contest.standings, _rivals(contest)
     contenders = rivals.judged & (standings.group == standings.group[rivals.judged].min())
-    leader = int(np.argmin(np.where(contenders, standings.adjusted, np.inf)))
+    leader, second = contest.order[contenders[contest.order]][:2]
     draws, rng = contest.draws(shuffles, "shuffles", luck.affordable_draws(rivals.scores)), checks.generator(seed)
     spread, lead = luck.shuffled(rivals, contenders, leader, draws, rng)
     possible, scores = what_if(contest.scored), rivals.scores
     is_shared = (scores.crowd_size > 0)[possible.question]
     possible = possible.take((scores.answered > 0)[possible.parts.forecaster] & is_shared[possible.parts.question])
     replayed = luck.replayed(rivals, possible, draws, rng)
-    return LuckTest(spread, replayed, contest.scored.names[leader], lead, share_of_luck(scores, rivals.judged))
+    names, top_two = contest.scored.names, None
+    with suppress(NothingToCompareError):
+        top_two = comparison_in(contest, names[leader], names[second])
+    return LuckTest(spread, replayed, names[leader], lead, top_two, rivals)
 
 
 def halves_of(contest: Contest, seed: int) -> Halves:

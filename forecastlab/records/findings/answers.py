@@ -5,16 +5,15 @@ from collections.abc import Callable
 import pandas as pd
 
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
-from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.ranking.luck import Trial
 from forecastlab.core.ranking.standings import TIE
-from forecastlab.core.wording import counted, listed, percent, score, short, with_article
+from forecastlab.core.wording import counted, gap_size, listed, percent, score, short, with_article
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.leaderboard import BENCHMARK
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.analysis.skill import LuckTest
+from forecastlab.records.analysis.skill import CLEAR_WINNER, LuckTest
 from forecastlab.records.findings import Answers, Finding
 from forecastlab.records.findings.aggregates import recommendation
 from forecastlab.records.findings.terms import adjustments, scale_of, score_name, what_counts
@@ -75,7 +74,7 @@ def four_answers(
 
 def questions_for(review: Review) -> dict[str, Callable[[Review], Finding]]:
     """A personal log has no winner and no crowd."""
-    if len(review.people) > 1:
+    if not review.is_personal:
         return dict(QUESTIONS)
     return {"How good is the record?": _alone, "Was it luck?": _luck_alone, "Is it calibrated?": who_is_miscalibrated}
 
@@ -87,7 +86,7 @@ def answers(review: Review) -> Answers:
 def who_did_best(review: Review) -> Finding:
     contenders, people, table, terms = review.contenders, review.people, review.table, review.terms
     scale, moment = scale_of(terms.rule, table), what_counts(table, review.at)
-    if len(people) == 1:
+    if review.is_personal:
         return _alone(review)
     if contenders.empty:
         scores = [
@@ -106,8 +105,10 @@ def who_did_best(review: Review) -> Finding:
         adjusted = bool((contenders[column] != contenders[terms.rule]).any())
         result = f"{with_article(score_name(terms.rule, adjusted))} of {score(winners[column].iloc[0])}"
         headline = f"{names} {'tied for first' if len(winners) > 1 else 'did best'}, with {result}."
-        behind = contenders.iloc[len(winners) : len(winners) + 1].to_dict("records")
-        lines = [*(f"{short(row['forecaster'])} came next with {score(row[column])}." for row in behind), scale, moment]
+        lines = [scale, moment]
+        for name, own in contenders[["forecaster", column]].to_numpy()[len(winners) : len(winners) + 1]:
+            how = ", under 0.001 behind" if score(own) == score(winners[column].iloc[0]) else f" with {score(own)}"
+            lines.insert(0, f"{short(name)} came next{how}.")
         if adjusted:
             lines += adjustments(table, terms, review.at, skipped=bool((people["coverage"] < 1).any()))
 
@@ -115,31 +116,30 @@ def who_did_best(review: Review) -> Finding:
         if pair and (behind_by := pair.by_question["difference"].mean()) > TIE:
             lines.append(
                 f"But on the {counted(pair.shared, 'question')} they share, {short(pair.second)} beat "
-                f"{short(pair.first)} by {score(behind_by)}."
+                f"{short(pair.first)} by {gap_size(behind_by)}."
             )
     return Finding(headline, _joined(*lines))
 
 
 def was_it_luck(review: Review) -> Finding:
-    if len(review.people) == 1:
+    if review.is_personal:
         return _luck_alone(review)
     test = review.luck
     if test is None:
         return Finding("There is no telling.", _no_contest(review))
 
-    groups = review.contenders["group"]
-    pair = review.top_two(groups.iloc[0])
-    spread = f"Among equals, luck spreads the scores this widely {how_often_in(test.deciding)}."
-    spread += f" Luck makes up {luck_share(test)} of the spread."
-    if pair and pair.separated and pair.difference < 0:
+    pair, groups = test.top_two, review.contenders["group"]
+    if pair and test.verdict == CLEAR_WINNER:
         where = "In the largest group, " if groups.iloc[0] != groups.iloc[-1] else ""
         headline = f"No. {where}{short(pair.first)} beat {short(pair.second)} by more than luck explains."
-        gap = f"Luck gives such a gap over their {questions_judged(pair)}"
-        return Finding(headline, f"{gap} {how_often(pair.adjusted_p_value)}{allowing_for_pairs(pair)}.")
+        return Finding(headline, chance_of_gap(pair))
     lead = _unsettled(pair) if pair else "The top two share no question."
+    why = f"Among equals, luck spreads the scores this widely {how_often_in(test.deciding)}. {luck_share(test)}"
+    if pair and test.p_value != test.deciding.p_value:
+        why = chance_of_gap(pair)
     if test.real_differences:
-        return Finding("Partly. Skill really differs, but first place is not settled.", f"{spread} {lead}")
-    return Finding("It could be. These scores show no clear difference in skill.", f"{spread} {lead}")
+        return Finding("Partly. Skill really differs, but first place is not settled.", f"{why} {lead}")
+    return Finding("It could be. These scores show no clear difference in skill.", f"{why} {lead}")
 
 
 def who_is_miscalibrated(review: Review) -> Finding:
@@ -195,16 +195,22 @@ def how_often_in(trial: Trial) -> str:
 
 
 def luck_share(test: LuckTest) -> str:
-    tenths = round(10 * test.luck_share)
-    return {0: "almost none", 10: "about all"}.get(tenths, f"about {tenths}0%")
+    if not test.real_differences:
+        return "Luck could make up all of the spread."
+    share, low, high = (f"{each:.0%}" for each in (test.luck_share, test.luck_share_low, test.luck_share_high))
+    if high == "100%":
+        return "It is unclear how much of the spread is luck."
+    return f"Luck makes up about {share} of the spread{f' ({low} to {high})' if low != high else ''}."
+
+
+def chance_of_gap(pair: Comparison) -> str:
+    allowance = f", allowing for the {pair.pairs:,} pairs one could pick" if pair.pairs > 1 else ""
+    often = how_often(pair.adjusted_p_value) if pair.adjusted_p_value < 1 else "more often than not"
+    return f"Between equals, luck gives such a gap over {questions_judged(pair)} {often}{allowance}."
 
 
 def questions_judged(pair: Comparison) -> str:
     return counted(pair.questions, "shared question" if pair.questions == pair.shared else "question")
-
-
-def allowing_for_pairs(pair: Comparison) -> str:
-    return f", allowing for the {pair.pairs:,} pairs one could pick" if pair.pairs > 1 else ""
 
 
 def more_questions(pair: Comparison) -> str:
@@ -221,12 +227,7 @@ def _unsettled(pair: Comparison) -> str:
     if as_good_as_tied(pair):
         return f"{first} and {second} are as good as tied."
     if pair.difference >= 0:
-        return f"{first} did no better than {second} on the questions they share."
-    if pair.p_value <= SIGNIFICANCE:
-        return (
-            f"{first} is probably better than {second}, but the top two were picked after the fact. Proof that allows "
-            f"for that would take {more_questions(pair)}."
-        )
+        return f"{second} did better than {first} on the questions they share."
     return f"Telling {first} from {second} would take {more_questions(pair)}."
 
 
@@ -263,7 +264,7 @@ def _luck_alone(review: Review) -> Finding:
     return Finding(
         headline,
         f"The base rate is how often these things happened. Giving it every time scores {score(gap.base_rate_score)}, "
-        f"and luck gives a gap of {score(abs(gap.difference))} or more {how_often(gap.p_value)}. With nobody to "
+        f"and luck gives such a gap {how_often(gap.p_value)}. With nobody to "
         "compare, easy questions and skill look alike.",
     )
 

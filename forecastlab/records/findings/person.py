@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from forecastlab.core.wording import counted, ordinal, percent, score, short, with_article
@@ -11,7 +10,7 @@ from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED
 from forecastlab.records.analysis.person import FEWEST_FOR_A_TREND, Person
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import Finding
-from forecastlab.records.findings.ranking import RANGE
+from forecastlab.records.findings.ranking import RANGE, real_rank
 from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import score_name
 
@@ -29,11 +28,10 @@ def place(review: Review, row: Row) -> Finding:
         return Finding(f"{name} had {plain}.", "" if len(review.leaderboard) == 1 else why.get(row["status"], too_few))
     adjusted = row[review.adjusted_column]
     result = plain if adjusted == row[rule] else f"{with_article(score_name(rule, True))} of {score(adjusted)}"
-    low, high = ordinal(row["rank_low"]), ordinal(row["rank_high"])
     return Finding(
         f"{name} came {ordinal(row['rank'])} of {rivals:,}, with {result}.",
-        f"With luck set aside, {Subject(name).their} real rank is {low if low == high else f'from {low} to {high}'}, "
-        f"with {RANGE} confidence. That estimate leans on the crowd.",
+        f"With luck set aside, {Subject(name).their} real rank is {real_rank(row)}, with {RANGE} confidence. "
+        "That estimate leans on the crowd.",
     )
 
 
@@ -67,27 +65,3 @@ def whether_improving(person: Person) -> Finding:
         f"{score(trend.later)} on the later{order}; lower is better. Luck can move it by {score(trend.margin)}."
         f"{caution}",
     )
-
-
-def by_part(parts: pd.DataFrame, by: str, rule: str) -> Finding:
-    """From `breakdown`."""
-    in_order = parts.sort_values("score", kind="stable").to_dict("records")
-    best, worst, name = in_order[0], in_order[-1], score_name(rule)
-    if len(parts) == 1:
-        return Finding(f"By {short(by)}, every forecast falls under “{short(best['part'])}”.")
-    clear = np.nan_to_num(best["high"], nan=np.inf) < np.nan_to_num(worst["low"])
-    luck = "Their 95% intervals do not overlap" if clear else "That gap could be luck"
-    picked = f", though they are the extremes of {len(parts):,}" if clear and len(parts) > 2 else ""
-    return Finding(
-        f"By {short(by)}, the {name} runs from {score(best['score'])} for “{short(best['part'])}” to "
-        f"{score(worst['score'])} for “{short(worst['part'])}”.",
-        f"{luck}{picked}. Lower is better, but a part can score well just because its questions are easy.",
-    )
-
-
-def parts_in_words(parts: pd.DataFrame, by: str) -> pd.DataFrame:
-    ranges = [
-        f"{score(low)} to {score(high)}" if np.isfinite(high) else "–" for low, high in parts[["low", "high"]].values
-    ]
-    columns = {"Questions": parts["questions"], "Score": parts["score"].map(score), "95% interval": ranges}
-    return pd.DataFrame({f"By {short(by)}": parts["part"].map(short), **columns})

@@ -1,30 +1,21 @@
 """The words around the leaderboard and the charts, as plain text for every medium."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecastlab.core.calibration.verdict import NO_EVIDENCE
-from forecastlab.core.intervals import SIGNIFICANCE
-from forecastlab.core.ranking.paired import POWER
 from forecastlab.core.ranking.real_ranks import RANGE_TAIL
+from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.scores import RULES
-from forecastlab.core.wording import counted, listed, ordinal, percent, score, short, with_article
-from forecastlab.records.analysis.comparison import Comparison
+from forecastlab.core.wording import counted, listed, ordinal, percent, score, short
 from forecastlab.records.analysis.leaderboard import RANKED, TOO_FEW
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.analysis.skill import Halves, LuckTest
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.answers import (
-    allowing_for_pairs,
-    as_good_as_tied,
-    how_often,
-    how_often_in,
-    luck_share,
-    more_questions,
-    questions_judged,
+    MOST_NAMED,
 )
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import ForecastTable
@@ -50,8 +41,8 @@ COLUMNS = {
         for rule, name in zip(RULES, map(score_name, RULES), strict=True)
     },
     "questions": BoardColumn("Answers", "How many scored questions this forecaster answered.", 0),
+    "status": BoardColumn("Not ranked", "Why a forecaster has no rank."),
     "range": BoardColumn("Real rank", f"A {RANGE} range for the rank by real skill. The estimate leans on the crowd."),
-    "first_share": BoardColumn("Chance best", "The chance of being really the best.", 0, is_share=True),
     "skill": BoardColumn("Estimate", "The score to expect on such questions, with luck set aside.", 3),
     "coverage": BoardColumn("Coverage", "The share of the group's questions answered.", 0, is_share=True),
     "brier": BoardColumn("Brier", "The mean squared distance from what happened, from 0 (best) to 1.", 3),
@@ -70,21 +61,25 @@ COLUMNS = {
 
 def shown_leaderboard(review: Review, rows: pd.DataFrame) -> pd.DataFrame:
     """Some rows of the leaderboard, with the `COLUMNS` that a reader sees."""
-    ranges = rows["rank_low"].astype("str") + " to " + rows["rank_high"].astype("str")
-    tests = review.calibration
+    board, tests = review.leaderboard, review.calibration
     verdicts = tests[tests["forecaster"].isin(rows["forecaster"])].set_index("forecaster")["verdict"]
-    ranges = ranges.where((rows["rank_low"] != rows["rank_high"]).fillna(True), rows["rank_low"].astype("str"))
+    low, high = rows["rank_low"].astype("str"), rows["rank_high"].astype("str")
+    has_rival = rows["rank_low"].notna()
     shown = rows.assign(
-        range=ranges.where(rows["status"] == RANKED, rows["status"]),
+        rank=rows["rank"].where(has_rival),
+        status=rows["status"].replace(RANKED, "no rival").mask(has_rival, ""),
+        range=(low + " to " + high).where(low != high, low).where(has_rival),
         calibration=rows["forecaster"].map(verdicts).replace(NO_EVIDENCE, "no fault found"),
     )
-    one_group = review.leaderboard["group"].iloc[-1] == 1
-    return shown.filter(list(COLUMNS)[1:] if one_group else list(COLUMNS))
+    is_empty = {"group": board["group"].iloc[-1] == 1, "status": len(review.contenders) == len(board)}
+    if review.contenders.empty:
+        is_empty |= dict.fromkeys(["rank", "range", "skill"], True)
+    return shown.filter([name for name in COLUMNS if not is_empty.get(name)])
 
 
 def plain_part(shown: pd.DataFrame) -> pd.DataFrame:
-    """The few columns that come first. The rest are shown on request."""
-    return shown.loc[:, :"first_share"]
+    """The contest's result, which comes first. The other columns are shown on request."""
+    return shown.loc[:, : "status" if "status" in shown else "questions"]
 
 
 def as_text(shown: pd.DataFrame) -> pd.DataFrame:
@@ -129,88 +124,27 @@ def leaderboard_notes(review: Review) -> list[str]:
     return notes
 
 
-def really_best(ranked: pd.DataFrame, test: LuckTest | None) -> Finding:
+def really_best(ranked: pd.DataFrame) -> Finding:
     """About the ranked forecasters of one group."""
-    winner, best = ranked.iloc[0], ranked.iloc[ranked["skill"].round(9).argmin()]
-    name, chance = short(best["forecaster"]), _chance(best["first_share"])
-    if best["rank"] == 1:
-        headline = f"With luck set aside {name} still comes first, with {chance} of being really the best."
-    else:
-        headline = (
-            f"With luck set aside {name}, who came {ordinal(best['rank'])}, comes first, with {chance} of being "
-            f"really the best. The winner has {_chance(winner['first_share'])}."
-        )
-    luck = f"Luck makes up {luck_share(test)} of the spread in scores. " if test else ""
+    leaders = ranked[ranked["skill"] <= ranked["skill"].min() + TIE]
+    best, names = leaders.iloc[0], listed([*map(short, leaders["forecaster"])], MOST_NAMED)
+    headline = f"With luck set aside, {names} are level at the top."
+    if len(leaders) == 1:
+        is_shared = (ranked["rank"] == best["rank"]).sum() > 1
+        place = f"{'shared' if is_shared else 'took'} {ordinal(best['rank'])} place"
+        headline = f"With luck set aside, the best guess is {names}, who {place}."
     return Finding(
         headline,
-        f"{luck}This second opinion leans on the crowd: it trusts those who stay near the "
-        "steadiest forecasters, unless the outcomes show that others know better. Do not give prizes by it, as that "
-        "rewards copying.",
+        f"{short(best['forecaster'])} really ranks {real_rank(best)}, with {RANGE} confidence. This second opinion "
+        "leans on the crowd: it trusts those who stay near the steadiest forecasters, unless the outcomes show that "
+        "others know better. Do not give prizes by it, as that rewards copying.",
     )
 
 
-def _chance(share: float) -> str:
-    """The draws cannot show a certainty."""
-    if not 0.01 <= share <= 0.99:
-        return "under a 1% chance" if share < 0.01 else "over a 99% chance"
-    return f"{'an' if percent(share).startswith(('8', '11%', '18%')) else 'a'} {percent(share)} chance"
-
-
-def head_to_head(pair: Comparison) -> Finding:
-    shared = questions_judged(pair)
-    (best, ahead), (worst, behind) = sorted([(pair.first_score, pair.first), (pair.second_score, pair.second)])
-    name = score_name(pair.rule, pair.adjusted)
-    if not pair.difference:
-        names = listed([short(pair.first), short(pair.second)])
-        return Finding(f"{names} are level on their {shared}.", f"Both have {with_article(name)} of {score(best)}.")
-
-    verdict = "by more than luck explains" if pair.separated else "but that could be luck"
-    lines = [
-        f"Their {name}s on {shared} are {score(best)} and {score(worst)}; lower is better.",
-        f"Between equals, luck gives such a gap {how_often(pair.p_value)}",
-    ]
-    if pair.pairs > 1 and pair.p_value <= SIGNIFICANCE:
-        lines[-1] += f", or up to {how_often(pair.adjusted_p_value)}{allowing_for_pairs(pair)}"
-    lines[-1] += "."
-    if as_good_as_tied(pair):
-        return Finding(f"{short(ahead)} and {short(behind)} are as good as tied.", " ".join(lines))
-    if not pair.separated:
-        lines.append(f"If the gap is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
-    return Finding(f"{short(ahead)} beat {short(behind)}, {verdict}.", " ".join(lines))
-
-
-def spread(test: LuckTest) -> Finding:
-    shuffled, replayed = test.spread, test.replayed_spread
-    return Finding(
-        f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain.",
-        f"A typical score lies {score(shuffled.observed)} from the average. Shuffling who said what gives as wide a "
-        f"spread {how_often_in(shuffled)}. Replaying the outcomes, which allows for people with the same habit "
-        f"being lucky together, does so {how_often_in(replayed)}. Skill counts as shown only if both "
-        f"are {percent(SIGNIFICANCE)} or less.",
-    )
-
-
-def lead(test: LuckTest) -> Finding:
-    margin = f"leads the next best by {score(test.lead.observed)}" if test.lead.observed > 0 else "has no lead"
-    return Finding(
-        f"Shuffling gives its winner as wide a lead {how_often_in(test.lead)}.",
-        f"Measured against each question's average, {short(test.leader)} {margin}. "
-        "Even real differences in the field do not show that its winner is the best.",
-    )
-
-
-def halves(split: Halves, test: LuckTest) -> Finding:
-    low, high = np.quantile(split.correlations, [RANGE_TAIL, 1 - RANGE_TAIL])
-    # The splits reuse one set of questions, so their agreeing is no proof: that is left to the test.
-    unclear = low <= 0 or not test.real_differences
-    strength = "does not clearly predict" if unclear else "predicts"
-    manner = "" if unclear else " well" if split.correlation >= 0.6 else " in part"
-    return Finding(
-        f"Doing well on one half of the questions {strength} the other half{manner}.",
-        f"Across {counted(len(split.scores), 'forecaster')} the correlation is {score(split.correlation, 2)}, where 0 "
-        f"is pure luck and 1 pure skill. It ran from {score(low, 2)} to {score(high, 2)} in {RANGE} of "
-        f"{counted(split.correlations.size, 'random split')}.",
-    )
+def real_rank(row: Any) -> str:
+    """From a row of the leaderboard."""
+    low, high = ordinal(row["rank_low"]), ordinal(row["rank_high"])
+    return low if low == high else f"between {low} and {high}"
 
 
 def scope(table: ForecastTable) -> str:

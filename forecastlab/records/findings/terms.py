@@ -10,6 +10,7 @@ SKIPS = {
     "adjust": "The adjustment allows for how hard each person's questions were.",
     "average": "A skipped question counts as the average score on it.",
 }
+HELD = f"To compare log scores, forecasts are held within {percent(NEAR_CERTAIN)} and {percent(1 - NEAR_CERTAIN, 1)}."
 
 
 def score_name(rule: str, adjusted: bool = False) -> str:
@@ -54,8 +55,6 @@ def adjustments(table: ForecastTable, terms: Terms, at: str, *, skipped: bool) -
     reasons = {
         SKIPS[terms.skips]: skipped,
         "Time without a forecast counts as the average of those standing.": at == "average" and table.varies,
-        f"For ranking, forecasts are held within {percent(NEAR_CERTAIN)} and {percent(1 - NEAR_CERTAIN, 1)}.": (
-            terms.rule == "log"
-        ),
+        HELD: terms.rule == "log",
     }
     return [reason for reason, applies in reasons.items() if applies]

@@ -1,18 +1,21 @@
 """What to say instead: a correction from the forecaster's own record."""
 
+import numpy as np
+
 from forecastlab.core.calibration.recalibration import Recalibration
 from forecastlab.core.checks import InputError
 from forecastlab.core.fitting import FOLDS
 from forecastlab.records.analysis.track_records import TrackRecord, open_forecasts_corrected
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings import track_record as said
+from forecastlab.scenes import style
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Download, Part, Scene, Table, View
 from forecastlab.scenes.settings import RULE, Text, Values
+from forecastlab.scenes.style import Figure
 from forecastlab.scenes.typed_crowd import read_crowd
 from forecastlab.scenes.whose import FORECASTERS, Chosen, one_forecaster
-from forecastlab.scenes.your_forecasts.person_charts import correction_chart
 
 NEW = Text(
     "new_forecasts", "New forecasts to correct", "25, 75, 98", "Percentages or fractions.", 2000, 68, private=True
@@ -58,6 +61,25 @@ def _corrected(given: Given, chosen: Chosen, fix: Recalibration) -> list[Part]:
     if chosen.source and len(waiting := chosen.source.compute(open_forecasts_corrected, chosen.name, fix)):
         parts.append(Download(f"Download {len(waiting):,} open forecasts, corrected", lambda: waiting, "corrected.csv"))
     return parts
+
+
+def correction_chart(fix: Recalibration, marked: float) -> Figure:
+    feel, say = np.linspace(0.005, 0.995, 100), float(fix(marked))
+    traces = [
+        style.line([0, 1], [0, 1], "Left alone", style.NEUTRAL, dash="dot", width=2, hoverinfo="skip"),
+        style.line(
+            feel, fix(feel), "Corrected", style.IDEAL, hovertemplate="Feel %{x:.0%}, say %{y:.0%}<extra></extra>"
+        ),
+    ]
+    across, up = 12 if marked < 0.5 else -12, -115 if marked > 0.5 or (say < marked and marked > 0.1) else 60
+    scale = style.PROBABILITY_AXIS | {"constrain": "domain"}
+    return style.figure(
+        traces,
+        style.axis("What it feels like", **scale, showgrid=True),
+        style.axis("What to say", **scale, scaleanchor="x"),
+        height=380,
+        annotations=[style.callout(marked, say, f"{marked:.0%} → {say:.0%}", style.IDEAL, across, up)],
+    )
 
 
 VIEW = View("Fix my calibration", "Can it be fixed?", scene, one_forecaster(TO_TRY), FORECASTERS)

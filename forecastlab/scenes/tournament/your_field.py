@@ -5,9 +5,8 @@ from dataclasses import replace
 from forecastlab.core.checks import InputError
 from forecastlab.core.tournament.field import Field
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN as TOURNAMENTS
-from forecastlab.core.tournament.winners import RankSummary
 from forecastlab.core.wording import percent
-from forecastlab.records.analysis.likeness import field_like
+from forecastlab.records.analysis.likeness import Likeness, likeness
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Fold, Offer, Scene, ToTry, View
@@ -28,31 +27,32 @@ from forecastlab.scenes.tournament.field import (
 METHOD = f"""{MODEL}
 **A field like yours** has as many people as your largest ranked group, and as many questions as they typically
 answered. Its errors are chosen so that its people disagree as much as yours do, and so that their expected scores
-spread as widely as yours do once luck is taken out. With few questions that spread is itself uncertain, so read the
-answers as rough. An error that everyone shares cannot be seen, and is left out.
+spread as widely as yours do once luck is taken out. That spread is itself uncertain, so the
+fields at both ends of its 95% interval are played too, and give each answer its range. An error that everyone
+shares cannot be seen, and is left out.
 """
 
 
 def scene(given: Given) -> Scene:
     dataset, goal, seed = given.data, given[planner.GOAL] / 100, given[SEED]
     try:
-        real = dataset.compute(field_like)
+        real = dataset.compute(likeness, None, seed)
     except InputError as error:
         return Scene("", Finding("This data set is not a contest.", str(error)))
-    field = _within_limits(real)
-    smaller = " That is as large a field as this page plays." if field != real else ""
+    like = Likeness(*map(_within_limits, real))
+    field = like.field
+    smaller = " That is as large a field as this page plays." if like != real else ""
     ranks = winners.simulated(field, seed, "wins").ranks
     played = f"fl.simulate_tournament({arguments(field)}, tournaments={TOURNAMENTS}, seed={seed})"
-    like = f"fl.field_like(table{dataset.at_argument})  # gives the settings below"
-    code = f"{dataset.code()}\nfield = {like}\nprint({played}.win_share[0])"
-    needed = [] if field.is_level else [planner.questions_needed(planner.planned(field, goal, seed), field)]
+    fitted = f"fl.field_like(table, seed={seed}{dataset.at_argument})  # gives the settings below"
+    code = f"{dataset.code()}\nfield = {fitted}\nprint({played}.win_share[0])"
     return Scene(
         f"We made up a field like that of “{dataset.title}”: {contest(field)}, and {abilities(field)}.{smaller}",
-        in_a_field_like_yours(ranks, field),
+        how_often_the_best_wins(like, seed),
         winners.rank_chart(ranks, TOURNAMENTS, ranked=not field.is_level),
-        "Simulated, so only as good as the likeness. Whiskers are 95% intervals.",
+        "Simulated, so only as good as the likeness. Whiskers show only the simulation's own noise.",
         Details(METHOD, lambda: winners.by_rank(ranks), code),
-        more=lambda: [*needed, *_offer_to_explore(field)],
+        more=lambda: [] if field.is_level else [questions_needed(like, goal, seed), *_offer_to_explore(field)],
     )
 
 
@@ -63,14 +63,36 @@ def _offer_to_explore(field: Field) -> list[Offer]:
     return [Offer("Would another rule help this field?", values, "Ways out")] if fits else []
 
 
-def in_a_field_like_yours(ranks: RankSummary, field: Field) -> Finding:
+def how_often_the_best_wins(like: Likeness, seed: int) -> Finding:
+    field, apart = like.field, like.most_apart
+    best, least, most = (_best_wins(each, seed) for each in like)
     if field.is_level:
-        why = "The scores spread no more than luck alone would make them, so the winner is as if drawn by lot."
-        return Finding("This record shows no differences in skill.", why)
+        hidden = (
+            f" It could also hide a field in which {abilities(apart)}, and the best wins {percent(most)} of the time."
+        )
+        why = "Luck could explain these scores, and among equals the winner is as if drawn by lot."
+        return Finding("This record shows no clear difference in skill.", why + hidden * (not apart.is_level))
     return Finding(
-        f"In such a field the winner is really the best {percent(ranks.best)} of the time.",
-        f"The typical winner ranks {ranks.median} of {field.contestants:,} in ability.",
+        f"In such a field the winner is really the best about {percent(best)} of the time.",
+        f"The record leaves doubt about how far abilities differ, so that could be anything from "
+        f"{percent(min(least, best))} to {percent(max(most, best))}."
+        if like.most_alike != apart
+        else "That is the most unequal field that this model can make of so much disagreement.",
     )
+
+
+def _best_wins(field: Field, seed: int) -> float:
+    return 1 / field.contestants if field.is_level else winners.simulated(field, seed, "wins").ranks.best
+
+
+def questions_needed(like: Likeness, goal: float, seed: int) -> Finding:
+    plan, fewest = planner.planned(like.field, goal, seed), planner.planned(like.most_apart, goal, seed).low
+    most = None if like.most_alike.is_level else planner.planned(like.most_alike, goal, seed).high
+    finding, limit = planner.questions_needed(plan, like.field), planner.most_questions(like.field)
+    if fewest is None or fewest == most:
+        return finding
+    span = f"from {fewest:,} to {most:,}" if most else f"from {fewest:,} to more than {limit:,}"
+    return Finding(finding.headline, f"With the doubt about this field, the number could be anything {span}.")
 
 
 def _within_limits(field: Field) -> Field:

@@ -8,7 +8,7 @@ import pandas as pd
 from forecastlab.core.wording import counted, listed, ordinal, percent, score, with_article
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.aggregates import recommendation
-from forecastlab.records.findings.ranking import really_best
+from forecastlab.records.findings.ranking import real_rank
 from forecastlab.workshop.reveal import REPLAYS, Reveal
 
 MOST_NAMED = 3
@@ -29,7 +29,7 @@ COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rank_low": ("Range from", ordinal),
     "rank_high": ("Range to", ordinal),
     "win_share": ("Wins", percent),
-    "first_share": ("Chance best", percent),
+    "skill": ("Estimate", score),
 }
 """The one name of each number, and how it is written, on the projector, on a phone and in a download."""
 
@@ -86,16 +86,12 @@ def accuracy(reveal: Reveal) -> Finding:
 
 
 def rank_ranges(reveal: Reveal) -> Finding:
-    ranges = [f"{name} really ranks {_range(reveal, name)}" for name in winners(reveal).index]
+    ranges = [f"{name} really ranks {real_rank(reveal.people[name])}" for name in winners(reveal).index]
     return Finding(
         f"With luck set aside, {'; '.join(ranges[:MOST_NAMED])}.",
         "Nobody knows these questions' true probabilities, so this is an estimate, which leans on the room's steadiest "
         "forecasters. Each range holds the real rank about 9 times in 10.",
     )
-
-
-def chances_of_being_best(reveal: Reveal) -> Finding:
-    return really_best(reveal.ranked.reset_index(), None)
 
 
 def replays(reveal: Reveal) -> Finding:
@@ -169,16 +165,15 @@ def own_accuracy(reveal: Reveal, name: str) -> Finding:
 
 
 def own_range(reveal: Reveal, name: str) -> Finding:
-    if not _is_ranked(reveal, name):
-        return Finding("Without a rank, you have no range of ranks.")
-    return Finding(f"With luck set aside, you really rank {_range(reveal, name)}.", "That holds about 9 times in 10.")
+    if pd.isna((own := reveal.people[name])["rank_low"]):
+        return Finding("Without a rank among rivals, you have no range of ranks.")
+    return Finding(f"With luck set aside, you really rank {real_rank(own)}.", "That holds about 9 times in 10.")
 
 
-def own_chance(reveal: Reveal, name: str) -> Finding:
-    if not _is_ranked(reveal, name):
-        return Finding("Without a rank, you have no chance to estimate.")
-    share = percent(reveal.people[name]["first_share"])
-    return Finding(f"Your chance of being really the best is {share}.", "That estimate leans on the crowd.")
+def own_estimate(reveal: Reveal, name: str) -> Finding:
+    if pd.isna(skill := reveal.people[name]["skill"]):
+        return Finding("Without a rank among rivals, there is no estimate for you.")
+    return Finding(f"With luck set aside, you would score about {score(skill)}.", "That estimate leans on the crowd.")
 
 
 def own_wins(reveal: Reveal, name: str) -> Finding:
@@ -206,8 +201,3 @@ def _names(people: pd.DataFrame) -> str:
 
 def _most_accurate(reveal: Reveal) -> str:
     return str(reveal.ranked["accuracy_rank"].idxmin())
-
-
-def _range(reveal: Reveal, name: str) -> str:
-    low, high = (ordinal(reveal.people[name][end]) for end in ("rank_low", "rank_high"))
-    return low if low == high else f"between {low} and {high}"

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forecastlab.records.analysis.course import course_of, most_updated, options_of
 from forecastlab.records.analysis.track_records import by_activity
 from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.scene import Picture
 from forecastlab.scenes.settings import Choice, Number
-from forecastlab.scenes.your_forecasts import exhibits
-from forecastlab.ui.sections import chart
-from forecastlab.ui.settings import control
-from forecastlab.ui.text import finding
+from forecastlab.scenes.your_forecasts import course
+from forecastlab.ui.parts import draw
+from forecastlab.ui.settings import control, visitor
 
 MOST_LISTED = 2_000
 MOST_BENCHMARKS = 20
@@ -48,14 +47,8 @@ def on_chosen_terms(dataset: Dataset) -> Dataset:
 
 
 def through_time(dataset: Dataset) -> None:
-    """One question's forecasts, from its opening to its end."""
+    given = visitor(dataset)
     with st.container(horizontal=True):
-        questions = dataset.compute(most_updated, MOST_LISTED)
-        question = control(
-            dataset.menu("Question", "course", questions, help="Those whose forecasts moved most come first.")
-        )
-        options = dataset.compute(options_of, question)
-        option = control(dataset.menu("Option", "course_option", options)) if options else None
-    exhibit = exhibits.course(dataset.compute(course_of, question, option))
-    finding(*exhibit.finding)
-    chart(exhibit.figure, exhibit.alt)
+        draw(course.menus(given), given)
+    scene = course.scene(given)
+    draw([scene.finding, Picture(scene.figure or {}, scene.alt)], given)

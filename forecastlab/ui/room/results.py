@@ -11,6 +11,7 @@ from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.aggregates import ADVICE, with_advice
+from forecastlab.records.findings.ranking import really_best
 from forecastlab.scenes.aggregators.methods import GLOSSARY
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.style import Figure
@@ -66,6 +67,9 @@ class RevealStep(NamedTuple):
     """What it adds to the scores that can be downloaded."""
 
 
+NO_RIVAL = Slide(Finding("With one person ranked, there is no order to doubt."))
+
+
 def _leaderboard(reveal: Reveal) -> Slide:
     table = findings.scoreboard(reveal, ["adjusted_brier", "brier", "questions"], list(reveal.ranked.index[:SHOWN]))
     figure = charts.scores_chart(reveal.ranked, reveal.score_name)
@@ -79,6 +83,8 @@ def _accuracy(reveal: Reveal) -> Slide:
 
 
 def _rank_ranges(reveal: Reveal) -> Slide:
+    if len(reveal.ranked) == 1:
+        return NO_RIVAL
     top = reveal.ranked.head(SHOWN)
     table = findings.scoreboard(reveal, ["rank_low", "rank_high"], list(top.index))
     figure = charts.rank_ranges_chart(top, len(reveal.ranked))
@@ -92,12 +98,12 @@ def _replays(reveal: Reveal) -> Slide:
     return Slide(findings.replays(reveal), table, charts.wins_chart(reveal.ranked.loc[names], title), title)
 
 
-def _chances(reveal: Reveal) -> Slide:
-    likeliest = reveal.ranked.sort_values("first_share", ascending=False, kind="stable")
-    names = list(dict.fromkeys([*_with_named(likeliest, reveal), str(likeliest["skill"].round(9).idxmin())]))
-    title, shares = "Chance of being really the best", likeliest.loc[names].assign(win_share=likeliest["first_share"])
-    table = findings.scoreboard(reveal, ["first_share"], names)
-    return Slide(findings.chances_of_being_best(reveal), table, charts.wins_chart(shares, title), title)
+def _estimates(reveal: Reveal) -> Slide:
+    if len(reveal.ranked) == 1:
+        return NO_RIVAL
+    table = findings.scoreboard(reveal, ["skill"], _with_named(reveal.ranked.sort_values("skill"), reveal))
+    figure = charts.scores_chart(reveal.ranked.assign(adjusted_brier=reveal.ranked["skill"]), "estimated score")
+    return Slide(really_best(reveal.ranked.reset_index()), table, figure, "Every estimate by rank")
 
 
 def _crowd(reveal: Reveal) -> Slide:
@@ -151,7 +157,7 @@ LEADERBOARD = RevealStep("The leaderboard", _leaderboard, findings.own_score, SC
 ACCURACY = RevealStep("Real accuracy", _accuracy, findings.own_accuracy, ("accuracy_rank", "error"))
 RANGES = RevealStep("How firm is the order?", _rank_ranges, findings.own_range, ("rank_low", "rank_high"))
 WINS = RevealStep("Who else could have won?", _replays, findings.own_wins, ("win_share",))
-BEST = RevealStep("Who is really best?", _chances, findings.own_chance, ("first_share",))
+BEST = RevealStep("Who is really best?", _estimates, findings.own_estimate, ("skill",))
 CROWD = RevealStep("The crowd", _crowd, findings.own_crowd)
 SURENESS = RevealStep("How sure, how right", _sureness, _own_tally)
 

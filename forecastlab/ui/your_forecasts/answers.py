@@ -17,6 +17,7 @@ STYLE = """<style>
 .answers .finding { background: #868e9c1c; border-radius: 0.2rem 0.6rem 0.6rem 0.2rem; padding: 0.7rem 1rem 0.8rem; }
 .answers h2 { font-size: 0.95rem; font-weight: 600; margin: 0 0 0.2rem; opacity: 0.75; padding: 0; }
 .answers .finding .headline { font-size: 1.15rem; }
+.finding p { white-space: pre-line; }
 </style>"""
 HIDE_OLD_RESULTS = '<style>[data-stale="true"] { visibility: hidden; }</style>'
 

@@ -6,18 +6,20 @@ from forecastlab.export.web_page import render
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.ui.download import download
 from forecastlab.ui.sections import download_csv
-from forecastlab.ui.your_forecasts.settings import review_of
+from forecastlab.ui.your_forecasts.settings import last_review
 
 
 def view(dataset: Dataset) -> None:
-    review = review_of(dataset)
+    review = last_review(dataset)
     report_button(dataset, key="report")
-    download_csv("Leaderboard as CSV", lambda: review.leaderboard, "leaderboard.csv")
+    download_csv(
+        f"{'Scores' if review.is_personal else 'Leaderboard'} as CSV", lambda: review.leaderboard, "leaderboard.csv"
+    )
 
 
 def report_button(dataset: Dataset, key: str = "shared_report") -> None:
     """The report is made only on a click. It needs a question with an outcome."""
-    review = review_of(dataset)
+    review = last_review(dataset)
     st.download_button(
         "Download the report",
         download(lambda: render(review, dataset.title)),

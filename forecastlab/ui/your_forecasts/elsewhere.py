@@ -1,5 +1,6 @@
 """Ways to the same data on the other pages."""
 
+from forecastlab.records.analysis.review import Review
 from forecastlab.ui.navigation import data_query, link
 from forecastlab.ui.text import finding
 
@@ -10,8 +11,8 @@ LABELS = {
 }
 
 
-def view() -> None:
-    for page in LABELS:
+def view(review: Review) -> None:
+    for page in ["calibration"] if review.is_personal else LABELS:
         _link(page)
 
 

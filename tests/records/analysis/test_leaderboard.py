@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import stats
 from scipy.special import expit
 
 import forecastlab as fl
@@ -63,7 +62,7 @@ def test_a_wrong_certainty_has_an_infinite_log_score_and_is_still_ranked():
 
 def test_one_forecaster_alone():
     (own,) = board_of({"A": [0.9, 0.8]}, [1, 1]).itertuples()
-    assert (own.rank, own.rank_low, own.rank_high, own.first_share) == (1, 1, 1, 1)
+    assert pd.isna([own.skill, own.rank_low, own.rank_high]).all()
     assert (own.brier, own.adjusted_brier, own.subjective_brier) == approx((0.025, 0.025, 0.125))
     assert own.log == approx(0.16425, abs=1e-5)
     assert np.isnan(own.peer)
@@ -144,7 +143,6 @@ def test_groups_with_no_question_in_common_are_ranked_apart():
     assert board["group"].tolist() == [1, 1, 1, 2, 2]
     assert board["rank"].tolist() == [1, 2, 3, 1, 2]
     assert board.groupby("group")["rank_high"].max().tolist() == [3, 2]
-    assert board.groupby("group")["first_share"].sum().tolist() == approx([1, 1])
     assert (board["coverage"] == 1).all()
 
 
@@ -174,24 +172,10 @@ def test_benchmarks_alone_are_ranked_among_themselves():
     assert board_of({"X": [0.6], "Y": [0.7]}, [1], {"X", "Y"})["rank"].to_dict() == {"Y": 1, "X": 2}
 
 
-def test_chances_and_ranges_follow_from_the_estimates():
-    rng, one_group = np.random.default_rng(0), np.zeros(2, int)
-    pair = Skill(np.array([0, 0.02]), *np.full((2, 2), 0.01))
-    assert likely_ranks(pair, one_group, 20_000, rng)[2, 0] == approx(stats.norm.cdf(2**0.5), abs=0.005)
-    low, high, first = likely_ranks(Skill(np.zeros(100), *np.ones((2, 100))), np.zeros(100, int), 4000, rng)
+def test_the_ranges_of_equals_span_nine_tenths_of_the_field():
+    skill = Skill(np.zeros(100), *np.ones((2, 100)))
+    low, high = likely_ranks(skill, np.zeros(100, int), 4000, np.random.default_rng(0))
     assert (high - low + 1).mean() == approx(90.5, abs=1)
-    assert first == approx(0.01, abs=0.006)
-
-
-def test_a_leaders_chance_in_a_large_field_needs_few_draws():
-    """The best of very many rivals lies far out in a tail that a handful of draws of each never visits."""
-    rivals, luck = 20_000, np.linspace(-8, 8, 2001)
-    exact = np.trapezoid(stats.norm.pdf(luck) * stats.norm.sf(2 * luck - 3) ** rivals, luck)
-    skill = Skill(np.append(-3, np.zeros(rivals)), *np.tile(np.append(2.0, np.ones(rivals)), (2, 1)))
-    low, high, first = likely_ranks(skill, np.zeros(rivals + 1, int), 30, np.random.default_rng(0))
-    assert first[0] == approx(exact, abs=0.12)
-    assert first[1:] == approx((1 - first[0]) / rivals)
-    assert (np.median(low) / rivals, np.median(high) / rivals) == approx((0.05, 0.95), abs=0.02)
 
 
 @pytest.mark.parametrize("size", [2, 5, 30, 1000])
@@ -200,7 +184,7 @@ def test_ranges_from_the_fewest_draws_still_hold_the_true_rank(size):
     skill = Skill(rng.normal(size=people), *np.ones((2, people)))
     group = np.arange(people) % (people // size)
     true = pd.Series(rng.normal(skill.estimate)).groupby(group).rank()
-    low, high, _ = likely_ranks(skill, group, affordable_draws(10**7), rng)
+    low, high = likely_ranks(skill, group, affordable_draws(10**7), rng)
     assert true.between(low, high).mean() >= 0.87
 
 
@@ -245,7 +229,6 @@ def test_real_records(real_data, file, forecasters, groups, brier):
     board = fl.leaderboard(fl.read_forecasts(real_data / "tidy" / f"{file}.csv"))
     assert (len(board), board["group"].max()) == (forecasters, groups)
     assert np.average(board["brier"], weights=board["questions"]) == approx(brier, abs=5e-5)
-    assert board["first_share"].sum() == approx(groups)
 
 
 def test_published_solar_flare_scores(real_data):

@@ -7,10 +7,11 @@ from scipy.special import expit, logit
 
 import forecastlab as fl
 from forecastlab.core.ranking.real_skill import crowd_forecast
+from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
 from tests import studies
-from tests.fields import equals, simulated, table_of, with_options, with_updates
+from tests.fields import equals, grid, simulated, table_of, with_options, with_updates
 
 
 @pytest.mark.parametrize("kind", studies.KINDS)
@@ -43,7 +44,7 @@ def test_whoever_strays_most_weighs_least_in_the_crowd():
 def test_three_questions_settle_nothing():
     board = fl.leaderboard(table_of({"A": [0.9, 0.8, 0.9], "B": [0.7, 0.6, 0.8], "C": [0.5, 0.5, 0.4]}, [1] * 3))
     assert board["rank_high"][0] == 3
-    assert board["first_share"][0] < 0.7
+    assert "first_share" not in board
 
 
 def test_the_seed_hardly_moves_the_winners_range():
@@ -80,12 +81,36 @@ def test_a_field_like_a_simulated_one_is_that_one():
         fl.field_like(table_of({"A": [0.5]}, [1]))
 
 
+def played(field, seed):
+    rng = np.random.default_rng(seed)
+    return grid((field.truth + field.draw_errors(rng)).clip(0, 1), rng.random(field.questions) < field.truth)
+
+
+def test_a_field_like_one_of_equals_is_level():
+    fields = [fl.field_like(played(fl.tournament.Field(30, 50, 0.1, 0.1), seed)) for seed in range(20)]
+    assert sum((field.min_error, field.max_error) == (0.1, 0.1) for field in fields) >= 18
+
+
+def test_the_likeness_allows_for_forecasts_being_cut_off_and_owns_its_doubt():
+    """Errors of 5 to 30 points often pass 0 or 1. Ignoring that makes nearly every such field seem too narrow."""
+    found = [likeness(played(fl.tournament.Field(60, 200, 0.05, 0.3), seed), None, 0) for seed in range(15)]
+    best, alike, apart = np.array([[field.max_error - field.min_error for field in each] for each in found]).T
+    assert np.median(best) == approx(0.25, abs=0.021)
+    assert np.mean((alike < 0.251) & (apart > 0.249)) >= 0.9
+    assert (alike > 0.1).all()
+
+
+def test_a_tie_is_not_said_to_come_first():
+    twins = Review.of(table_of({"A": [0.9, 0.8], "B": [0.9, 0.8], "C": [0.5, 0.5]}, [1, 1]))
+    assert ranking.really_best(twins.group(1)).headline == "With luck set aside, A and B are level at the top."
+
+
 def test_the_sentence_names_the_estimated_best():
     review = Review.of(simulated(200, 30, most_noise=2))
     best = review.leaderboard.iloc[review.leaderboard["skill"].argmin()]
-    headline, explanation = ranking.really_best(review.group(1), review.luck)
+    headline, explanation = ranking.really_best(review.group(1))
     assert best["rank"] > 1
-    assert f"{best['forecaster']}, who came {best['rank']}" in headline
+    assert f"{best['forecaster']}, who took {best['rank']}" in headline
     assert "leans on the crowd" in explanation
 
 

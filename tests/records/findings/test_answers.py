@@ -12,7 +12,7 @@ from forecastlab.records.analysis.review import Review
 from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.findings import ranking as captions
 from forecastlab.records.findings.answers import who_is_miscalibrated
-from forecastlab.scenes.your_forecasts import exhibits
+from forecastlab.scenes.your_forecasts import luck
 from tests.fields import simulated, table_of
 
 
@@ -21,9 +21,9 @@ def said(table, **options):
 
 
 def test_the_club_is_found_to_have_its_built_in_habits():
-    best, luck, calibration, _ = said(SIMULATED["club"].table())
+    best, lucky, calibration, _ = said(SIMULATED["club"].table())
     assert best.startswith("Careful did best, with an adjusted Brier score of")
-    assert luck.startswith("Partly.")
+    assert lucky.startswith("Partly.")
     for habit in (
         "yes: Optimist (said 64% on average, and 47% happened).",
         "no: Pessimist",
@@ -35,9 +35,9 @@ def test_the_club_is_found_to_have_its_built_in_habits():
 
 
 def test_a_clear_winner_is_not_called_lucky():
-    best, luck, *_ = said(table_of({"A": [0.9] * 40, "B": [0.4] * 40}, [1] * 40))
+    best, lucky, *_ = said(table_of({"A": [0.9] * 40, "B": [0.4] * 40}, [1] * 40))
     assert best.startswith("A did best, with a Brier score of 0.010. B came next with 0.360.")
-    assert luck.startswith("No. A beat B by more than luck explains.")
+    assert lucky.startswith("No. A beat B by more than luck explains.")
 
 
 def test_a_tie_is_not_shown_as_an_order():
@@ -64,11 +64,11 @@ def test_no_winner_is_named_without_a_contest():
 
 def test_one_forecaster_is_set_against_the_base_rate_and_the_benchmarks():
     table = table_of({"Me": [0.8] * 50, "Site": [0.7] * 50}, [1] * 40 + [0] * 10, {"Site"})
-    best, luck, calibration, combine = said(table)
+    best, lucky, calibration, combine = said(table)
     assert "Brier score of 0.160 on 50 questions" in best
     assert "the benchmark Site scored 0.170, against 0.160" in best
-    assert "not clearly different from that of always giving the base rate" in luck
-    assert "Giving it every time scores 0.160" in luck
+    assert "not clearly different from that of always giving the base rate" in lucky
+    assert "Giving it every time scores 0.160" in lucky
     sharp = table_of({"Me": [0.9] * 40 + [0.3] * 10}, [1] * 40 + [0] * 10)
     assert said(sharp)[1].startswith("No. The score is clearly better")
     assert calibration.startswith("Nobody is clearly miscalibrated.")
@@ -113,7 +113,7 @@ def test_a_factor_below_one_is_called_a_pull():
 
 def test_the_floor_of_the_draws_is_not_quoted_as_a_rate():
     test = fl.luck_test(simulated(20, 300, most_noise=3), shuffles=200)
-    assert "in none of 200 tries" in captions.spread(test).explanation
+    assert "in none of 200 tries" in luck.spread(test).explanation
 
 
 def test_a_hair_is_a_tie():
@@ -121,6 +121,31 @@ def test_a_hair_is_a_tie():
     p, happened = rng.uniform(0.2, 0.8, 50), rng.random(50) < 0.5
     other = np.abs(1 - happened - np.roll(np.abs(1 - happened - p), 1) - 1e-4)
     assert "as good as tied" in said(table_of({"A": p, "B": other}, happened))[1]
+
+
+def test_a_lead_never_reads_as_nothing():
+    best, *_ = said(table_of({"A": [0.9, 0.8], "B": [0.9, 0.7999]}, [1, 1]))
+    assert "0.025. B came next, under 0.001 behind." in best
+    assert (
+        "B beat A by under 0.001"
+        in said(table_of({"A": [0.7, 0.9, None], "B": [0.7001, None, 0.5], "C": [None, 0.2, 0.5]}, [1] * 3))[0]
+    )
+
+
+def test_what_could_be_luck_is_not_also_said_to_be_skill():
+    """Steady gaps on three questions leave luck a share of 0, but three questions prove nothing."""
+    table = table_of({"A": [0.9] * 3, "B": [0.8] * 3, "C": [0.7] * 3}, [1] * 3)
+    test, (headline, explanation) = fl.luck_test(table), fl.four_answers(table)["Was it luck?"]
+    assert (test.verdict, test.luck_share, test.luck_share_high) == ("could be luck", pytest.approx(0), 1)
+    assert headline.startswith("It could be.")
+    assert "Luck could make up all of the spread." in explanation
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_with_two_people_the_field_differs_just_if_the_pair_does(seed):
+    table = simulated(2, 25, most_noise=2.5, seed=seed)
+    test, pair = fl.luck_test(table), fl.compare_forecasters(table, "0", "1")
+    assert (test.p_value, test.verdict) == (pair.p_value, "clear winner" if pair.separated else "could be luck")
 
 
 def test_the_question_behind_an_infinite_score_is_named():
@@ -143,12 +168,5 @@ def test_any_small_table_gets_whole_sentences(forecasts, outcomes, benchmarks, m
     review = Review.of(
         table.with_benchmarks(benchmarks & set(table.forecasters)), Terms(rule, None, skips, min_questions)
     )
-    shown = exhibits.luck_or_skill(review)
-    for group in review.contenders["group"].unique():
-        assert np.isclose(review.group(group)["first_share"].sum(), 1)
-        shown += [
-            exhibits.really_best(review, group),
-            *map(exhibits.head_to_head, filter(None, [review.top_two(group)])),
-        ]
-    text = " ".join([terminal.as_text(review), *(" ".join([*exhibit.finding, exhibit.alt]) for exhibit in shown)])
+    text = " ".join([terminal.as_text(review), *(" ".join(scene.finding) for scene in luck.scenes(review))])
     assert not re.search(r"\b(nan|None|inf|NA)\b", text)

@@ -4,12 +4,32 @@ import math
 
 import pandas as pd
 
-from forecastlab.records.analysis.course import Course
+from forecastlab.records.analysis.course import Course, course_of, most_updated, options_of
+from forecastlab.records.findings.track_record import course_of_a_question
 from forecastlab.scenes import style
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.scene import Scene, View
+from forecastlab.scenes.settings import Setting
 from forecastlab.scenes.style import Figure
 
+MOST_LISTED = 2_000
 MOST_NAMED = 4
 _LOOKS = [look for look in style.SERIES if look[0] != style.CROWD]
+
+
+def menus(given: Given) -> list[Setting[str]]:
+    dataset, hint = given.data, "Those whose forecasts moved most come first."
+    question = dataset.menu("Question", "course", dataset.compute(most_updated, MOST_LISTED), help=hint)
+    options = dataset.compute(options_of, given[question])
+    return [question, *([dataset.menu("Option", "course_option", options)] if options else [])]
+
+
+def scene(given: Given) -> Scene:
+    return through_time(given.data.compute(course_of, *(given[menu] for menu in menus(given))))
+
+
+def through_time(course: Course) -> Scene:
+    return Scene("", course_of_a_question(course), course_chart(course))
 
 
 def course_chart(course: Course) -> Figure:
@@ -38,3 +58,6 @@ def _steps(line: pd.DataFrame, name: str, colour: str, dash: str, width: float) 
     trace = style.line(times, p, name, colour, dash=dash, width=width, hovertemplate=hover)
     trace["line"]["shape"] = "hv"
     return trace
+
+
+VIEW = View("Through time", "Through time", scene, menus, data=True)

@@ -1,0 +1,17 @@
+"""The views that a record has a use for, in their tabs."""
+
+from forecastlab.records.analysis.review import Review
+from forecastlab.scenes.scene import View
+from forecastlab.scenes.your_forecasts import breakdown, compare, course, leaderboard, luck, person, real_skill
+
+VIEWS = [module.VIEW for module in (leaderboard, person, compare, luck, real_skill, breakdown, course)]
+
+
+def tabs_for(review: Review) -> dict[str, list[View]]:
+    """A personal log shows nothing that needs a rival, but can be compared with its benchmarks."""
+    people = [person.VIEW, *[compare.VIEW] * (len(review.leaderboard) > 1)]
+    detail = [breakdown.VIEW, *[course.VIEW] * (review.table.is_timed and review.table.changes_through_time)]
+    if review.is_personal:
+        return {"The record": people, "In detail": detail}
+    luck_or_skill = [luck.VIEW, real_skill.VIEW]
+    return {"Leaderboard": [leaderboard.VIEW], "People": people, "Luck or skill": luck_or_skill, "In detail": detail}
