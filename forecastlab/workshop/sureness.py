@@ -71,11 +71,12 @@ def change(before: pd.DataFrame, after: pd.DataFrame) -> Change | None:
     """
     if not (people := set(before["forecaster"]) & set(after["forecaster"])):
         return None
-    tallies, excesses = [], []
+    tallies = []
+    excesses: list[Floats] = []
     for forecasts in (before, after):
         rows = forecasts[forecasts["forecaster"].isin(people)]
         sure, right = picks(rows["probability"], rows["outcome"])
-        excesses.append(pd.Series(sure - right).groupby(rows["question"].to_numpy()).mean().to_numpy())
+        excesses.append(np.asarray(pd.Series(sure - right).groupby(rows["question"].to_numpy()).mean(), float))
         tallies.append(tally(rows["probability"], rows["outcome"]))
     # Where every question gave the same excess, nothing shows how far others would differ.
     return Change(len(people), tallies[0], tallies[1], welch_margin(excesses[0], excesses[1]) or np.inf)

@@ -143,7 +143,7 @@ class Folds:
 
     def _fit(self, *without: int) -> Fit:
         kept, (behind, answered) = _kept(*without), self._results
-        place = _places((kept @ behind / (kept @ answered + NEWCOMER_QUESTIONS)).round(12), answered.any(axis=0))
+        place = _places((kept @ behind / (kept @ answered + NEWCOMER_QUESTIONS)).round(12), answered.sum(axis=0) > 0)
         rows = np.flatnonzero(kept[self._row_part])
         rows = rows[:: rows.size // MOST_FITTED + 1]
         pooled, weight = self._pool.mean_log_odds(place)[rows], self.panels.weight[self.panels.options.forecast[rows]]

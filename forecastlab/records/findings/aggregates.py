@@ -76,7 +76,7 @@ def with_advice(crowd: MethodScores) -> pd.DataFrame:
     methods.loc[advice.method, "label"] = f"★ {LABELS[advice.method]}"
     if advice.score == methods["score"][advice.method]:
         return methods
-    row = {name: getattr(advice, name, math.nan) for name in methods} | {"label": "★ after choosing"}
+    row = {name: getattr(advice, name, math.nan) for name in methods.columns} | {"label": "★ after choosing"}
     return pd.concat([pd.DataFrame(row, [ADVICE]), methods])
 
 

@@ -149,8 +149,9 @@ def best_standard(methods: pd.DataFrame) -> str:
 
 def best_method(methods: pd.DataFrame) -> tuple[str, str]:
     """Which method scores best, and whether its lead could be luck."""
-    best, plain = methods.loc[best_standard(methods)], score(methods["score"]["mean"], PLACES)
-    if best.name == "mean":
+    name, plain = best_standard(methods), score(methods["score"]["mean"], PLACES)
+    best = methods.to_dict("index")[name]
+    if name == "mean":
         return f"No standard method improves on the plain mean's score, which is {plain}.", ""
     headline = (
         f"{best['label']} is the best standard method here: it scores {score(best['score'], PLACES)}, "
