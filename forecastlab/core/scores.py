@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -330,6 +331,54 @@ def implied_probability(score: float, rule: str = "brier") -> float:
 
 def held_from_certainty(p: Floats) -> Floats:
     return np.clip(p, NEAR_CERTAIN, 1 - NEAR_CERTAIN)
+
+
+def interval_score(low: ArrayLike, high: ArrayLike, truth: ArrayLike, level: float = 0.9) -> Floats:
+    """The width of each range, plus a penalty if the truth lies outside it.
+
+    Parameters
+    ----------
+    low, high : array_like
+        The ends of each range. A truth on an end is inside.
+    truth : array_like
+        The number that each range was meant to hold.
+    level : float
+        How often the ranges are meant to hold the truth, between 0 and 1, with misses as likely on either side.
+
+    Returns
+    -------
+    ndarray
+        A score for each range, in the units of the truth. Lower is better.
+
+    Notes
+    -----
+    Score = (high − low) + 2 / (1 − level) × the distance from the range to the truth. It is proper: neither a vast
+    range nor a bold one expects to beat an honest one. Before averaging over questions in different units, put them on
+    one scale, as by taking logarithms of all three arguments.
+
+    References
+    ----------
+    Gneiting, T. and Raftery, A. E. (2007). Strictly proper scoring rules, prediction, and estimation. Journal of the
+    American Statistical Association 102(477), 359–378. doi:10.1198/016214506000001437
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> fl.interval_score(10, 20, [15, 7, 21]).round(2).tolist()
+    [10.0, 70.0, 30.0]
+    """
+    if not 0 < checks.number(level, "level") < 1:
+        raise checks.InputError(f"level must be above 0 and below 1, such as 0.9 for 90% ranges; got {level!r}.")
+    checks.in_step(low, high, truth)
+    given = {"Lows": low, "Highs": high, "Truths": truth}
+    arrays = [checks.numbers(values, name) for name, values in given.items()]
+    for name, values in zip(given, arrays, strict=True):
+        checks.require(np.isfinite(values), values, f"{name} must be finite numbers")
+    for first, second in combinations(arrays, 2):
+        checks.matching(first, second, "Lows, highs and truths")
+    lows, highs, truths = np.broadcast_arrays(*arrays)
+    checks.require(lows <= highs, lows, "A low must not be above its high")
+    return highs - lows + 2 / (1 - level) * np.abs(truths - truths.clip(lows, highs))
 
 
 def _with_outcomes(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

@@ -80,3 +80,30 @@ def test_importing_the_library_loads_no_dashboard():
 def test_series_with_their_labels_out_of_order_are_refused(function):
     with pytest.raises(fl.InputError, match="same labels in different orders"):
         function(pd.Series({"a": 0.9, "b": 0.1}), pd.Series({"b": 0, "a": 1}))
+
+
+def test_the_interval_score_is_the_width_and_a_penalty_that_grows_with_the_level():
+    assert fl.interval_score(10, 20, [15, 7, 21, 10, 20]) == pytest.approx([10, 70, 30, 10, 10])
+    assert fl.interval_score([10, -5], [20, -5], [7, 0], level=0.5) == pytest.approx([22, 20])
+
+
+@pytest.mark.parametrize("level", [0.5, 0.9])
+def test_the_interval_score_is_least_at_the_true_quantiles(level):
+    truths, ends = np.linspace(0, 100, 2001), np.arange(0, 101, 5)
+    scores = {(a, b): fl.interval_score(a, b, truths, level).mean() for a in ends for b in ends if a <= b}
+    assert min(scores, key=scores.get) == pytest.approx((50 - 50 * level, 50 + 50 * level))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((20, 10, 15), "low must not be above"),
+        ((0, np.inf, 1), "Highs must be finite"),
+        ((0, 1, np.nan), "Truths must be"),
+        ((0, 1, 1, 90), "level must be above 0 and below 1"),
+        (([0, 1], [1, 2, 3], 1), "Lows, highs and truths"),
+    ],
+)
+def test_the_interval_score_refuses_what_is_not_a_range(arguments, message):
+    with pytest.raises(fl.InputError, match=message):
+        fl.interval_score(*arguments)
