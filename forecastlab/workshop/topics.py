@@ -40,6 +40,9 @@ CITIES = re.split(
     Santiago, Sao Paulo, Seoul, Shanghai, Singapore, Stockholm, Sydney, Taipei, Tehran, Tokyo, Toronto, Tunis,
     Vancouver, Vienna, Warsaw, Zurich""",
 )
+CITY_SOURCE = "positions in the IANA time zone database (public domain)"
+ELEMENT_SOURCE = "the periodictable package (public domain)"
+EARTH_RADIUS_KM = 6371
 METALS = "Li Na Mg Al K Ca Ti Cr Fe Co Ni Cu Zn Ag Sn W Pt Au Hg Pb U"
 OTHER_ELEMENTS = "He C N O F Ne Si P S Cl Ar As Kr I Xe"
 """Not asked about for density, which depends on their form."""
@@ -57,14 +60,16 @@ class Topic:
     near_tie: float
     """Figures closer than this are not a fair question. A factor, unless the topic is `by_difference`."""
     by_difference: bool = False
+    revision: float = 1
+    """For estimates, the factor by which a later edition may move one against another. That much of a gap is unsafe."""
     turns: int = 2
     """How often it comes up in a round of ten. Small topics come up less, so that they seldom repeat."""
 
     def distance(self, one: float, other: float) -> float:
-        """How far apart two figures are, in near-ties."""
+        """How far apart two figures safely are, in near-ties."""
         if self.by_difference:
             return abs(one - other) / self.near_tie
-        return abs(math.log(one / other, self.near_tie))
+        return math.log(max(one / other, other / one) / self.revision, self.near_tie)
 
 
 @cache
@@ -81,16 +86,28 @@ def _countries(column: str) -> dict[str, float]:
 
 
 @cache
-def _latitudes() -> dict[str, float]:
+def cities() -> dict[str, tuple[float, float]]:
+    """The latitude and longitude of each, in degrees."""
     table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8")
-    rows = re.findall(r"^\w\w\t([+-])(\d\d)(\d\d)\S+\t\S+/(\S+)", table, re.MULTILINE)
-    found = {zone.replace("_", " "): float(f"{sign}1") * (int(d) + int(m) / 60) for sign, d, m, zone in rows}
+    rows = re.findall(r"^\w\w\t([+-]\d\d)(\d\d)\d*([+-]\d{3})(\d\d)\d*\t\S+/(\S+)", table, re.MULTILINE)
+    found = {zone.replace("_", " "): (_degrees(*angles[:2]), _degrees(*angles[2:])) for *angles, zone in rows}
     return {_spelled(city): found[city] for city in CITIES if city in found}
 
 
-def _elements(symbols: str, figure: str) -> dict[str, float]:
-    elements = map(periodictable.elements.symbol, symbols.split())
-    return {_spelled(element.name): getattr(element, figure) for element in elements}
+def kilometres(one: str, other: str) -> float:
+    """Between two cities, along a great circle."""
+    (north, east), (other_north, other_east) = (map(math.radians, cities()[city]) for city in (one, other))
+    across = math.cos(north) * math.cos(other_north) * math.cos(east - other_east)
+    return EARTH_RADIUS_KM * math.acos(math.sin(north) * math.sin(other_north) + across)
+
+
+def elements(symbols: str, figure: str) -> dict[str, float]:
+    chosen = map(periodictable.elements.symbol, symbols.split())
+    return {_spelled(element.name): getattr(element, figure) for element in chosen}
+
+
+def _degrees(whole: str, minutes: str) -> float:
+    return float(whole) + math.copysign(int(minutes) / 60, float(whole))
 
 
 def _spelled(name: str) -> str:
@@ -109,17 +126,17 @@ TOPICS = (
         partial(_countries, "pop"),
         _people,
         f"Gapminder, figures for {YEAR} (CC BY 4.0)",
-        near_tie=1.2,
+        near_tie=1.15,
+        revision=1.5,
     ),
     Topic(
-        "Life expectancy",
-        f"Where was life expectancy higher in {YEAR}?",
-        f"Was life expectancy higher in {{}} than in {{}} in {YEAR}?",
-        partial(_countries, "lifeExp"),
-        "{:.1f} years".format,
-        f"Gapminder, life expectancy at birth in {YEAR} (CC BY 4.0)",
-        near_tie=2.5,
-        by_difference=True,
+        "Distances",
+        "Which city is further from London, as the crow flies?",
+        "Is {} further from London than {} is?",
+        lambda: {city: kilometres("London", city) for city in cities() if city != "London"},
+        lambda distance: f"{round(distance, -1):,.0f} km",
+        CITY_SOURCE,
+        near_tie=1.08,
     ),
     Topic(
         "Income",
@@ -128,15 +145,16 @@ TOPICS = (
         partial(_countries, "gdpPercap"),
         lambda dollars: f"${round(dollars, -1):,.0f} a year",
         f"Gapminder, GDP per person in {YEAR} at purchasing power parity (CC BY 4.0)",
-        near_tie=1.3,
+        near_tie=1.15,
+        revision=2.2,
     ),
     Topic(
         "Cities",
         "Which city is further north?",
         "Is {} further north than {}?",
-        _latitudes,
+        lambda: {city: north for city, (north, _) in cities().items()},
         lambda degrees: f"{abs(degrees):.1f}° {'north' if degrees > 0 else 'south'}",
-        "the IANA time zone database (public domain)",
+        CITY_SOURCE,
         near_tie=1.5,
         by_difference=True,
     ),
@@ -144,9 +162,9 @@ TOPICS = (
         "Atoms",
         "Which element has the heavier atoms?",
         "Is an atom of {} heavier than one of {}?",
-        partial(_elements, f"{METALS} {OTHER_ELEMENTS}", "mass"),
+        partial(elements, f"{METALS} {OTHER_ELEMENTS}", "mass"),
         "atomic weight {:.1f}".format,
-        "standard atomic weights, from the periodictable package (public domain)",
+        f"standard atomic weights, from {ELEMENT_SOURCE}",
         near_tie=1.12,
         turns=1,
     ),
@@ -154,9 +172,9 @@ TOPICS = (
         "Metals",
         "Which metal is denser: heavier, litre for litre?",
         "Is {} denser than {}?",
-        partial(_elements, METALS, "density"),
+        partial(elements, METALS, "density"),
         "{:.2f} kg a litre".format,
-        "densities at room temperature, from the periodictable package (public domain)",
+        f"densities at room temperature, from {ELEMENT_SOURCE}",
         near_tie=1.12,
         turns=1,
     ),

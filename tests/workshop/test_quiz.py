@@ -4,7 +4,7 @@ import json
 import random
 import re
 from collections import Counter
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 import periodictable
@@ -19,14 +19,15 @@ from forecastlab.workshop.packs import quiz_pack
 from forecastlab.workshop.quiz import LEVELS, comparisons, quiz_round
 from forecastlab.workshop.record import LAST_SEED, read_record
 from forecastlab.workshop.topics import CITIES, SPELLINGS, TOPICS
+from tests.workshop.atlas import crow_flies, positions
 
 BY_TITLE = {topic.title: topic for topic in TOPICS}
 IN_SOURCE = {ours: theirs for theirs, ours in SPELLINGS.items()}
 # The words that ask for the larger figure, and the least margin: a difference, or a factor.
 ASKING = {
-    "Population": (r"Did (.+) have more people than (.+) in 2007\?", 0, 1.2),
-    "Life expectancy": (r"Was life expectancy higher in (.+) than in (.+) in 2007\?", 2.5, 0),
-    "Income": (r"Was (.+) richer per person than (.+) in 2007\?", 0, 1.3),
+    "Population": (r"Did (.+) have more people than (.+) in 2007\?", 0, 1.7),
+    "Distances": (r"Is (.+) further from London than (.+) is\?", 0, 1.07),
+    "Income": (r"Was (.+) richer per person than (.+) in 2007\?", 0, 2.5),
     "Cities": (r"Is (.+) further north than (.+)\?", 1.48, 0),
     "Atoms": (r"Is an atom of (.+) heavier than one of (.+)\?", 0, 1.12),
     "Metals": (r"Is (.+) denser than (.+)\?", 0, 1.12),
@@ -35,16 +36,12 @@ ASKING = {
 
 def source_table(title):
     if title == "Cities":
-        lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
-        places = {}
-        for _, where, zone, *_ in (line.split("\t") for line in lines if not line.startswith("#")):
-            digits = re.split("[+-]", where)[1].ljust(6, "0")
-            degrees = sum(int(digits[2 * n : 2 * n + 2]) / 60**n for n in range(3))
-            places[zone.split("/")[-1].replace("_", " ")] = -degrees if where[0] == "-" else degrees
-        return places
+        return {city: north for city, (north, _) in positions().items()}
+    if title == "Distances":
+        return {city: crow_flies("London", city) for city in positions()}
     if title in ("Atoms", "Metals"):
         return {each.name: each.mass if title == "Atoms" else each.density for each in periodictable.elements}
-    column = {"Population": "pop", "Life expectancy": "lifeExp", "Income": "gdpPercap"}[title]
+    column = {"Population": "pop", "Income": "gdpPercap"}[title]
     return plotly.data.gapminder(year=2007).set_index("country")[column].to_dict()
 
 
@@ -70,20 +67,32 @@ def test_every_question_agrees_with_its_source_table(title):
         assert abs(first - second) >= difference
         assert not factor or max(first, second) / min(first, second) >= factor
         shown = list(map(figure_in, pair.facts))
-        assert shown == pytest.approx([first, second], rel=0.01, abs=50_000 if title == "Population" else 0.07)
+        assert shown == pytest.approx(
+            [first, second], rel=0.01, abs={"Population": 50_000, "Distances": 7}.get(title, 0.07)
+        )
         assert pair.outcome == (shown[0] > shown[1])
         assert shown[0] != shown[1]
 
 
 def test_there_are_thousands_of_distinct_questions_and_every_city_is_found():
     distinct = {(topic.title, frozenset(pair.names)) for topic in TOPICS for pair in every_question(topic)}
-    assert len(distinct) == sum(len(every_question(topic)) for topic in TOPICS) > 11_000
+    assert len(distinct) == sum(len(every_question(topic)) for topic in TOPICS) > 6_000
     assert len(BY_TITLE["Cities"].figures()) == len(CITIES)
+
+
+def test_no_pair_is_one_that_later_editions_of_gapminder_reverse():
+    path = Path(__file__).parents[3] / "shared" / "reference" / "quiz_reversed_pairs.csv"
+    if not path.exists():
+        pytest.skip("the list of reversed pairs is not part of the checkout")
+    reversed_pairs = {(topic, frozenset(names)) for topic, *names in pd.read_csv(path).to_numpy()}
+    assert ("population", frozenset(["Angola", "Netherlands"])) in reversed_pairs
+    asked = {(topic.title.lower(), frozenset(pair.names)) for topic in TOPICS for pair in every_question(topic)}
+    assert not asked & reversed_pairs
 
 
 def test_a_few_figures_agree_with_an_atlas_and_a_handbook():
     known = {("Cities", "Sydney"): -33.87, ("Cities", "London"): 51.51, ("Atoms", "gold"): 196.97}
-    known |= {("Metals", "iron"): 7.87, ("Population", "Germany"): 82.3e6, ("Life expectancy", "Japan"): 82.6}
+    known |= {("Metals", "iron"): 7.87, ("Population", "Germany"): 82.3e6, ("Distances", "New York"): 5570}
     for (title, name), figure in known.items():
         assert BY_TITLE[title].figures()[name] == pytest.approx(figure, rel=0.005)
 
@@ -106,9 +115,9 @@ def test_neither_the_first_side_nor_the_alphabet_gives_the_answer_away():
 def test_a_challenge_keeps_its_questions():
     """Links hold only the seed, so a change here changes what every shared challenge asks."""
     assert [pair.names for pair in quiz_round(random.Random(7))[:3]] == [
-        ("fluorine", "iron"),
-        ("Seoul", "New York"),
-        ("Kuwait", "Bolivia"),
+        ("sulfur", "aluminium"),
+        ("Amsterdam", "Helsinki"),
+        ("Norway", "Bolivia"),
     ]
 
 

@@ -21,7 +21,8 @@ from forecastlab.ui.sections import details
 from forecastlab.ui.settings import assign, value_of
 from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note, problem, takeaway
-from forecastlab.workshop.quiz import ROUND_SIZE, quiz_round
+from forecastlab.workshop.dealing import ROUND_SIZE
+from forecastlab.workshop.quiz import quiz_round
 from forecastlab.workshop.record import LAST_SEED, RECORD_VERSION, STORAGE_ITEM, QuizRecord, read_record
 from forecastlab.workshop.sureness import tally
 

@@ -10,8 +10,8 @@ from forecastlab.ui.room.live import store
 from forecastlab.ui.text import note
 from forecastlab.ui.tour import step_of
 from forecastlab.workshop import packs
+from forecastlab.workshop.dealing import ROUND_SIZE
 from forecastlab.workshop.packs import MAX_QUESTIONS, Pack
-from forecastlab.workshop.quiz import ROUND_SIZE
 from forecastlab.workshop.views import OWN, PUZZLES, QUIZ, Room, Round
 
 USUAL_SIZES = {QUIZ: ROUND_SIZE, PUZZLES: 12}
