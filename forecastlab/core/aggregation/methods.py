@@ -293,8 +293,8 @@ def neyman_factor(n: float) -> float:
     return formulas.neyman_factor(checks.number(n, "The number of forecasts, n,", low=1))
 
 
-def checked_trim(p: float, most: float = MOST_TRIM) -> float:
-    return checks.number(p, "The share to trim, p,", 0, most)
+def checked_trim(trim: float, most: float = MOST_TRIM) -> float:
+    return checks.number(trim, "The share to trim, p,", 0, most)
 
 
 def combined(

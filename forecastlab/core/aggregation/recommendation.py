@@ -126,7 +126,7 @@ def recommend(
         np.copyto(chosen, forecasts[method], where=row_part == number)
     result = judge.row(chosen)
     if picks[NEW] == "mean" or not result["difference"] < -TIE:
-        picks = [_safe_choice(methods)] * (FOLDS + 1)
+        picks = [safe_choice(methods)] * (FOLDS + 1)
         result = judge.row(forecasts[picks[NEW]])
 
     scores = methods["score"].round(12)
@@ -157,7 +157,7 @@ def _picks(folds: Folds, forecasts: dict[str, Floats]) -> list[str]:
     return [*map(pick, range(FOLDS)), pick()]
 
 
-def _safe_choice(methods: pd.DataFrame) -> str:
-    """Where choosing did not pay: the plain mean, unless some method beats it beyond doubt."""
+def safe_choice(methods: pd.DataFrame) -> str:
+    """The plain mean, unless some method beats it beyond doubt."""
     better = methods["score"][(methods["verdict"] == "better") | (methods["difference"] == -np.inf)]
     return str(better.idxmin()) if len(better) else "mean"
