@@ -13,7 +13,7 @@ from forecastlab.core.aggregation.methods import AGGREGATORS
 from forecastlab.core.aggregation.panels import Panels
 from forecastlab.core.checks import Floats
 from forecastlab.core.intervals import standard_error, t_margin
-from forecastlab.core.options import Options
+from forecastlab.core.options import Options, variance_between_equals
 from forecastlab.core.scores import Rule
 
 LABELS = {name: method.label for name, method in AGGREGATORS.items()} | {
@@ -50,9 +50,8 @@ class Judge:
             differences, freedom = scores - self._plain, scores.size - 1
             score, difference = float(scores.mean()), float(differences.mean())
             variance = self._options.variance_between_equals(self.scoring, forecasts, self.forecasts["mean"])
-            floor = np.sqrt(self._by_question(variance).sum()) / scores.size
-            error = np.maximum(standard_error(differences), np.nan_to_num(floor, posinf=np.nan))
-            margin = float(t_margin(standard_error(scores), freedom))
+            error = self._error(differences, variance)
+            margin = float(t_margin(self._error(scores, self._plain_variance), freedom))
         luck = float(t_margin(error, freedom, comparisons=len(self.forecasts) - 1))
         return {
             "score": score,
@@ -64,6 +63,11 @@ class Judge:
             "verdict": "better" if difference < -luck - TIE else "worse" if difference > luck + TIE else "unclear",
         }
 
+    def _error(self, values: Floats, least_variance: Floats) -> float:
+        """Until an upset comes the values hardly vary, so the standard error has a floor that allows for one."""
+        floor = np.sqrt(self._by_question(least_variance).sum()) / values.size
+        return float(np.maximum(standard_error(values), np.nan_to_num(floor, posinf=np.nan)))
+
     def _scores(self, forecasts: Floats) -> Floats:
         return self._by_question(self._options.actual(self.scoring, forecasts, self.y))
 
@@ -73,6 +77,12 @@ class Judge:
     @cached_property
     def _plain(self) -> Floats:
         return self._scores(self.forecasts["mean"])
+
+    @cached_property
+    def _plain_variance(self) -> Floats:
+        """Of the plain mean's score, if it gave the true chances."""
+        forecast, _, chance, score = self._options.possible(self.scoring, self.forecasts["mean"])
+        return variance_between_equals(forecast, chance, chance, np.where(chance > 0, score, 0))
 
     @cached_property
     def _options(self) -> Options:

@@ -106,8 +106,9 @@ def ranges_hold(results, kind):
     ends = ["low", "high", "difference_low", "difference_high"]
     tables = np.array([each.methods[ends][: truth.size] for each in results])
     low, high, least, most = tables.transpose(2, 0, 1)
-    gaps = truth - truth[0]
-    return np.mean((low <= truth) & (truth <= high)), np.mean(((least <= gaps + 1e-9) & (gaps <= most + 1e-9)).all(1))
+    # Where no crowd was large enough to trim, a method is the mean itself. The page says so, and draws no interval.
+    gaps, is_the_mean = truth - truth[0], most - least < 1e-9
+    return np.mean((low <= truth) & (truth <= high)), np.mean((is_the_mean | (least <= gaps) & (gaps <= most)).all(1))
 
 
 def on_fresh_questions(kind, questions, rng):

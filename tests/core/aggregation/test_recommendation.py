@@ -104,6 +104,12 @@ def test_nothing_beside_the_advice_refutes_it(seed):
             assert scores.methods["label"][advice.passed_over] in words
 
 
+def test_a_method_that_clearly_beats_the_mean_is_advised_even_where_choosing_did_not_pay(monkeypatch):
+    monkeypatch.setattr("forecastlab.core.aggregation.recommendation._picks", lambda *_: ["mean"] * (FOLDS + 1))
+    scores = fl.score_aggregators(record(*drawn(300, 0, shared=0)))
+    assert (scores.recommended.method, scores.recommended.verdict) == (scores.methods["score"].idxmin(), "better")
+
+
 def test_the_verdict_is_the_test_of_the_forecasts_in_the_download():
     table = fl.simulated_record("equals")
     advice, crowd = fl.score_aggregators(table).recommended, fl.crowd_forecasts(table)

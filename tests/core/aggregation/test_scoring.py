@@ -69,6 +69,12 @@ def test_a_run_without_surprises_does_not_vindicate_extremizing():
     assert methods.loc["neyman", "verdict"] == "unclear"
 
 
+def test_a_run_without_surprises_leaves_room_for_one_in_a_scores_interval():
+    # At a true 90% the score is 0.01 or 0.81, with a standard deviation of 0.3 × 0.8. With nine questions t is 2.306.
+    row = compare_matrix(np.full((9, 5), 0.9), np.ones(9)).methods.loc["mean"]
+    assert row["high"] == pytest.approx(0.01 + 2.306 * 0.24 / 3, abs=1e-5)
+
+
 def test_individuals_are_met_on_their_own_questions():
     # The first member took only the easy question: better than the crowd's average, but worse than the crowd there.
     matrix = np.array([[0.9, 1.0, 0.95], [np.nan, 0.2, 0.6]])
