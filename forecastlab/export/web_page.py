@@ -2,7 +2,6 @@
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from forecastlab.core.wording import percent, score, sentence_case
@@ -13,6 +12,7 @@ from forecastlab.records.findings.aggregates import with_advice
 from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import records
+from forecastlab.scenes.frames import as_json
 from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.style import CONFIG
 from forecastlab.scenes.your_forecasts import breakdown, luck
@@ -68,7 +68,7 @@ def render(review: Review, title: str) -> str:
             "firstRows": FIRST_ROWS,
         },
         plotly=get_plotlyjs(),
-        as_json=to_json_plotly,
+        as_json=as_json,
     )
 
 

@@ -1,24 +1,67 @@
-"""A run of figures as the frames of an animation."""
+"""A scene as player.js takes it. A reel is the frames of one handle; the browser shows them, and holds no formulas."""
 
-import json
-from collections.abc import Sequence
+import base64
+import hashlib
+import math
+import time
+import zlib
+from collections.abc import Callable
+from typing import Any
 
-from plotly.io.json import to_json_plotly
+import orjson
 
-from forecastlab.scenes.style import Figure, Spec
-
-
-def differences(figures: Sequence[Figure]) -> list[Spec]:
-    """For each figure, the parts of its `traces` and `layout` that are not the same in all of them.
-
-    Laid over any one of the figures, a frame gives its own. The figures must all have as many traces.
-    """
-    specs = [json.loads(to_json_plotly(figure)) for figure in figures]
-    by_trace = [_varying(versions) for versions in zip(*(spec["data"] for spec in specs), strict=True)]
-    layouts = _varying([spec["layout"] for spec in specs])
-    return [{"traces": traces, "layout": layout} for *traces, layout in zip(*by_trace, layouts, strict=True)]
+from forecastlab.core.checks import InputError
+from forecastlab.scenes import markup
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Scene
 
 
-def _varying(versions: Sequence[Spec]) -> list[Spec]:
-    keys = [key for key in set().union(*versions) if any(each.get(key) != versions[0].get(key) for each in versions)]
-    return [{key: each.get(key) for key in keys} for each in versions]
+def as_json(content: Any) -> str:
+    """Of anything that holds arrays, such as a figure."""
+    return orjson.dumps(content, lambda each: each.tolist(), orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def at_rest(scene: Scene, given: Given) -> dict[str, Any]:
+    """What the player needs before it has any frames."""
+    return {"handles": [_described(each, given) for each in scene.handles], "taps": scene.taps and scene.taps.places}
+
+
+def reel_id(handle: Handle, given: Given) -> str:
+    """It stays the same while only this handle moves."""
+    start = given | handle.sets(handle.stops[0])
+    settings = sorted((key, texts) for key, texts in {**start.link, **start.private}.items() if texts)
+    return hashlib.sha256(repr((handle.label, handle.all_stops, settings, id(given.dataset))).encode()).hexdigest()[:16]
+
+
+def reel(make: Callable[[Given], Scene], handle: Handle, given: Given, most_seconds: float = math.inf) -> str | None:
+    """As deflated JSON in base 64, since frames differ little. None if they take too long, or one cannot be shown."""
+    deadline, frames = time.thread_time() + most_seconds, []
+    for stop in handle.all_stops:
+        there = given | handle.sets(stop)
+        try:
+            scene = make(there)
+        except InputError:
+            return None
+        if time.thread_time() > deadline:
+            return None
+        places = [each.place and each.place(each.now) for each in scene.handles]
+        words = markup.opening(scene)
+        frames.append({"words": words, "figure": scene.figure, "places": places, "query": there.query})
+    return base64.b64encode(zlib.compress(as_json(frames).encode(), 3)).decode()
+
+
+def _described(handle: Handle, given: Given) -> dict[str, Any]:
+    stops = handle.all_stops
+    return {
+        "label": handle.label,
+        "stops": stops,
+        "now": stops.index(handle.now),
+        "words": [handle.words(stop) for stop in stops],
+        "path": handle.place and [handle.place(stop) for stop in stops],
+        "colour": handle.colour,
+        "seconds": handle.seconds,
+        "again": handle.again is not None,
+        "tapped": handle.tapped is not None,
+        "reel": reel_id(handle, given),
+    }

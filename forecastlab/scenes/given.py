@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from urllib.parse import urlencode
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import shortened
@@ -47,6 +48,11 @@ class Given:
 
     def texts(self, key: str, private: bool = False) -> list[str]:
         return (self.private if private else self.link).get(key, [])
+
+    @property
+    def query(self) -> str:
+        """What follows the question mark in a link to these settings."""
+        return urlencode(self.link, doseq=True)
 
     def holds(self, values: Values) -> bool:
         return all(self[setting] == value for setting, value in values.items())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle, Taps
 from forecastlab.scenes.settings import Setting, Source, Values
 from forecastlab.scenes.style import Figure
 
@@ -63,24 +64,14 @@ class Row(NamedTuple):
 class Fold(NamedTuple):
     """Parts that are out of sight until they are asked for."""
 
-    parts: Sequence["Part"]
+    parts: Sequence["Part"] | Callable[[], Sequence["Part"]]
     label: str = "More settings"
     key: str = "more_settings"
+    """A link whose `view` is this opens it. So a view that has been folded into another takes its title along."""
 
 
 Part = str | Finding | Setting[Any] | Picture | Heading | Table | Download | ToTry | Presets | Offer | Row | Fold
 """Text is small print, and a setting is its control."""
-
-
-class Handle(NamedTuple):
-    """A setting that the picture follows. Its frames are the same scene at each of these stops."""
-
-    setting: Setting[Any]
-    stops: Sequence[Any]
-    seconds: float = 0
-    """How long Play takes to run through them, if they are played."""
-    places: Sequence[tuple[float, float]] = ()
-    """Where on the chart each stop is, if they are chosen there."""
 
 
 class Details(NamedTuple):
@@ -103,6 +94,7 @@ class Scene:
     handles: Sequence[Handle] = ()
     more: Callable[[], Sequence[Part]] = tuple
     """What follows the picture. It is a function, as a frame of an animation has no use for it."""
+    taps: Taps | None = None
 
     @property
     def alt(self) -> str:
@@ -112,11 +104,13 @@ class Scene:
 @dataclass(frozen=True)
 class View:
     title: str
-    """Its name in links, which never changes."""
+    """Its name on the page and in links, which never changes."""
     question: str
-    """What it answers, by which it is offered."""
+    """What it answers."""
     scene: Callable[[Given], Scene]
     """Raises InputError for settings that it cannot show."""
     controls: Sequence[Part] | Callable[[Given], Sequence[Part]] = ()
     data: Source | bool = False
     """Whether it shows the visitor's data set, or the choice that decides."""
+    holds: Sequence[str] = ()
+    """The titles of views that have become part of this one, whose links lead here."""

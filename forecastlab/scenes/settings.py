@@ -11,6 +11,9 @@ from forecastlab.core.wording import listed, shortened
 Value = TypeVar("Value")
 Amount = TypeVar("Amount", int, float)
 
+KEYS: set[str] = set()
+"""Of every setting so far that a link can hold."""
+
 
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[Value]):
@@ -23,6 +26,10 @@ class Setting(Generic[Value]):
     """Kept with the visitor and out of the URL, as anything from their own data must be."""
     replaces: str | None = field(default=None, kw_only=True)
     """The key of another menu of the same names, whose choice is forgotten unless it shares a name with this one's."""
+
+    def __post_init__(self) -> None:
+        if not self.private:
+            KEYS.add(self.key)
 
     @property
     def allowed(self) -> str:
@@ -47,6 +54,16 @@ class Number(Setting[Amount]):
     format: str | None = None
     typed: bool = False
     """A box to type in rather than a slider."""
+
+    @property
+    def steps(self) -> list[Amount]:
+        count = round((self.high - self.low) / self.step)
+        return [self.parse([self.in_url(self.low + self.step * each)]) for each in range(count + 1)]
+
+    def words(self, value: Amount) -> str:
+        if self.format == "percent":
+            return f"{value:.0%}"
+        return self.format % value if self.format else f"{value:,.10g}"
 
     @property
     def allowed(self) -> str:

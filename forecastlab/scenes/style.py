@@ -47,10 +47,10 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **lay
         "height": height,
         # Where the margins already hold the titles, Plotly need not widen them and draw everything again.
         "margin": {
-            "l": 68 if y.get("title", {}).get("text") else 8,
+            "l": 58 if y.get("title", {}).get("text") else 8,
             "r": 14,
-            "t": 48 if layout.get("showlegend", len(traces) > 1) else 28,
-            "b": 62,
+            "t": 34 if layout.get("showlegend", len(traces) > 1) else 22,
+            "b": 48,
         },
         "font": {"size": 13},
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 13}},
@@ -66,7 +66,7 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, *, height: int = 380, **lay
 def axis(title: str, **settings: Any) -> Spec:
     # A fixed range lets a finger scroll the page instead of zooming the chart.
     fixed = {"fixedrange": True, "automargin": True, "zeroline": False, "tickfont": {"size": 13}}
-    return {"title": {"text": title, "standoff": 14}, **fixed, **settings}
+    return {"title": {"text": title, "standoff": 7}, **fixed, **settings}
 
 
 def titled(axis: Spec, title: str) -> Spec:

@@ -1,4 +1,4 @@
-// Everything in the browser that leans on Streamlit's or Plotly's private parts. Our components call it.
+// Everything in the browser that leans on Streamlit's private parts. Our components call it.
 // No less-than signs here: Streamlit's sanitiser takes them for tags.
 window.forecastlab ??= (() => {
   const PLACE = ["view", "data", "lesson", "step", "room"];
@@ -19,17 +19,20 @@ window.forecastlab ??= (() => {
     // The next page's parameters can come before its path, and would be left in this page's entry.
     if (newPage && action) showAddress(action.from);
     action = { added: true };
-    push(state, title, address);
+    guarded(() => push(state, title, address));
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   };
 
-  function showAddress(url) {
+  function guarded(change) {
     try {
-      history.replaceState({}, "", url);
+      change();
     } catch {
-      // Safari refuses very frequent changes. The next one catches up.
+      // Safari refuses very frequent changes of address. The next one catches up.
     }
   }
+  const replace = history.replaceState.bind(history);
+  history.replaceState = (...entry) => guarded(() => replace(...entry));
+  const showAddress = (url) => history.replaceState({}, "", url);
 
   // A button that leads on gives way to the next one, or to a dialog, which would take the rest of a double click.
   let ledOn = false;
@@ -62,28 +65,5 @@ window.forecastlab ??= (() => {
     }
   }).observe(document.body, { childList: true });
 
-  const chartIn = (element) => {
-    const chart = element?.querySelector(".js-plotly-plot");
-    return chart?._fullLayout ? chart : null;
-  };
-
-  return {
-    showAddress,
-
-    // Lay changes to the traces and the layout over the chart inside this element.
-    redraw(element, { traces, layout, alt }) {
-      const chart = chartIn(element);
-      if (!chart) return;
-      const data = chart.data.map((trace, index) => ({ ...trace, ...traces[index] }));
-      window.Plotly.react(chart, data, { ...chart.layout, ...structuredClone(layout) });
-      chart.closest("[role=figure]").setAttribute("aria-label", alt);
-    },
-
-    // Where on the screen the chart inside this element draws a point.
-    locate(element, x, y) {
-      const chart = chartIn(element);
-      const [box, { xaxis, yaxis }] = [chart.getBoundingClientRect(), chart._fullLayout];
-      return [box.left + xaxis._offset + xaxis.c2p(x), box.top + yaxis._offset + yaxis.c2p(y)];
-    },
-  };
+  return { showAddress };
 })();

@@ -3,6 +3,6 @@
 from importlib.resources import files
 
 
-def asset(path: str) -> str:
+def asset(path: str, folder: str = "ui") -> str:
     """The text of a file, by its path within this package."""
-    return files("forecastlab.ui").joinpath(path).read_text(encoding="utf-8")
+    return files(f"forecastlab.{folder}").joinpath(path).read_text(encoding="utf-8")

@@ -55,8 +55,8 @@ def _share_control() -> None:
             "This address works only on this computer. To reach other people, open a hosted copy and share from there."
         )
     st.markdown("**Link** to these settings, this tab and these numbers")
-    st.code(f"{address}?{urlencode(settings)}".rstrip("?"), language=None, wrap_lines=True)
+    st.code(f"{address}?{urlencode(settings, True)}".rstrip("?"), language=None, wrap_lines=True)
     st.markdown("**Embed** it in slides or a course page")
-    embedded = escape(f"{address}?{urlencode([*settings, ('embed', 'true')])}")
+    embedded = escape(f"{address}?{urlencode(settings | {'embed': ['true']}, True)}")
     frame = f'<iframe src="{embedded}" title="forecastlab" width="100%" height="760" style="border:0"></iframe>'
     st.code(frame, language=None, wrap_lines=True)

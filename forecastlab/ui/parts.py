@@ -8,7 +8,7 @@ from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Download, Fold, Heading, Offer, Part, Picture, Presets, Row, Table, ToTry
 from forecastlab.scenes.settings import Setting
-from forecastlab.ui.sections import chart, download_csv, open_view, table
+from forecastlab.ui.sections import VIEW, chart, download_csv, open_view, table
 from forecastlab.ui.settings import assign, widget
 from forecastlab.ui.text import finding, literal, note
 
@@ -43,9 +43,12 @@ def draw(parts: Iterable[Part], given: Given) -> None:
                 with st.container(horizontal=True, wrap=False):
                     draw(inside, given)
             case Fold(inside, label, key):
-                fold = st.expander(label, type="compact", key=key, on_change="rerun")
-                with fold:  # drawing a control costs far more than reading its value
-                    draw(inside if fold.open else (), given)
+                fold = st.expander(
+                    label, type="compact", key=key, on_change="rerun", expanded=given.texts(VIEW) == [key]
+                )
+                if fold.open:
+                    with fold:
+                        draw(inside() if callable(inside) else inside, given)
 
 
 def _things_to_try(part: ToTry, given: Given) -> None:

@@ -14,7 +14,7 @@ from forecastlab.scenes.settings import Choice, Values
 from forecastlab.scenes.style import CONFIG, Figure
 from forecastlab.ui import url
 from forecastlab.ui.download import download
-from forecastlab.ui.settings import assign, value_of
+from forecastlab.ui.settings import assign, value_of, visitor
 from forecastlab.ui.text import note, problem
 
 MOST_ROWS_SHOWN = 2_000
@@ -28,17 +28,18 @@ def views(by_title: Mapping[str, Callable[[], None]]) -> None:
 
 
 @contextmanager
-def open_tab(tabs: Mapping[str, Sequence[str]]) -> Iterator[str]:
-    """Draw tabs that each hold the views with these titles. Enters the open tab, and gives its open view's title."""
+def open_tab(tabs: Mapping[str, Sequence[str]], moved: Mapping[str, str] | None = None) -> Iterator[str]:
+    """Draw tabs that each hold the views with these titles. Enters the open tab, and gives its open view's title.
+
+    `moved` gives the view that each former one has become part of.
+    """
     titles = {title: title for group in tabs.values() for title in group}
-    view = Choice(VIEW, "View", next(iter(titles)), None, titles)
-    title = value_of(view)
+    linked = (moved or {}).get("".join(visitor().texts(VIEW)))
+    title = linked or value_of(Choice(VIEW, "View", next(iter(titles)), None, titles))
     label = next(label for label, group in tabs.items() if title in group)
     if st.session_state.get(VIEW, label) != label:
         st.session_state[VIEW] = label
-    drawn = st.tabs(
-        list(tabs), default=label, key=VIEW, on_change=lambda: assign({view: tabs[st.session_state[VIEW]][0]})
-    )
+    drawn = st.tabs(list(tabs), default=label, key=VIEW, on_change=lambda: open_view(tabs[st.session_state[VIEW]][0]))
     with drawn[list(tabs).index(label)]:
         try:
             yield title

@@ -14,8 +14,7 @@ _PRIVATE = "private_settings"
 
 def visitor(dataset: Dataset | None = None) -> Given:
     """What this visitor has set."""
-    link = {key: url.read(key) for key in st.query_params}
-    return Given(link, dataset, st.session_state.get(_PRIVATE, {}), url.reject)
+    return Given(url.settled(), dataset, st.session_state.get(_PRIVATE, {}), url.reject)
 
 
 def value_of(setting: Setting[Value]) -> Value:

@@ -1,5 +1,6 @@
 """Taking a tour alone, on its own page or from the workshop. The step, the guess and the reveal are all in the URL."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -7,15 +8,14 @@ import streamlit as st
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.settings import Number
 from forecastlab.scenes.tours import TOURS
-from forecastlab.scenes.tours.step import Step
+from forecastlab.scenes.tours.step import REVEALED, Step
 from forecastlab.scenes.work import cached, slow
 from forecastlab.ui import url
 from forecastlab.ui.page import page
-from forecastlab.ui.sections import chart
-from forecastlab.ui.settings import control, value_of
+from forecastlab.ui.player import show_scene
+from forecastlab.ui.settings import value_of, visitor
 from forecastlab.ui.text import finding, takeaway
 
-PICTURE_HEIGHT = 430
 FROM_WORKSHOP = "lesson"
 """The parameter that names the tour on the Workshop page."""
 
@@ -49,26 +49,17 @@ def tour_list() -> None:
 def tour(name: str) -> None:
     """The whole page, for a name in `TOURS`."""
     number, steps = step_number(name) or 1, len(TOURS[name].steps)
-    with page(name, TOURS[name].title, f"Step {number} of {steps}"), st.container(key="tour"):
-        step, revealed = step_of(name, number), bool(url.read("revealed"))
-        finding(step.question, step.background)
-        picture, words = st.columns([3, 2], gap="medium")
-        with words:
-            scale = step.scale
-            setting = Number(_guess_key(name, number), "Your guess", scale.middle, None, *scale[:4])
-            guess = control(setting) * scale.unit
-            with st.container():
-                if revealed:
-                    finding(*step.reveal(guess))
-                    takeaway(step.moral)
-            _buttons(name, number, revealed, last=number == steps)
+    with page(name, TOURS[name].title, f"Step {number} of {steps}"), st.container(key="tour", gap="xsmall"):
+        step, revealed = step_of(name, number), bool(url.read(REVEALED))
+        show_scene(partial(step.scene, key=_guess_key(name, number)), visitor())
+        with st.container(key="moral"):
             if revealed:
-                # A new tab starts from exactly these settings, and leaves the tour where it is.
-                address = f"{name}?{urlencode(step.link)}"
-                st.link_button("Explore this in the full page", address, icon=":material/open_in_new:", type="tertiary")
-        with picture:
-            alt = " ".join([step.question, *(step.reveal(guess)[:1] if revealed else [])])
-            chart(step.picture(revealed, guess), alt, height=PICTURE_HEIGHT)
+                takeaway(step.moral)
+        _buttons(name, number, revealed, last=number == steps)
+        if revealed:
+            # A new tab starts from exactly these settings, and leaves the tour where it is.
+            address = f"{name}?{urlencode(step.link)}"
+            st.link_button("Explore this in the full page", address, icon=":material/open_in_new:", type="tertiary")
 
 
 def _buttons(name: str, number: int, revealed: bool, last: bool) -> None:
@@ -85,10 +76,10 @@ def _buttons(name: str, number: int, revealed: bool, last: bool) -> None:
 def _go(name: str, number: int, revealed: bool = False) -> None:
     """Step 0 leaves the tour."""
     if number:
-        url.write({"step": [str(number)], "revealed": ["yes"] if revealed else []})
+        url.write({"step": [str(number)], REVEALED: ["yes"] if revealed else []})
     else:
         guesses = [_guess_key(name, each + 1) for each in range(len(TOURS[name].steps))]
-        url.write({key: [] for key in (FROM_WORKSHOP, "step", "revealed", *guesses)})
+        url.write({key: [] for key in (FROM_WORKSHOP, "step", REVEALED, *guesses)})
 
 
 def _guess_key(name: str, number: int) -> str:

@@ -55,9 +55,9 @@ def take_refusals() -> list[str]:
     return st.session_state.pop(_REFUSALS, [])
 
 
-def settled() -> list[tuple[str, str]]:
-    """The address's parameters, without those that were rejected."""
-    return [(key, value) for key in st.query_params for value in _changes().get(key, read(key))]
+def settled() -> dict[str, list[str]]:
+    """The address's parameters as they will be, without the rejected and with those still to be written."""
+    return {key: read(key) for key in st.query_params} | _changes()
 
 
 def _send(parameters: Parameters) -> None:

@@ -19,6 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 390, "height": 750}
 _BUILDS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first opens pages a third faster
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BUILDS)), None)
 DRAWN = """() => {

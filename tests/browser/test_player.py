@@ -1,125 +1,216 @@
-"""The player, and the agreement of sentence, chart, slider, link and Python with the frame on screen."""
+"""Handles and Play, and the agreement of sentence, chart, link and Python with the frame on screen."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import LAPTOP, PHONE
+from tests.browser.harness import LAPTOP, SMALL_PHONE
+from tests.pages.harness import story_views
 
-REELS = {
-    "subjective_scores?": "truth",
-    "subjective_scores?view=Easy+questions": "favourite",
-    "calibration?": "forecasts",
-    "aggregators?view=Move+one+member": "says",
-    "tournament?": "played",
-    "tournament?view=One+tournament": "asked",
-}
-
-
-def position(tab):
-    return int(tab.page.locator(".player input").input_value())
-
-
-def wait_for_position(tab, least, most=10**6):
-    within = f"(at => at >= {least} && at <= {most})(document.querySelector('.player input').valueAsNumber)"
-    tab.page.wait_for_function(within)
+KNOBS = ["subjective_scores", "calibration", "aggregators", "tournament", "tournament?step=1", "calibration?step=1"]
+PLAYED = ["subjective_scores", "calibration", "tournament", "tournament?view=Who+wins%3F"]
+ON_SCREEN = """() => {
+  const scene = document.querySelector('.st-key-scene');
+  const seen = (selector) => [...scene.querySelectorAll(selector)].find((each) => each.checkVisibility({ visibilityProperty: true }));
+  const chart = seen('.js-plotly-plot');
+  return [seen('.opening').textContent, JSON.stringify([
+    chart._fullData.map(trace => [[...trace.x ?? []], [...trace.y ?? []]]),
+    chart.layout.annotations?.map(({ text, x, y }) => [text, x, y]),
+  ])];
+}"""
 
 
 def on_screen(tab):
-    """The sentence, the slider's words, and every mark and label of the chart."""
-    marks = """chart => JSON.stringify([
-      chart._fullData.map(trace => [[...trace.x ?? []], [...trace.y ?? []]]),
-      chart.layout.annotations?.map(({ text, x, y }) => [text, x, y]),
-    ])"""
-    chart = tab.page.locator(".st-key-scene .js-plotly-plot")
-    return tab.findings()[0], tab.page.locator(".player b").inner_text(), chart.evaluate(marks)
+    """The words, and every mark and label of the chart."""
+    return tab.page.evaluate(ON_SCREEN)
 
 
-def assert_play_is_within_reach(tab):
-    """In view on a laptop, and straight under the chart on a phone, with the other controls next."""
-
-    def bottom(selector):
-        box = tab.page.locator(selector).first.bounding_box()
-        return box["y"] + box["height"]
-
-    for selector in (".set-up", ".finding", ".stPlotlyChart", ".player", ".st-key-suggestions"):
-        assert bottom(selector) <= LAPTOP["height"], selector
-    tab.page.set_viewport_size(PHONE)
-    tab.page.wait_for_function("(main => main.scrollWidth <= innerWidth)(document.querySelector('.stMain'))")
-    assert 0 < bottom(".player") - bottom(".stPlotlyChart") < 80
-    assert 0 < bottom(".stColumn:last-child [data-testid=stWidgetLabel]") - bottom(".stPlotlyChart") < 140
+def wait_until_settled(tab):
+    expect(tab.page.locator(".player[data-ahead], [data-covered]")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("path", "key"), REELS.items())
-def test_a_frame_runs_in_the_browser_and_is_what_its_link_opens(server, visit, path, key):
+def position(tab):
+    return int(tab.page.locator(".slider:has(button) input").input_value())
+
+
+def wait_for_position(tab, least, most=10**6):
+    at = "document.querySelector('.slider:has(button) input').valueAsNumber"
+    tab.page.wait_for_function(f"{at} >= {least} && {at} <= {most}")
+
+
+class Hand:
+    """Holds the first knob by finger or mouse."""
+
+    def __init__(self, tab, by):
+        self.page, self.by, self.touch = tab.page, by, tab.page.context.new_cdp_session(tab.page)
+        self.knob = tab.page.locator(".knob[data-placed]").first
+        box = self.knob.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        self.at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        self.axis = "y" if self.knob.get_attribute("data-upright") is not None else "x"
+        middle = tab.page.locator(".st-key-scene .stPlotlyChart").bounding_box()
+        self.inward = (
+            1 if self.at[self.axis] < middle[self.axis] + middle["width" if self.axis == "x" else "height"] / 2 else -1
+        )
+
+    def press(self):
+        if self.by == "touch":
+            self.touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [self.at]})
+        else:
+            self.page.mouse.move(**self.at)
+            self.page.mouse.down()
+
+    def move(self, pixels):
+        self.at[self.axis] += self.inward * pixels
+        if self.by == "touch":
+            self.touch.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [self.at]})
+        else:
+            self.page.mouse.move(**self.at)
+
+    def release(self):
+        if self.by == "touch":
+            self.touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            self.page.mouse.up()
+
+
+@pytest.mark.parametrize("by", ["touch", "mouse", "keys"])
+@pytest.mark.parametrize("path", KNOBS)
+def test_a_knob_moves_the_picture_without_the_server_and_all_then_agrees(server, visit, path, by):
+    phone = {"viewport": SMALL_PHONE, "has_touch": True} if by == "touch" else {}
+    tab = visit(f"{server.url}/{path}", **phone)
+    if "step" not in path:
+        tab.click("Method, data and code", role=None)
+        tab.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    code, at_rest, hand = tab.page.locator(".st-key-numbers code").all_inner_texts(), on_screen(tab), Hand(tab, by)
+    with tab.rerun():  # reaching for it fetches the frames
+        hand.knob.focus() if by == "keys" else hand.press()
+    runs = tab.runs
+    if by == "keys":
+        tab.page.evaluate(
+            "window.later = setTimeout; window.setTimeout = (act, wait) => later(act, wait == 250 ? 2000 : wait)"
+        )
+    for _ in range(3):
+        tab.page.keyboard.press("ArrowUp") if by == "keys" else hand.move(25)
+    expect(tab.page.locator("[data-covered]")).to_have_count(1)
+    tab.page.wait_for_timeout(150)
+    frame = on_screen(tab)
+    assert frame[1] != at_rest[1]
+    assert frame[0] != at_rest[0] or "step" in path
+    assert tab.runs == runs
+
+    with tab.rerun():
+        by == "keys" or hand.release()
+    wait_until_settled(tab)
+    assert on_screen(tab) == frame
+    moved_code = tab.page.locator(".st-key-numbers code").all_inner_texts()
+    assert moved_code != code or "step" in path
+    tab.open(tab.page.evaluate("location.href"))
+    assert on_screen(tab) == frame
+    if "step" not in path:
+        tab.click("Method, data and code", role=None)
+        expect(tab.page.locator(".st-key-numbers code")).to_have_text(moved_code, use_inner_text=True)
+
+
+def test_a_knob_works_on_release_before_its_frames_have_come(server, visit):
+    tab = visit(f"{server.url}/subjective_scores")
+    tab.page.evaluate(
+        "window.DecompressionStream = class { readable = new ReadableStream(); writable = new WritableStream() }"
+    )
+    hand = Hand(tab, "mouse")
+    hand.press()
+    hand.move(150)
+    said = hand.knob.get_attribute("aria-valuetext")
+    hand.release()
+    assert said != "90%"
+    expect(tab.page.locator(".finding")).to_contain_text(f"Saying {said}")
+
+
+def test_a_finger_that_starts_on_a_knob_can_still_scroll_the_page(server, visit):
+    tab = visit(f"{server.url}/subjective_scores", viewport=SMALL_PHONE, has_touch=True)
+    hand = Hand(tab, "touch")
+    hand.axis, hand.inward = "y", -1
+    hand.press()
+    for _ in range(6):
+        hand.move(30)
+    hand.release()
+    tab.page.wait_for_function("document.querySelector('.stMain').scrollTop > 50")
+    assert tab.parameters() == {}
+
+
+@pytest.mark.parametrize("path", PLAYED)
+def test_a_played_frame_runs_in_the_browser_and_is_what_its_link_opens(server, visit, path):
     tab = visit(f"{server.url}/{path}")
     at_rest = on_screen(tab)
-    with tab.rerun() as page:  # reaching for the player fetches the frames
-        page.get_by_role("button", name="Play", exact=True).focus()
+    tab.page.locator(".slider button").click()
+    wait_for_position(tab, 1, 6)
     runs = tab.runs
-    tab.page.keyboard.press("Enter")
-    wait_for_position(tab, 0, 3)
-    wait_for_position(tab, 4)
-    tab.page.evaluate("window.setTimeout = () => {}")  # hold a frame still, without telling the server
-    tab.page.wait_for_timeout(700)
-    frame, shown = on_screen(tab), tab.page.locator(".player b").inner_text()
+    wait_for_position(tab, 7, 15)
     assert tab.runs == runs
-    assert frame != at_rest
-    assert tab.parameters()[key] == shown.replace(",", "").rstrip("%")
-    assert on_screen(tab.open(tab.page.evaluate("location.href"))) == frame
-    assert_play_is_within_reach(tab)
-
-
-def test_after_a_pause_everything_agrees_and_play_resumes(server, visit):
-    tab = visit(f"{server.url}/subjective_scores")
-    tab.click("Method, data and code", role=None)
-    tab.page.get_by_role("button", name="Play", exact=True).click()
-    wait_for_position(tab, 5, 20)
-    expect(tab.page.locator(".st-key-numbers code")).to_be_hidden()
     tab.click("Pause")
-    truth, paused_at = int(tab.parameters()["truth"]), position(tab)
-    assert truth < 80
-    assert f"when the truth is {truth}%" in tab.findings()[0]
-    expect(tab.page.locator(".js-plotly-plot")).to_contain_text(f"Lowest: say {truth}%")
-    expect(tab.page.locator(".st-key-numbers code")).to_be_visible()
-    expect(tab.page.locator(".st-key-numbers code")).to_contain_text(f"expected_brier(0.9, {truth / 100})")
+    wait_until_settled(tab)
+    frame = on_screen(tab)
+    assert frame != at_rest
+    assert on_screen(tab.open(tab.page.evaluate("location.href"))) == frame
 
-    tab.page.get_by_role("button", name="Play", exact=True).click()
-    assert paused_at < position(tab) < paused_at + 10
-    # Turning to anything else stops the player on its frame.
+
+def test_turning_to_anything_else_stops_the_player_on_its_frame(server, visit):
+    tab = visit(f"{server.url}/tournament?view=Who+wins%3F")
+    tab.click("Method, data and code", role=None)
+    tab.page.locator(".slider button").click()
+    wait_for_position(tab, 2, 12)
+    expect(tab.page.locator(".st-key-numbers code")).to_be_hidden()
     tab.page.get_by_role("button", name="Share this view").click()
     expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     link = tab.page.get_by_test_id("stPopoverBody").locator("code").first
-    expect(link).to_contain_text(f"truth={tab.page.locator('.player b').inner_text().rstrip('%')}")
+    expect(link).to_contain_text(f"played={tab.page.locator('.slider:has(button) b').inner_text()}")
 
 
-def test_the_slider_works_by_keyboard_and_follows_a_button(server, visit):
+def test_a_knob_keeps_a_value_between_its_stops_and_follows_a_button(server, visit):
     tab = visit(f"{server.url}/subjective_scores?truth=83")
-    assert "when the truth is 83%" in tab.findings()[0]
+    knob = tab.page.get_by_role("slider", name="The true chance of rain")
     for _ in range(3):
-        tab.page.locator(".player input").press("ArrowLeft")
-    expect(tab.page.locator(".player")).not_to_have_attribute("data-ahead", "")
-    expect(tab.page.locator(".finding")).to_contain_text("when the truth is 78%")
-    assert tab.parameters() == {"truth": "78"}
-    tab.click("What if you play safe with 60%?")
-    assert on_screen(tab)[:2] == (tab.findings()[0], "80%")
-    assert tab.findings()[0].startswith("Saying 60% when the truth is 80% is underconfident")
+        knob.press("ArrowLeft")
+    wait_until_settled(tab)
+    assert tab.parameters() == {"truth": knob.get_attribute("aria-valuenow")} != {"truth": "83"}
+    tab.click("What if you say exactly the truth?")
+    expect(knob).to_have_attribute("aria-valuetext", "80%")
 
 
 def test_with_reduced_motion_a_tap_shows_a_few_stills(server, visit):
-    tab = visit(f"{server.url}/tournament", viewport=PHONE, has_touch=True, reduced_motion="reduce")
+    tab = visit(
+        f"{server.url}/tournament?view=Who+wins%3F", viewport=SMALL_PHONE, has_touch=True, reduced_motion="reduce"
+    )
     tab.page.get_by_role("button", name="Play", exact=True).tap()
-    expect(tab.page.locator(".finding")).to_contain_text("The first winner ranks")
+    expect(tab.page.locator(".frame-words")).to_contain_text("The first winner ranks")
     wait_for_position(tab, 1)
     assert position(tab) >= 5
 
 
 def test_leaving_the_page_while_it_plays_keeps_the_frame_for_back(server, visit):
-    tab = visit(f"{server.url}/tournament?view=One+tournament")
+    tab = visit(f"{server.url}/tournament?view=One+tournament&asked=2")
     tab.page.get_by_role("button", name="Play", exact=True).click()
-    wait_for_position(tab, 3, 50)
+    wait_for_position(tab, 3, 30)
     tab.page.get_by_role("link", name="Calibration Plots").click()
-    expect(tab.page.locator(".finding")).to_contain_text("When the simulated forecaster said")
+    expect(tab.page.get_by_role("heading", name="Calibration Plots")).to_be_visible()
     assert tab.parameters() == {}
     with tab.rerun() as page:
         page.evaluate("history.back()")
     assert tab.findings()[0].startswith(f"After {tab.parameters()['asked']} questions")
+
+
+@pytest.mark.parametrize("viewport", [SMALL_PHONE, LAPTOP], ids=["phone", "laptop"])
+@pytest.mark.parametrize("name", ["subjective_scores", "calibration", "aggregators", "tournament"])
+def test_each_view_shows_its_finding_chart_and_handles_without_scrolling(server, visit, name, viewport):
+    tab = visit(f"{server.url}/{name}", viewport=viewport)
+    for title in (title for page, title in story_views() if page == name):
+        tab.open(f"{server.url}/{name}?view={title}")
+        assert_fits(tab, title)
+
+
+def assert_fits(tab, what):
+    height = tab.page.viewport_size["height"]
+    for each in tab.page.locator(".st-key-scene").locator(".finding, .stPlotlyChart, .knob, .slider").all():
+        box = each.bounding_box()
+        assert box["y"] >= 0 and box["y"] + box["height"] <= height, what
+    assert tab.page.locator(".st-key-scene .nsewdrag").first.bounding_box()["height"] >= 170, what
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth"), what

@@ -3,24 +3,26 @@ from playwright.sync_api import expect
 
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.tours import TOURS
-from tests.browser.harness import PHONE
+from tests.browser.harness import SMALL_PHONE
+from tests.browser.test_player import assert_fits, wait_until_settled
 
 PROJECTOR = {"width": 1280, "height": 720}
 
 
 def test_walk_a_tour_on_a_phone(server, visit):
     name, tour = "aggregators", TOURS["aggregators"]
-    tab = visit(f"{server.url}/{name}", viewport=PHONE)
+    tab = visit(f"{server.url}/{name}", viewport=SMALL_PHONE)
     tab.click("Take the tour")
     for number in range(1, len(tour.steps) + 1):
         assert f"Step {number} of" in tab.text()
-        with tab.rerun() as page:
-            page.get_by_role("slider").press("ArrowRight")
-        guess = tab.page.get_by_test_id("stSliderThumbValue").inner_text()
+        assert_fits(tab, number)
+        tab.page.get_by_role("slider").press("ArrowRight")
+        guess = tab.page.get_by_role("slider").get_attribute("aria-valuetext")
+        wait_until_settled(tab)
         tab.click("Reveal")
         expect(tab.page.locator(".st-key-onward button")).to_be_focused()
         assert f"You guessed {guess}." in tab.text()
-        expect(tab.page.locator(".js-plotly-plot")).to_contain_text("Your guess")
+        expect(tab.page.locator(".stPlotlyChart")).to_contain_text(f"Your guess: {guess}")
         if number < len(tour.steps):
             revealed = tab.findings()
             tab.click("Next step")
@@ -35,15 +37,17 @@ def test_walk_a_tour_on_a_phone(server, visit):
     expect(opened.value.locator(".js-plotly-plot").first).to_be_visible()
 
 
+@pytest.mark.parametrize("viewport", [PROJECTOR, SMALL_PHONE], ids=["projector", "phone"])
 @pytest.mark.parametrize("name", TOURS)
-def test_every_step_fits_a_projector(server, visit, name):
-    tab = visit(f"{server.url}/{name}?step=1", viewport=PROJECTOR)
-    for _ in TOURS[name].steps:
-        with tab.rerun() as page:
-            page.get_by_role("button", name="Reveal").dblclick()  # the second click must not move on
-        box = tab.page.locator(".st-key-tour").bounding_box()
-        assert "The answer" in tab.text()
-        assert box["y"] + box["height"] <= PROJECTOR["height"]
-        with tab.rerun() as page:
-            page.locator(".st-key-onward button").press("Enter")
+def test_every_step_fits_the_screen_before_and_after_its_reveal(server, visit, name, viewport):
+    tab = visit(f"{server.url}/{name}?step=1", viewport=viewport)
+    for number in range(len(TOURS[name].steps)):
+        for revealed in (False, True):
+            assert_fits(tab, number)
+            box = tab.page.locator(".st-key-onward button").bounding_box()
+            assert box["y"] + box["height"] <= viewport["height"]
+            assert ("The answer" in tab.text()) == revealed
+            with tab.rerun() as page:  # a second click must not move on
+                onward = page.locator(".st-key-onward button")
+                onward.press("Enter") if revealed else onward.dblclick()
     expect(tab.page.get_by_role("button", name="Take the tour")).to_be_visible()

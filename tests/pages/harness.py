@@ -66,7 +66,7 @@ def numbers(pattern, page):
 def stories():
     """The tabs of each page that explains, as its script declares them."""
     found = {}
-    with patch("forecastlab.ui.story.story", found.__setitem__):
+    with patch("forecastlab.ui.story.story", lambda name, tabs, unnamed=None: found.update({name: tabs})):
         for name in TOURS:
             runpy.run_path(script(name))
     return found

@@ -110,7 +110,7 @@ def test_a_mangled_link_shows_the_defaults_and_says_so(name, view):
         settings = {
             key: junk for key in keys if junk or not key.startswith(("who_", "benchmarks_", "data"))
         }  # or nobody
-        page = open_page(name, view=view, unknown=junk, **settings)
+        page = open_page(name, view=view, **settings)
         assert findings(page) == findings(plain), junk
         assert all(f"The link's “{key}={junk}"[:60] in words(page) for key in settings), junk
 
@@ -120,6 +120,11 @@ def test_a_mangled_view_opens_the_first(name):
     page, plain = open_page(name, view="<gone>", lesson="gone", step="x"), open_page(name)
     assert findings(page) == findings(plain)
     assert ("The link's “view=<gone>” was not used" in words(page)) == bool(plain.tabs)
+
+
+def test_an_unknown_parameter_is_named_but_a_click_counter_is_not():
+    assert "The link's “contestant” was not used" in words(open_page("tournament", contestant="40"))
+    assert not open_page("tournament", utm_source="a letter", fbclid="1", confidence="2").warning
 
 
 NAMES = ["NA", "007", "<b>x</b>", "**x**", "=1+1"]

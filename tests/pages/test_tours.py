@@ -6,7 +6,7 @@ import pytest
 
 from forecastlab.scenes.tours import TOURS
 from forecastlab.ui.tour import step_of
-from tests.pages.harness import checked, figures, findings, open_page, press, words
+from tests.pages.harness import figures, findings, open_page, press, words
 
 STEPS = [(name, number) for name, tour in TOURS.items() for number in range(1, len(tour.steps) + 1)]
 
@@ -23,10 +23,12 @@ def test_a_picture_comes_before_the_reveal_and_the_answer_after(name, number):
     assert step.moral not in words(page)
 
     highest = step.scale.high
-    checked(page.slider[0].set_value(highest).run())
+    page = open_step(name, number, **{f"guess_{name}_{number}": str(highest)})
     (figure,) = figures(press(page, "Reveal"))
     assert figure["layout"]["shapes"][-1][f"{step.axis}0"] == pytest.approx(highest * step.scale.unit)
-    assert [each["text"] for each in figure["layout"]["annotations"] if "You" in each["text"]] == ["<b>Your guess</b>"]
+    assert [each["text"] for each in figure["layout"]["annotations"] if "You" in each["text"]] == [
+        f"<b>Your guess: {step.scale.words(highest * step.scale.unit)}</b>"
+    ]
     assert step.scale.low <= step.answer / step.scale.unit <= step.scale.high
     assert step.moral in words(page)
 

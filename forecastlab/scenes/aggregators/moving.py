@@ -17,7 +17,8 @@ from forecastlab.scenes.aggregators.crowd import SOURCE, ShownCrowd, crowd_contr
 from forecastlab.scenes.aggregators.methods import chance, method_table
 from forecastlab.scenes.aggregators.one_crowd import BINS, PILE_HEIGHT, pile
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Handle, Part, Picture, Scene, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Part, Picture, Scene, View
 from forecastlab.scenes.settings import Choice, Number
 from forecastlab.scenes.style import CROWD, NEUTRAL, WINNER, Figure, Spec
 from forecastlab.scenes.work import cached
@@ -53,7 +54,7 @@ def scene(given: Given) -> Scene:
         moving_member_chart(np.delete(crowd.forecasts, member), says / 100, sweep, aggregates),
         crowd.note,
         Details(ABOUT_SWEEP, sweep.reset_index, code),
-        [Handle(moved, [1, *range(0, 101, 2), 99], seconds=9)],
+        [Handle.of(moved, given, [1, *range(0, 101, 2), 99], seconds=9)],
         lambda: _method_by_method(sweep),
     )
 

@@ -15,7 +15,8 @@ from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, LEAN, NOISE, TIMID
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Handle, Part, Scene, Table, ToTry, View
+from forecastlab.scenes.handles import Handle, Taps
+from forecastlab.scenes.scene import Details, Fold, Part, Scene, Table, ToTry, View
 from forecastlab.scenes.settings import SEED, Choice, Number, Values
 from forecastlab.scenes.style import SERIES, Figure
 from forecastlab.scenes.whose import FORECASTERS, REAL_FORECASTERS, SIMULATED, Chosen, menu_of_several, not_in_the_menu
@@ -69,7 +70,7 @@ def scene(given: Given) -> Scene:
         *_quoted({SIMULATED: assessment}, SIMULATED, assessment.telling_row),
         f"Simulated. {caption}",
         Details(METHOD, lambda: assessment.curve, _code(chosen, assessment, drawing)),
-        [Handle(FORECASTS, (*STOPS, FORECASTS.high), seconds=12)],
+        [Handle.of(FORECASTS, given, (*STOPS, FORECASTS.high), seconds=12)],
     )
 
 
@@ -90,7 +91,7 @@ def _of_a_data_set(given: Given, drawing: Drawing, caption: str) -> Scene:
     whose = first.introduction if len(chosen) == 1 else f"Each curve is one forecaster, from “{dataset.title}”."
     apart = " The simulated one is ours, and follows its sliders." if SIMULATED in chosen and len(chosen) > 1 else ""
     name, row = first.subject, assessments[first.subject].telling_row
-    handles: list[Handle] = []
+    taps = None
     more: list[Part] = []
     if drawing.curve != "isotonic":
         points = {
@@ -100,8 +101,8 @@ def _of_a_data_set(given: Given, drawing: Drawing, caption: str) -> Scene:
         }
         menu = dataset.menu("Questions behind a dot: tap one, or choose", "point", list(points), list(points)[row])
         name, row = points[given[menu]]
-        handles.append(
-            Handle(menu, list(points), places=[_place(assessments[each], at) for each, at in points.values()])
+        taps = Taps(
+            [_place(assessments[each], at) for each, at in points.values()], lambda at: {menu: list(points)[at]}
         )
         behind = curves.forecasts_in_words(chosen[name].compute(rows_behind, drawing, row))
         more += [menu, Table(behind, "The forecasts behind the ringed dot")]
@@ -115,8 +116,8 @@ def _of_a_data_set(given: Given, drawing: Drawing, caption: str) -> Scene:
         *_quoted(assessments, name, row),
         f"{caption} {what_is_drawn(dataset.table)}",
         Details(METHOD, lambda: rows.reset_index(0), _code(chosen[name], assessments[name], drawing, row)),
-        handles,
-        lambda: more,
+        more=lambda: more,
+        taps=taps,
     )
 
 

@@ -12,7 +12,8 @@ from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.forecaster import CONFIDENCE, NOISE, TIMID, habits
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Handle, Scene, ToTry, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Number
 from forecastlab.scenes.style import ACTUAL, SUBJECTIVE, Figure
 from forecastlab.scenes.subjective.many_forecasts import mean_label
@@ -42,7 +43,7 @@ def scene(given: Given) -> Scene:
         sliding_histogram(runs, RULES[rule]),
         f"Simulated: {EASE_RUNS} runs. The width of the histogram is luck.",
         Details(METHOD, lambda: pd.DataFrame(runs._asdict()), code),
-        [Handle(FAVOURITE, range(50, 100), seconds=9)],
+        [Handle.of(FAVOURITE, given, range(50, 100), seconds=9)],
     )
 
 

@@ -10,7 +10,8 @@ from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Handle, Scene, ToTry, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, Number, Values
 from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SUBJECTIVE, Figure, Spec
 
@@ -50,7 +51,7 @@ def scene(given: Given) -> Scene:
         sweep_chart(scoring, truth, p),
         "The solid line is your expected score, and the dashed one your subjective score.",
         Details(METHOD, lambda: pd.DataFrame(curves), code),
-        [Handle(TRUTH, range(2, 99, 2), seconds=9)],
+        [Handle.of(TRUTH, given, range(2, 99, 2), seconds=9)],
     )
 
 

@@ -9,7 +9,8 @@ from forecastlab.core.wording import counted, score
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Handle, Part, Picture, Scene, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Part, Picture, Scene, View
 from forecastlab.scenes.settings import SEED, Number, Values
 from forecastlab.scenes.style import IDEAL, NEUTRAL, WINNER, Figure, Spec, beside, level
 from forecastlab.scenes.tournament.field import (
@@ -63,7 +64,7 @@ def scene(given: Given) -> Scene:
         "Simulated. The second chart splits two final scores. Part is unavoidable, as nobody knows the future. "
         "Error is the cost of missing the true chances. Luck is how the outcomes fell: below zero is good luck.",
         Details(METHOD, lambda: _table(now), code),
-        [Handle(settled(field.questions), stops, seconds=min(12, len(stops) / 2))],
+        [Handle.of(settled(field.questions), given, stops, seconds=min(12, len(stops) / 2))],
         lambda: [Picture(score_split_chart(finish, first), "Two final scores, split into their three parts")],
     )
 

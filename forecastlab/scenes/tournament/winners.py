@@ -13,7 +13,8 @@ from forecastlab.core.wording import counted, percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Handle, Presets, Scene, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Fold, Presets, Scene, View
 from forecastlab.scenes.settings import SEED, Choice, Number, Values
 from forecastlab.scenes.style import ACTUAL, IDEAL, NEUTRAL, WINNER, Figure, above, beside, level
 from forecastlab.scenes.tournament.field import (
@@ -93,7 +94,7 @@ def simulated(field: Field, seed: int, prize: str) -> Tournaments:
 def scene(given: Given) -> Scene:
     field, seed, prize = field_of(given), given[SEED], given[COUNTED]
     tournaments, played = simulated(field, seed, prize), given[PLAYED] if prize == "wins" else TOURNAMENTS
-    ranks, handles = tournaments.first(played, field), [Handle(PLAYED, STOPS, seconds=9)]
+    ranks, handles = tournaments.first(played, field), [Handle.of(PLAYED, given, STOPS, seconds=9)]
     if prize == "wins":
         latest = tournaments.winners[played - 1] if played <= 100 else None
         figure = rank_chart(ranks, played, latest=latest, ranked=not field.is_level)

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from forecastlab.records.findings import Finding
-from forecastlab.scenes.style import Figure
-from forecastlab.scenes.tours.guess_marks import with_guesses
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle, Place
+from forecastlab.scenes.scene import Scene
+from forecastlab.scenes.settings import Number
+from forecastlab.scenes.style import GUESS, Figure
+from forecastlab.scenes.tours.guess_marks import knob_across, with_guesses
+
+REVEALED = "revealed"
+MOST_STOPS = 100
 
 
 class Scale(NamedTuple):
@@ -55,7 +62,25 @@ class Step:
         """A fresh figure, with one's own guess and a whole class's marked on it. Both are in the chart's units."""
         span = self.scale.low * self.scale.unit, self.scale.high * self.scale.unit
         ringed = (self.answer_at, self.answer) if revealed and self.answer_at is not None else None
-        return with_guesses(self.after if revealed else self.before, self.axis, span, guess, class_guesses, ringed)
+        own = None if guess is None else (guess, f"Your guess: {self.scale.words(guess)}")
+        return with_guesses(self.after if revealed else self.before, self.axis, span, own, class_guesses, ringed)
+
+    def scene(self, given: Given, key: str) -> Scene:
+        """The guess is the setting with this key."""
+        scale, revealed = self.scale, bool(given.texts(REVEALED))
+        setting = Number(key, "Your guess", scale.middle, None, scale.low, scale.high, scale.step, scale.format)
+        guess = given[setting] * scale.unit
+        figure = self.picture(revealed, guess)
+        if revealed:
+            return Scene(self.question, self.reveal(guess), figure)
+
+        def place(stop: float) -> Place:
+            return (stop * scale.unit, across) if self.axis == "x" else (across, stop * scale.unit)
+
+        across = knob_across(figure, self.axis)
+        stops = setting.steps[:: max(1, len(setting.steps) // MOST_STOPS)]
+        handle = Handle.of(setting, given, stops, place=place, colour=GUESS)
+        return Scene("", Finding(self.question, self.background), figure, handles=[handle])
 
     def reveal(self, guess: float | None = None) -> Finding:
         guessed = "" if guess is None else f"You guessed {self.scale.words(guess)}. "

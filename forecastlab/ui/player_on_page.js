@@ -1,0 +1,10 @@
+// Joins the player to Streamlit.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const scene = parentElement.closest(".st-key-scene");
+  parentElement.player ??= new Player(scene, parentElement);
+  parentElement.player.receive(JSON.parse(data), {
+    want: (reel) => setTriggerValue("wanted", reel),
+    act: (act) => setTriggerValue("act", act),
+    address: (query) => window.forecastlab?.showAddress(location.pathname + (query && `?${query}`)),
+  });
+}
