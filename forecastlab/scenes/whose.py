@@ -126,7 +126,7 @@ def one_forecaster(to_try: Mapping[str, Values]) -> Callable[[Given], list[Part]
         menu: list[Part] = [menu_of_one(given), not_in_the_menu(given.dataset)] if given.dataset else []
         if Chosen.of(given).source:
             return [*menu, ToTry(LOG_RULE), Fold([RULE, SEED])]
-        return [*menu, CONFIDENCE, ToTry(to_try), REAL_FORECASTERS, Fold([NOISE, LEAN, FORECASTS, RULE, SEED])]
+        return [*menu, ToTry(to_try), REAL_FORECASTERS, Fold([NOISE, LEAN, FORECASTS, RULE, SEED])]
 
     return controls
 

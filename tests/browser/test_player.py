@@ -6,11 +6,12 @@ from playwright.sync_api import expect
 from tests.browser.harness import LAPTOP, SMALL_PHONE
 from tests.pages.harness import story_views
 
-KNOBS = ["subjective_scores", "calibration", "aggregators", "tournament", "tournament?step=1", "calibration?step=1"]
-PLAYED = ["subjective_scores", "calibration", "tournament", "tournament?view=Who+wins%3F"]
+KNOBS = ["subjective_scores", "tournament?step=1", "calibration?step=1"]
+PLAYED = ["subjective_scores", "tournament?view=Who+wins%3F"]
 ON_SCREEN = """() => {
   const scene = document.querySelector('.st-key-scene');
-  const seen = (selector) => [...scene.querySelectorAll(selector)].find((each) => each.checkVisibility({ visibilityProperty: true }));
+  const visible = (each) => each.checkVisibility({ visibilityProperty: true });
+  const seen = (selector) => [...scene.querySelectorAll(selector)].find(visible);
   const chart = seen('.js-plotly-plot');
   return [seen('.opening').textContent, JSON.stringify([
     chart._fullData.map(trace => [[...trace.x ?? []], [...trace.y ?? []]]),

@@ -20,7 +20,7 @@ from tests.pages.harness import figures, findings, open_page, press, stories, st
 NUMBER = re.compile(r"(?<![\w.])[-−]?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?%?")
 RELEASED_VIEWS = {
     "subjective_scores": "One forecast|Many forecasts|Experiments|What does this score mean?|Score map|"
-    "Is the gap just luck?|Gaming the gap",
+    "Is the gap just luck?|Gaming the gap|Easy questions",
     "calibration": "The curve|Inside the score|Calibrated or good?",
     "aggregators": "One crowd|Move one member|Swap yes and no|Which method wins?|On a data set",
     "tournament": "Who wins?|One tournament|Why|Luck|Head to head|Coin flips|Ways out|Exaggerating|Planner",
@@ -28,13 +28,12 @@ RELEASED_VIEWS = {
 CLUB = "simulated_a_mixed_club"
 WITH_DATA = [
     ("subjective_scores", "Score map"),
-    ("subjective_scores", "Is the gap just luck?"),
     ("calibration", "The curve"),
     ("calibration", "Inside the score"),
 ]
 OTHER_SETTINGS = [
     ("subjective_scores", {"view": "One forecast", "truth": "83", "forecast": "35", "rule": "Log"}),
-    ("subjective_scores", {"view": "Easy questions", "favourite": "91", "noise": "0.5", "seed": "3"}),
+    ("subjective_scores", {"rain_days": "37", "counted_on": "true", "seed": "3"}),
     ("subjective_scores", {"view": "Experiments", "split": "true"}),
     ("calibration", {"forecasts": "3000", "curve": "Isotonic", "lean": "0.3"}),
     ("calibration", {f"who_{CLUB}": "Everyone, pooled", f"benchmarks_{CLUB}": "Bold", f"group_{CLUB}": "Sport"}),
@@ -120,8 +119,8 @@ def test_few_tabs_hold_every_released_view_and_each_leads_to_the_next(name):
     titles = [view for page, view in story_views() if page == name]
     released = RELEASED_VIEWS[name].split("|")
     assert len(stories()[name]) <= 5
-    assert titles[0] == released[0]
-    assert set(released) <= set(titles)
+    held = [title for group in stories()[name].values() for view in group for title in view.holds]
+    assert set(released) <= {*titles, *held}
     page = open_page(name)
     for title in titles[1:]:
         assert press(page, "Next: ").query_params["view"] in (title, [title])

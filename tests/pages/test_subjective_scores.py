@@ -10,22 +10,22 @@ def said(**query):
 @pytest.mark.parametrize(
     ("forecast", "sentence", "scores"),
     [
-        ("90", "is overconfident", "0.090 and would really average 0.170"),
-        ("60", "is underconfident", "0.240 and would really average 0.200"),
-        ("20", "wrong side of 50%", "0.160 and would really average 0.520"),
-        ("80", "exactly right", "0.160 and would really average 0.160"),
-        ("50", "just what you thought", "0.250 and would really average 0.250"),
+        ("90", "is overconfident", "0.090, and would average 0.170"),
+        ("60", "is underconfident", "0.240, and would average 0.200"),
+        ("20", "wrong side of 50%", "0.160, and would average 0.520"),
+        ("80", "exactly right", "0.160, and would average 0.160"),
+        ("50", "only a shrug", "0.250, and would average 0.250"),
     ],
 )
 def test_one_forecast(forecast, sentence, scores):
-    text = said(forecast=forecast)
+    text = said(forecast=forecast, counted_on="true")
     assert sentence in text
     assert scores in text
 
 
 @pytest.mark.parametrize("truth", [5, 50, 83])
 def test_the_sweep_marks_the_lowest_score_and_both_zeros_of_the_gap(truth):
-    (sweep,) = figures(open_page("subjective_scores", truth=str(truth)))
+    (sweep,) = figures(open_page("subjective_scores", truth=str(truth), counted_on="true"))
     marks = {trace["name"]: trace for trace in sweep["data"]}
     assert marks["No gap"]["x"] == [0.5, truth / 100]
     assert (marks["Lowest"]["x"], marks["Lowest"]["y"]) == ([truth / 100], [truth * (100 - truth) / 100**2])
@@ -41,10 +41,10 @@ def test_many_forecasts_under_both_rules():
     ("experiment", "sentence"),
     [
         ("Too bold or too timid", "they count on by 0.067, and the score they get by only 0.006"),
-        ("Ever more timid", "the actual score runs from 0.167 to 0.250"),
-        ("Noise on the log odds", "they get by 0.028, and the score they count on by only 0.014"),
-        ("Noise on the probability", "subjective score from 0.167 to 0.167"),
-        ("Noise offset by timidity", "the actual score runs from 0.167 to 0.192"),
+        ("Ever more timid", "They get from 0.167 to 0.250"),
+        ("Noise on the log odds", "they get by 0.028, and the score they count on by 0.014"),
+        ("Noise on the probability", "count on from 0.167 to 0.167"),
+        ("Noise offset by timidity", "the more timid they get"),
     ],
 )
 def test_experiments(experiment, sentence):
@@ -53,27 +53,27 @@ def test_experiments(experiment, sentence):
 
 def test_the_widest_gap_is_found_not_assumed():
     page = open_page("subjective_scores", view="Experiments", split="true")
-    assert "widest on medium questions: 0.046. It is 0.041 on easy ones" in words(page)
+    assert "widest on easy questions, at confidence 0.6: −0.059. There it is −0.030 on medium ones" in words(page)
 
 
 def test_each_difficulty_has_its_own_sentence_and_the_same_scale():
     page = open_page("subjective_scores", view="Experiments", split="true", experiment="Ever more timid")
     easy, _, hard = (explanation for _, explanation in findings(page)[1:])
-    assert "actual score runs from 0.074 to 0.250" in easy
-    assert "actual score runs from 0.241 to 0.250" in hard
+    assert "They get from 0.074 to 0.250" in easy
+    assert "They get from 0.241 to 0.250" in hard
     widths = [high - low for figure in figures(page)[1::2] for low, high in [figure["layout"]["xaxis"]["range"]]]
     assert widths == pytest.approx([widths[0]] * 3)
 
 
-@pytest.mark.parametrize("favourite", [50, 70, 95])
-def test_a_perfect_forecasters_score_slides_to_zero_on_easy_questions(favourite):
-    page = open_page("subjective_scores", view="Easy questions", confidence="1", favourite=str(favourite))
-    exact = favourite * (100 - favourite) / 100**2
-    assert numbers("Brier score of #", page) == pytest.approx([exact], abs=0.003)
+def test_each_day_is_paid_for_and_the_average_settles_on_the_curve():
+    page = open_page("subjective_scores", rain_days="10")
+    (wet,) = (len(trace["x"]) for trace in figures(page)[0]["data"] if trace["name"] == "Wet")
+    assert numbers("so far is #", page) == pytest.approx([(0.01 * wet + 0.81 * (10 - wet)) / 10], abs=5e-4)
+    assert numbers("so far is #", open_page("subjective_scores", rain_days="1000")) == pytest.approx([0.17], abs=0.03)
 
 
 def test_what_a_score_means():
-    assert "a 90.6% favourite" in said(view="What does this score mean?")
+    assert "favourite has a 90.6% chance" in said(view="What does this score mean?")
     assert "worse than always saying 50%" in said(view="What does this score mean?", score="0.3")
     assert "A log score of 1.400 is worse" in said(view="What does this score mean?", score="1.4", rule="Log")
     assert "A Brier score is at most 1; got 1.4" in said(view="What does this score mean?", score="1.4")

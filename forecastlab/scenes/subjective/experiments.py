@@ -39,9 +39,12 @@ FILL = 0.84
 """The share of its row that a picture takes."""
 PANELS_ACROSS = 3
 PANEL_HOVER = "Said %{customdata[0]:.0%}, happened %{customdata[1]:.0%}<extra></extra>"
-LEVELS_MEAN = {
-    "Confidence": "At confidence 1 they say the true chance; above it they are too bold, and below it too timid.",
-    "Noise": "At noise 0 they say the true chance; the more noise, the further they stray at random.",
+DOSES = {
+    "confidence": "At 1 they are just right.",
+    "collapse": "At 1 they are just right, and at 0 always say 50%.",
+    "noise": "At 0 they are just right.",
+    "reflected": "At 0 they are just right.",
+    "offset": "The noisier they are, the more timid they get, to make up for it.",
 }
 
 
@@ -73,7 +76,7 @@ def scene(given: Given) -> Scene:
     more: list[Part] = []
     if given[SPLIT]:
         gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
-        finding, figure = widest_gap(experiment, gaps.iloc[-1]), gap_lines(gaps, experiment.fault, label)
+        finding, figure = widest_gap(experiment, gaps), gap_lines(gaps, experiment.fault, label)
         code += f"print(*(forecasters[-1].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
         width = widest_scale(levels(key, difficulty, rule, seed) for difficulty in STRATA)
         more.append(f"{DIFFICULTY.help} The three charts of scores below are to one scale.")
@@ -86,8 +89,7 @@ def scene(given: Given) -> Scene:
         code += f"for scores in zip(*(each.mean_scores('all', {rule!r}) for each in forecasters)):\n"
         code += "    print(min(scores), max(scores), max(scores) - min(scores))  # actual, then subjective"
     return Scene(
-        f"We made up {len(experiment.levels)} forecasters, a row each, with different doses of one fault. "
-        f"{LEVELS_MEAN[experiment.fault]}",
+        f"{len(experiment.levels)} made-up forecasters, with different doses of one fault. {DOSES[key]}",
         finding,
         figure,
         f"Simulated. The score histograms cover {SIZE}, and their upright lines are exact means. Each square is a "
@@ -102,24 +104,26 @@ def which_score_moves(experiment: Experiment, exact: pd.DataFrame) -> Finding:
     actual, subjective = exact["actual"], exact["subjective"]
     moves = {"the score they get": np.ptp(actual), "the score they count on": np.ptp(subjective)}
     less, more = sorted(moves, key=moves.__getitem__)
-    headline = f"{experiment.fault} moves {more} by {moves[more]:.3f}, and {less} by only {moves[less]:.3f}."
+    only = "only " if moves[less] < moves[more] / 2 else ""
+    headline = f"{experiment.fault} moves {more} by {moves[more]:.3f}, and {less} by {only}{moves[less]:.3f}."
     if moves[more] - moves[less] < SAME:
         headline = f"{experiment.fault} moves both scores by the same {moves[more]:.3f} in the end."
     return Finding(
         headline,
-        f"Across these levels the actual score runs from {actual.min():.3f} to {actual.max():.3f}, and the subjective "
-        f"score from {subjective.min():.3f} to {subjective.max():.3f}.",
+        f"They get from {actual.min():.3f} to {actual.max():.3f}, and count on from {subjective.min():.3f} to "
+        f"{subjective.max():.3f}.",
     )
 
 
-def widest_gap(experiment: Experiment, gaps: pd.Series) -> Finding:
-    """From the gap of each difficulty at the experiment's last level."""
-    at = f"At {experiment.fault.lower()} {experiment.levels[-1]:g}"
-    if gaps.abs().max() < SAME:
-        return Finding(f"{at} the gap has closed, whatever the difficulty.")
-    widest, *others = gaps.abs().sort_values(ascending=False).index
-    rest = listed([f"{score(gaps[name])} on {name} ones" for name in others])
-    return Finding(f"{at} the gap is widest on {widest} questions: {score(gaps[widest])}.", f"It is {rest}.")
+def widest_gap(experiment: Experiment, gaps: pd.DataFrame) -> Finding:
+    """From the gap at each level, with a column for each difficulty."""
+    level, widest = _widest(gaps)
+    row = gaps.T[level]
+    rest = listed([f"{score(gap)} on {name} ones" for name, gap in row.drop(widest).items()])
+    return Finding(
+        f"The gap is widest on {widest} questions, at {experiment.fault.lower()} {level:g}: {score(row[widest])}.",
+        f"There it is {rest}. Below zero, they do better than they count on.",
+    )
 
 
 def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width: float | None = None) -> Figure:
@@ -143,7 +147,7 @@ def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width
     means = [[spread.exact for spread in level.scores] for level in reversed(list(levels.values()))]
     row = int(np.ptp(means, axis=1).argmax())
     gap = style.line(means[row], [row + FILL] * 2, "Widest gap", GAP, width=3, hoverinfo="skip")
-    return style.figure([*traces, gap], x, y, height=style.HEIGHT)
+    return style.figure([*traces, gap], x, y)
 
 
 def widest_scale(runs: Iterable[Mapping[float, Level]]) -> float:
@@ -183,21 +187,22 @@ def level_panels(levels: Mapping[float, Level], fault: str) -> Figure:
 
 
 def gap_lines(gaps: pd.DataFrame, fault: str, rule_label: str) -> Figure:
-    """A line for each column, against the index, with the widest gap of the last row marked."""
+    """A line for each column, against the index, with the widest gap marked."""
     traces = [
         style.line(gaps.index.to_numpy(), gaps[name].to_numpy(), name.capitalize(), colour, dash=dash)
         | {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}, "hovertemplate": "%{y:+.3f}"}
         for name, (colour, symbol, dash) in zip(gaps.columns, SERIES[2:], strict=False)
     ]
-    last = gaps.iloc[-1]
-    inward = -30 if gaps.index[-1] > gaps.index[0] else 30
-    widest = style.callout(
-        gaps.index[-1], last.iloc[last.abs().argmax()], "Widest", style.NEUTRAL, across=inward, up=10
-    )
+    level, name = _widest(gaps)
+    inward = -30 if level > np.mean(gaps.index) else 30
+    widest = style.callout(level, gaps[name][level], "Widest", style.NEUTRAL, across=inward, up=0)
     y = style.axis(f"Gap in {rule_label} score", zeroline=True, zerolinecolor=style.NEUTRAL)
-    return style.figure(
-        traces, style.axis(fault), y, height=style.HEIGHT, annotations=[widest] if last.abs().max() > 5e-4 else []
-    )
+    return style.figure(traces, style.axis(fault), y, annotations=[widest])
+
+
+def _widest(gaps: pd.DataFrame) -> tuple[float, str]:
+    row, column = np.unravel_index(gaps.abs().to_numpy().argmax(), gaps.shape)
+    return gaps.index[row], gaps.columns[column]
 
 
 def _extent(levels: Mapping[float, Level]) -> tuple[float, float]:

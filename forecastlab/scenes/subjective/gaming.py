@@ -11,13 +11,12 @@ from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.forecaster import CONFIDENCE, NOISE, TIMID, habits
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, Number
 from forecastlab.scenes.style import ACTUAL, GAP, PROBABILITY_AXIS, SUBJECTIVE, Figure, Spec
 
-SHRUGS = Number(
-    "shrugs", "Answers replaced by 50%", 75, "The share of questions given 50% without a look.", 0, 100, 5, "%d%%"
-)
+SHRUGS = Number("shrugs", "Answers replaced by 50%", 75, None, 0, 100, 5, "%d%%")
 METHOD = """
 A forecast of 50% always scores exactly what it expects to. So replacing a random share $s$ of the answers with 50%
 multiplies the gap by $1 - s$, and moves the actual score the same share of the way to that of a coin flip. These are
@@ -32,12 +31,13 @@ def scene(given: Given) -> Scene:
     code = f"honest = fl.{forecaster!r}.mean_scores(rule={rule!r})\n"
     code += f"gamed = fl.gamed_scores(honest, {share}, {rule!r})\nprint(honest.gap, gamed.gap, gamed.actual)"
     return Scene(
-        "A boss pays a bonus for scoring just what you counted on. So a made-up forecaster, who "
-        f"{habits(forecaster)}, starts to answer 50% without looking.",
+        "A boss rewards scoring just what you counted on. Drag to make this forecaster say 50% more often.",
         gap_gamed(honest, gamed, share, rule),
         gaming_chart(path, share, gamed, RULES[rule].label),
-        "Exact. A forecast of 50% scores the same whatever happens, so it never surprises its author.",
+        f"Exact, for a made-up forecaster who {habits(forecaster)}. A forecast of 50% scores the same whatever "
+        "happens, so it never surprises its author.",
         Details(METHOD, lambda: path, code),
+        [Handle.of(SHRUGS, given, place=lambda stop: (stop / 100, gamed_scores(honest, stop / 100, rule).actual))],
     )
 
 
@@ -49,8 +49,7 @@ def gap_gamed(honest: MeanScores, gamed: MeanScores, share: float, rule: str) ->
     gap = f"leaves the gap at {left}" if was == left else f"takes the gap from {was} to {left}"
     return Finding(
         f"Saying 50% on {share:.0%} of the questions {gap}.",
-        f"Meanwhile their real {score_name(rule)} {change}. Anyone can close the gap by knowing nothing, so never rank "
-        "people by it.",
+        f"Their real {score_name(rule)} {change}. Knowing nothing closes the gap, so never rank people by it.",
     )
 
 
@@ -67,21 +66,22 @@ def gaming_chart(scores: pd.DataFrame, share: float, now: MeanScores | None, rul
         style.line(x, actual, "What they get", ACTUAL, **ends),
         style.line(x, subjective, "What they count on", SUBJECTIVE, dash="dash", **ends),
     ]
-    labels = []
+    labels = [
+        style.label(0, actual[0], "What they get", xanchor="left", yshift=42 if now else 18),
+        style.label(0, subjective[0], "What they count on", xanchor="left", yshift=-14),
+    ]
     if now:
         marks: Spec = {"size": 14, "showlegend": False, "hoverinfo": "skip"}
         traces.append(style.points([share, share], list(now), "", [ACTUAL, SUBJECTIVE], **marks))
-        labels.append(style.callout(share, max(now), f"Gap: {score(now.gap)}", GAP, across=-20 if share > 0.2 else 20))
+        labels.append(style.callout(share, max(now), f"Gap: {score(now.gap)}", GAP, across=-24 if share > 0.3 else 24))
     x_axis = style.axis("Share of questions answered with 50%", **PROBABILITY_AXIS)
-    y_axis = style.axis(f"Mean {rule_label} score (lower is better)")
-    return style.figure(
-        traces, x_axis, y_axis, height=style.HEIGHT + 20, shapes=[style.vertical(share)], annotations=labels
-    )
+    y_axis = style.axis(f"{rule_label} score (lower is better)")
+    return style.figure(traces, x_axis, y_axis, showlegend=False, shapes=[style.vertical(share)], annotations=labels)
 
 
 VIEW = View(
     "Gaming the gap",
     "Can the gap be gamed?",
     scene,
-    [SHRUGS, RULE, ToTry({"What if they never try at all?": {SHRUGS: 100}, **TIMID}), Fold([CONFIDENCE, NOISE])],
+    [ToTry({"What if they never try at all?": {SHRUGS: 100}, **TIMID}), Fold([CONFIDENCE, NOISE, RULE])],
 )

@@ -1,5 +1,7 @@
 """Both scores over many runs of many questions, for a forecaster set by sliders."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,7 @@ from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.forecaster import CONFIDENCE, DIFFICULTY, NOISE, SLOPPY, TIMID, habits
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Choice
 from forecastlab.scenes.style import ACTUAL, SUBJECTIVE, Figure, Spec
@@ -26,6 +29,7 @@ NOISE_ON = Choice(
     "Noise on the probability moves all forecasts alike.",
     {"log_odds": "Log odds", "probability": "Probability"},
 )
+BOLDNESS = [tenths / 10 for tenths in range(5, 19)]
 SIZE = "1,000 runs of 1,000 questions"
 METHOD = f"""
 {SIZE}. Each question has a true probability $t$, uniform between 0 and 1 or within the chosen difficulty, and the
@@ -39,30 +43,29 @@ scores, which uses the Brier score only.
 """
 
 spreads = cached(score_spreads)
-LOOKS = [("Actual score", ACTUAL, "solid"), ("Subjective score", SUBJECTIVE, "dot")]
+LOOKS = [("They get", ACTUAL, "solid"), ("They count on", SUBJECTIVE, "dot")]
 
 
 def scene(given: Given) -> Scene:
     confidence, noise, noise_on = given[CONFIDENCE], given[NOISE], given[NOISE_ON]
-    forecaster, difficulty, rule, seed = (
-        Forecaster(confidence, noise, noise_on),
-        given[DIFFICULTY],
-        given[RULE],
-        given[SEED],
-    )
+    difficulty, rule, seed = given[DIFFICULTY], given[RULE], given[SEED]
+    forecaster = Forecaster(confidence, noise, noise_on)
     actual, subjective = spreads(forecaster, difficulty, rule, seed)
     ideal = Forecaster().mean_scores(difficulty, rule).actual
     arguments = f"{confidence}, {noise}, {difficulty!r}, {rule!r}, seed={seed}, noise_on={noise_on!r}"
     code = f"runs = fl.simulate_forecaster({arguments})  # the histograms\n"
     code += f"print(*fl.{forecaster!r}.mean_scores({difficulty!r}, {rule!r}))"
+    # The scale holds still while the slider moves.
+    ends = [Forecaster(each, noise, noise_on).mean_scores(difficulty, rule) for each in (BOLDNESS[0], 1, BOLDNESS[-1])]
+    reach = [0.85 * np.min(ends), 1.15 * np.max(ends), *actual.edges, *subjective.edges]
     return Scene(
-        f"We made up a forecaster who {habits(forecaster)}. They answer 1,000 "
-        f"{'' if difficulty == 'all' else f'{difficulty} '}questions, work out what score to count on if their "
-        "forecasts are right, and then get the real one. We repeat that 1,000 times.",
+        "A made-up forecaster answers 1,000 questions, many times over. Make them bolder or shyer.",
         counted_on_and_got(MeanScores(actual.exact, subjective.exact), ideal, rule),
-        score_histograms(actual, subjective, RULES[rule].label),
-        f"Simulated: {SIZE}. The width of each histogram is luck; the upright lines are the exact means.",
+        score_histograms(actual, subjective, RULES[rule].label, [min(reach), max(reach)]),
+        f"Simulated: {SIZE}, by someone who {habits(forecaster)}. The width of each hill is luck; the upright lines "
+        "are the exact means.",
         Details(METHOD, lambda: pd.concat([actual.table("actual"), subjective.table("subjective")]), code),
+        [Handle.of(CONFIDENCE, given, BOLDNESS)],
     )
 
 
@@ -72,12 +75,12 @@ def counted_on_and_got(scores: MeanScores, ideal: float, rule: str) -> Finding:
     result = "and get just that" if got == hoped else f"but do {side}: {got}"
     return Finding(
         f"They count on a {score_name(rule)} of {hoped}, {result}.",
-        f"A perfect forecaster would average {score(ideal)} on the same questions. So their faults cost "
-        f"{score(scores.actual - ideal)}, and open a gap of {score(scores.gap)}.",
+        f"A perfect forecaster averages {score(ideal)}. So their faults cost {score(scores.actual - ideal)}, and open "
+        f"a gap of {score(scores.gap)}.",
     )
 
 
-def score_histograms(actual: Spread | None, subjective: Spread, rule_label: str) -> Figure:
+def score_histograms(actual: Spread | None, subjective: Spread, rule_label: str, span: Sequence[float]) -> Figure:
     traces, shapes = [], []
     labels: list[Spec] = []
     shown = [(spread, *look) for spread, look in zip((actual, subjective), LOOKS, strict=True) if spread]
@@ -86,10 +89,10 @@ def score_histograms(actual: Spread | None, subjective: Spread, rule_label: str)
         traces.append(outline(spread.counts, spread.edges, 0, name, colour, dash))
         shapes.append(style.vertical(spread.exact, colour, dash))
         on_the_right = spread.exact == highest and not any(label["xanchor"] == "left" for label in labels)
-        labels.append(mean_label(spread.exact, "They get" if spread is actual else "They count on", on_the_right))
+        labels.append(mean_label(spread.exact, name, on_the_right))
     top = 1.3 * max(spread.counts.max() for spread, *_ in shown)
-    x, y = style.axis(f"Mean {rule_label} score (lower is better)"), style.axis("Runs", range=[0, top])
-    return style.figure(traces, x, y, height=style.HEIGHT, shapes=shapes, annotations=labels, showlegend=True)
+    x, y = style.axis(f"Mean {rule_label} score (lower is better)", range=span), style.axis("Runs", range=[0, top])
+    return style.figure(traces, x, y, shapes=shapes, annotations=labels, showlegend=False)
 
 
 def mean_label(mean: float, name: str, on_the_right: bool) -> Spec:
@@ -107,5 +110,5 @@ VIEW = View(
     "Many forecasts",
     "What does overconfidence cost?",
     scene,
-    [CONFIDENCE, NOISE, ToTry(TIMID | SLOPPY), Fold([DIFFICULTY, RULE, NOISE_ON, SEED])],
+    [ToTry(TIMID | SLOPPY), Fold([NOISE, DIFFICULTY, RULE, NOISE_ON, SEED])],
 )

@@ -1,5 +1,7 @@
 """How easy the questions must have been, for a given score."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
@@ -10,7 +12,8 @@ from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Scene, ToTry, View
+from forecastlab.scenes.handles import Handle, Place
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, Number, Values
 from forecastlab.scenes.style import ACTUAL, IDEAL, Figure
 
@@ -25,6 +28,8 @@ few questions, luck can produce any score.
 """
 FAVOURITE = np.linspace(0.5, 1, 101)
 
+_favourite = lru_cache(1024)(implied_probability)
+
 
 def scene(given: Given) -> Scene:
     mean, rule = given[SCORE], given[RULE]
@@ -33,14 +38,19 @@ def scene(given: Given) -> Scene:
         raise InputError(f"A {score_name(rule)} is at most {worst:g}; got {mean:g}. {DOUBLED}")
     implied, code = None, f"print({mean} > fl.subjective_{rule}(0.5), fl.subjective_{rule}(0.5))"
     if mean <= scoring.coin_flip:
-        implied, code = implied_probability(mean, rule), f"print(fl.implied_probability({mean}, {rule!r}))"
+        implied, code = _favourite(mean, rule), f"print(fl.implied_probability({mean}, {rule!r}))"
+    stops = {round(float(each), 3) for each in scoring.subjective(FAVOURITE[:-1:2])}
+
+    def on_the_curve(stop: float) -> Place:
+        return 0.5 if stop > scoring.coin_flip else _favourite(stop, rule), stop
+
     return Scene(
-        f"Someone boasts of an average {score_name(rule)} of {mean:.3f}, where 0 is flawless. Should you be "
-        "impressed? Ask how easy the questions must have been for anyone to score that.",
+        "Someone boasts of a low average penalty. Drag it along the curve, to see how easy the questions were.",
         ease_implied(mean, implied, rule),
         ease_chart(scoring, mean, implied),
         DOUBLED,
         Details(METHOD, lambda: pd.DataFrame({"true chance": FAVOURITE, "score": scoring.subjective(FAVOURITE)}), code),
+        [Handle.of(SCORE, given, stops, place=on_the_curve, colour=ACTUAL)],
     )
 
 
@@ -53,8 +63,8 @@ def ease_implied(mean_score: float, favourite: float | None, rule: str) -> Findi
             "No questions are hard enough to explain it: the forecasts were wrong, or very unlucky.",
         )
     return Finding(
-        f"{subject} is what a perfect forecaster gets if every question has a {percent(favourite, 1)} favourite.",
-        "Nobody can expect to do better on such questions, so a score describes the questions as much as the person.",
+        f"{subject} is what a perfect forecaster gets when every favourite has a {percent(favourite, 1)} chance.",
+        "Nobody can expect better there. A score describes the questions as much as the person.",
     )
 
 
@@ -70,7 +80,7 @@ def ease_chart(scoring: Rule, score: float, implied: float | None, with_curve: b
         curve
         if with_curve
         else curve | {"mode": "markers", "marker": {"color": IDEAL, "size": 14}, "cliponaxis": False},
-        style.line(*path, f"A score of {score:.3f}", ACTUAL, dash="dash", width=2, hoverinfo="skip"),
+        style.line(*path, "The boast", ACTUAL, dash="dash", width=2, hoverinfo="skip"),
     ]
     labels = [
         style.label(0.5, ideal[0], "Coin flips", xanchor="left", yanchor="bottom", xshift=8, yshift=4),
@@ -78,10 +88,16 @@ def ease_chart(scoring: Rule, score: float, implied: float | None, with_curve: b
     ]
     if implied is not None:
         traces.append(style.points([implied], [score], "", ACTUAL, size=14, showlegend=False, hoverinfo="skip"))
-        labels.append(style.callout(implied, score, f"{implied:.1%}", ACTUAL, across=16, up=24))
-    x = style.axis("The favourite's true chance", range=[0.5, 1.08], tickformat=".0%", dtick=0.1)
-    y = style.axis(f"Mean {scoring.label} score", range=[0, 1.15 * max(ideal.max(), score)])
-    return style.figure(traces, x, y, height=style.HEIGHT, annotations=labels)
+        labels.append(style.callout(implied, score, f"{score:.3f}", ACTUAL, across=20, up=24))
+    x = style.axis("True chance of the likelier outcome", range=[0.5, 1.08], tickformat=".0%", dtick=0.1)
+    y = style.axis("Average penalty", range=[0, 1.15 * max(ideal.max(), score)])
+    return style.figure(traces, x, y, annotations=labels)
 
 
-VIEW = View("What does this score mean?", "What does this score mean?", scene, [SCORE, RULE, ToTry(TO_TRY)])
+VIEW = View(
+    "What does this score mean?",
+    "Is a low score impressive?",
+    scene,
+    [SCORE, ToTry(TO_TRY), Fold([RULE])],
+    holds=["Easy questions"],
+)

@@ -1,4 +1,4 @@
-"""The expected score, the subjective score and their gap, for a single forecast."""
+"""Forecast the rain and pay for it, day by day. On request, the score that you counted on, and the gap."""
 
 import numpy as np
 import pandas as pd
@@ -10,24 +10,30 @@ from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.handles import Handle
-from forecastlab.scenes.scene import Details, Scene, ToTry, View
-from forecastlab.scenes.settings import RULE, Number, Values
+from forecastlab.scenes.handles import Handle, Place
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
+from forecastlab.scenes.settings import RULE, SEED, Number, Toggle, Values
 from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SUBJECTIVE, Figure, Spec
 
-FORECAST = Number("forecast", "Your forecast", 90, "The chance that you give to rain.", 1, 99, 1, "%d%%")
+FORECAST = Number("forecast", "Your forecast", 90, None, 1, 99, 1, "%d%%")
 TRUTH = Number("truth", "The true chance of rain", 80, None, 1, 99, 1, "%d%%")
+DAYS = Number("rain_days", "Days gone by", 0, None, 0, 1000, 1)
+DAY_STOPS = [*range(20), *range(20, 50, 3), *range(50, 200, 15), *range(200, 1001, 100)]
+DAYS_IN_SIGHT = 20
+COUNTED_ON = Toggle(
+    "counted_on", "Show the score that you count on", False, "What you average if your forecast is right."
+)
 TO_TRY: dict[str, Values] = {
     "What if you say exactly the truth?": {FORECAST: 80, TRUTH: 80},
     "What if you play safe with 60%?": {FORECAST: 60, TRUTH: 80},
 }
 METHOD = """
-With forecast $p$ and true probability $t$:
+Each day is wet with the true probability $t$, whatever came before. With forecast $p$, the long-run averages are:
 
 | | Brier | Log |
 |---|---|---|
 | Expected | $t(1-p)^2 + (1-t)p^2$ | $-t \\ln p - (1-t) \\ln(1-p)$ |
-| Subjective ($t = p$) | $p - p^2$ | $-p \\ln p - (1-p) \\ln(1-p)$ |
+| Subjective, or counted on ($t = p$) | $p - p^2$ | $-p \\ln p - (1-p) \\ln(1-p)$ |
 | Gap | $(t-p)(1-2p)$ | $(p-t) \\ln \\frac{p}{1-p}$ |
 
 The idea comes from the Metaculus Journal essay on subjective expected scores. Only the expected score is lowest at the
@@ -38,81 +44,127 @@ HOVER = "%{y:.3f} at a forecast of %{x:.0%}"
 
 
 def scene(given: Given) -> Scene:
-    rule, p, truth = given[RULE], given[FORECAST] / 100, given[TRUTH] / 100
+    rule, p, truth, days, seed = given[RULE], given[FORECAST] / 100, given[TRUTH] / 100, given[DAYS], given[SEED]
     scoring = RULES[rule]
-    wet, dry = scoring.actual(np.array(p), np.array([1.0, 0.0]))
     expected, subjective = scoring.expected(FORECASTS, np.array(truth)), scoring.subjective(FORECASTS)
     curves = {"forecast": FORECASTS, "expected": expected, "subjective": subjective, "gap": expected - subjective}
-    code = f"print(fl.subjective_{rule}({p}), fl.expected_{rule}({p}, {truth}), fl.subjective_{rule}({truth}))"
+    finding, figure = in_the_long_run(scoring, p, truth, given[COUNTED_ON]), sweep_chart(scoring, truth, p)
+    code = f"print(fl.expected_{rule}({p}, {truth}), fl.subjective_{rule}({p}), fl.subjective_{rule}({truth}))"
+    if given[COUNTED_ON]:
+        figure = with_counted_on(figure, scoring, truth)
+    if days:
+        rained = (np.random.default_rng(seed).random(days) < truth).astype(float)
+        paid = scoring.actual(np.array(p), rained)
+        finding = day_by_day(rained, paid, expected[given[FORECAST] - 1])
+        figure = with_days(figure, p, rained, paid.mean())
+        code = f"import numpy as np\n\nrained = np.random.default_rng({seed}).random({days}) < {truth}\n"
+        code += f"paid = fl.{rule}_score({p}, rained)\nprint(paid[-1], paid.mean(), fl.expected_{rule}({p}, {truth}))"
+
+    def on_the_curve(percent: int) -> Place:
+        return percent / 100, expected[percent - 1]
+
     return Scene(
-        f"You forecast rain at {p:.0%}. Afterwards you pay a penalty, the {score_name(rule)}: {wet:.2f} if it rains, "
-        f"and {dry:.2f} if it stays dry. Suppose that we know the true chance. How will you do over many such days?",
-        one_forecast(p, truth, rule),
-        sweep_chart(scoring, truth, p),
-        "The solid line is your expected score, and the dashed one your subjective score.",
+        f"Drag your forecast of rain, then play the days. Each costs you a penalty, the {score_name(rule)}.",
+        finding,
+        figure,
+        "The days are simulated. The curve is exact: it is your expected score for each forecast that you could give.",
         Details(METHOD, lambda: pd.DataFrame(curves), code),
-        [Handle.of(TRUTH, given, range(2, 99, 2), seconds=9)],
+        [
+            Handle.of(FORECAST, given, place=on_the_curve),
+            Handle.of(TRUTH, given, place=lambda percent: (percent / 100, 0.78 * _top(scoring)), colour=IDEAL),
+            Handle.of(DAYS, given, DAY_STOPS, seconds=14, again={SEED: (seed + 1) % SEED.high}),
+        ],
     )
 
 
-def one_forecast(forecast: float, truth: float, rule: str) -> Finding:
-    scoring, p, t = RULES[rule], np.array(forecast), np.array(truth)
+def in_the_long_run(scoring: Rule, forecast: float, truth: float, with_hope: bool) -> Finding:
+    p, t = np.array(forecast), np.array(truth)
     expected, subjective = float(scoring.expected(p, t)), float(scoring.subjective(p))
     if forecast == truth:
         region = "is exactly right"
     elif forecast == 0.5:
-        region = "is off, but costs just what you thought"
+        region = "is only a shrug"
     elif (forecast - 0.5) * (truth - 0.5) < 0:
         region = "is on the wrong side of 50%"
     else:
         region = "is overconfident" if expected > subjective else "is underconfident"
+    hope = f"count on {score(subjective)}, and " if with_hope else ""
     return Finding(
         f"Saying {forecast:.0%} when the truth is {truth:.0%} {region}.",
-        f"You count on a penalty of {score(subjective)} and would really average {score(expected)}. The lowest "
-        f"average, {score(float(scoring.subjective(t)))}, comes from saying {truth:.0%}.",
+        f"You {hope}would average {score(expected)} a day. The lowest average, {score(float(scoring.subjective(t)))}, "
+        f"comes from saying {truth:.0%}.",
+    )
+
+
+def day_by_day(rained: Floats, paid: Floats, expected: float) -> Finding:
+    return Finding(
+        f"Day {rained.size:,} is {'wet' if rained[-1] else 'dry'}, and your forecast costs you {score(paid[-1])}.",
+        f"Your average so far is {score(paid.mean())}. In the long run it settles on the curve, at {score(expected)}.",
     )
 
 
 def sweep_chart(scoring: Rule, truth: float, forecast: float | None = None) -> Figure:
-    """The expected and subjective scores and their gap, with the lowest point and the reader's `forecast` marked."""
-
-    def expected(p: Floats | float) -> Floats:
-        return scoring.expected(np.asarray(p), np.array(truth)).round(4)
-
-    subjective, top = scoring.subjective(FORECASTS).round(4), 3.4 * scoring.coin_flip
-    lowest = float(expected(truth))
+    """The long-run penalty of every forecast, with its lowest point and the reader's own `forecast` marked."""
+    expected, top = scoring.expected(FORECASTS, np.array(truth)).round(4), _top(scoring)
+    lowest = float(scoring.expected(np.array(truth), np.array(truth)))
     traces = [
-        style.line(FORECASTS, expected(FORECASTS), "Real average", ACTUAL, hovertemplate=HOVER),
-        style.line(FORECASTS, subjective, "Counted on", SUBJECTIVE, dash="dash", hovertemplate=HOVER),
-        style.line(FORECASTS, expected(FORECASTS) - subjective, "Gap", GAP, dash="dot", width=2, hovertemplate=HOVER),
-        style.points([0.5, truth], [0, 0], "No gap", GAP, symbol="diamond", size=10, hoverinfo="name"),
-        style.points([truth], [lowest], "Lowest", IDEAL, symbol="star", size=18, showlegend=False, hoverinfo="skip"),
+        style.line(FORECASTS, expected, "Long-run average", ACTUAL, hovertemplate=HOVER),
+        style.points([truth], [lowest], "Lowest", IDEAL, symbol="star", size=18, hoverinfo="skip"),
     ]
-    shapes, labels = _regions(truth)
-    away = -10 if (truth <= forecast if forecast else truth > 0.5) else 10
-    away = away if 0.2 < truth < 0.9 else -10 if truth > 0.5 else 10
-    labels.append(style.callout(truth, lowest, f"Lowest: say {truth:.0%}", IDEAL, across=away, up=44))
+    side: Spec = {"xanchor": "right", "xshift": -16} if truth > 0.5 else {"xanchor": "left", "xshift": 16}
+    labels = [style.label(truth, 0.78 * top, f"<b>True chance: {truth:.0%}</b>", **side)]
     if forecast is not None:
-        ends = [float(scoring.subjective(np.array(forecast))), min(float(expected(forecast)), top)]
-        you: Spec = {"mode": "lines+markers", "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
-        traces.append(
-            style.line([forecast] * 2, ends, "You", GAP, marker={"color": [SUBJECTIVE, ACTUAL], "size": 11}, **you)
-        )
-        shapes.append(style.vertical(forecast, style.faded(NEUTRAL, 0.6), "solid") | {"layer": "below"})
-        side = "right" if forecast > 0.5 else "left"
-        labels.append(
-            style.label(forecast, 0, f"<b>You: {forecast:.0%}</b>", yref="paper", yanchor="bottom", xanchor=side)
-        )
+        height = min(float(scoring.expected(np.array(forecast), np.array(truth))), top)
+        words = f"<b>You say {forecast:.0%}</b>"
+        labels.append(style.label(forecast, height, words, yshift=-26, **_kept_inside(forecast)))
     return style.figure(
         traces,
-        style.axis("The forecast you give", **PROBABILITY_AXIS),
-        style.axis(
-            f"{scoring.label} score (lower is better)", range=[-0.2 * top, top], zeroline=True, zerolinecolor=NEUTRAL
-        ),
-        height=style.HEIGHT + 20,
-        shapes=shapes,
-        annotations=labels,
+        style.axis("The chance of rain that you give", **PROBABILITY_AXIS),
+        style.axis("Average penalty (lower is better)", range=[-0.08 * top, top]),
+        showlegend=False,
+        shapes=[style.vertical(truth, IDEAL, "dot") | {"yref": "y", "y0": lowest, "y1": 0.78 * top}],
+        annotations=labels[::-1],
     )
+
+
+def with_counted_on(drawn: Figure, scoring: Rule, truth: float) -> Figure:
+    """Adds the subjective score. The gap closes where the two curves meet: at the truth, and at 50%."""
+    subjective, expected = scoring.subjective(FORECASTS).round(4), drawn["data"][0]["y"]
+    meetings = np.array([0.5, truth])
+    traces = [
+        style.band(FORECASTS, subjective, expected, "Gap", GAP, opacity=0.2),
+        style.line(FORECASTS, subjective, "Counted on", SUBJECTIVE, dash="dash", hovertemplate=HOVER),
+        style.points(meetings, scoring.subjective(meetings), "No gap", GAP, symbol="diamond", hoverinfo="name"),
+    ]
+    far, inward = (0.09, "left") if truth >= 0.5 else (0.91, "right")
+    hope = float(scoring.subjective(np.array(far)))
+    labels = [
+        style.label(far, hope, "Counted on", xanchor=inward, yshift=-12),
+        style.label(far, hope, "Gap", yshift=40),
+    ]
+    return style.changed(drawn, traces, labels=labels)
+
+
+def with_days(drawn: Figure, forecast: float, rained: Floats, average: float) -> Figure:
+    """Adds the latest days' weather above the chart, and the average paid so far."""
+    latest, top = rained[-DAYS_IN_SIGHT:].astype(bool), drawn["layout"]["yaxis"]["range"][1]
+    x, quiet = (np.arange(latest.size) + 0.5) / DAYS_IN_SIGHT, {"hoverinfo": "name", "cliponaxis": False}
+    traces = [
+        style.points(x[days], np.full(days.sum(), 0.95 * top), name, colour, symbol=symbol, size=11, **quiet)
+        for days, name, colour, symbol in [
+            (latest, "Wet", ACTUAL, "triangle-down"),
+            (~latest, "Dry", NEUTRAL, "circle"),
+        ]
+    ]
+    height, wet = min(average, 0.9 * top), int(rained.sum())
+    traces.append(
+        style.points([forecast], [height], "Your average so far", GAP, symbol="diamond-wide", size=24, **quiet)
+    )
+    labels = [
+        style.above(0, f"▼ {wet:,} wet, ● {rained.size - wet:,} dry", xanchor="left"),
+        style.label(forecast, height, f"So far: {score(average)}", yshift=26, **_kept_inside(forecast)),
+    ]
+    return style.changed(drawn, traces, labels=labels)
 
 
 def outcomes_chart(scoring: Rule, truth: float) -> Figure:
@@ -122,30 +174,16 @@ def outcomes_chart(scoring: Rule, truth: float) -> Figure:
         style.line(FORECASTS, scoring.actual(FORECASTS, np.array(rained)), name, colour, dash=dash, hovertemplate=HOVER)
         for rained, name, colour, dash in days
     ]
-    y = style.axis(f"{scoring.label} score (lower is better)")
-    return style.figure(traces, style.axis("The forecast you give", **PROBABILITY_AXIS), y)
+    y = style.axis("Penalty (lower is better)")
+    return style.figure(traces, style.axis("The chance of rain that you give", **PROBABILITY_AXIS), y)
 
 
-def _regions(truth: float) -> tuple[list[Spec], list[Spec]]:
-    """A tint and a name for each kind of wrong forecast."""
-    near, far = (1, 0) if truth >= 0.5 else (0, 1)
-    regions = [
-        (far, 0.5, "Wrong side<br>of 50%", NEUTRAL),
-        (0.5, truth, "Under-<br>confident", ACTUAL),
-        (truth, near, "Over-<br>confident", GAP),
-    ]
-    if truth == 0.5:  # no side is wrong and nothing is too timid
-        regions = [(0, 1, "Overconfident", GAP)]
-    shapes = [
-        style.box(start, end, 0, 1, yref="paper", fillcolor=style.faded(colour, 0.11))
-        for start, end, _, colour in regions
-    ]
-    labels = [
-        style.label((start + end) / 2, 1, name, yref="paper", yanchor="top")
-        for start, end, name, _ in regions
-        if abs(end - start) > 0.12
-    ]
-    return shapes, labels
+def _top(scoring: Rule) -> float:
+    return 3.2 * scoring.coin_flip
 
 
-VIEW = View("One forecast", "What does one forecast score?", scene, [FORECAST, RULE, ToTry(TO_TRY)])
+def _kept_inside(x: float) -> Spec:
+    return {"xanchor": "left" if x < 0.15 else "right" if x > 0.85 else "center", "xshift": 10 * (x > 0.85)}
+
+
+VIEW = View("One forecast", "What does one forecast score?", scene, [COUNTED_ON, ToTry(TO_TRY), Fold([RULE, SEED])])

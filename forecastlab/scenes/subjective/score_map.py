@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 
+from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import score
-from forecastlab.records.analysis.assessment import Luck
+from forecastlab.records.analysis.assessment import REPLAYS, Luck
 from forecastlab.records.analysis.track_records import mean_scores
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name, what_counts
@@ -15,31 +16,33 @@ from forecastlab.records.findings.track_record import certain_misses
 from forecastlab.scenes import style
 from forecastlab.scenes.calibration.charts import named_points
 from forecastlab.scenes.dataset import DATA, example
-from forecastlab.scenes.forecaster import TIMID
+from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Scene, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, View
 from forecastlab.scenes.settings import RULE
-from forecastlab.scenes.style import (
-    ACTUAL,
-    GAP,
-    IDEAL,
-    NEUTRAL,
-    Figure,
-)
+from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, WINNER, Figure
+from forecastlab.scenes.subjective.luck import luck_chart, whether_the_gap_is_luck
+from forecastlab.scenes.subjective.many_forecasts import BOLDNESS
 from forecastlab.scenes.whose import FORECASTERS, Chosen, one_forecaster, plotted_forecasters
 
-METHOD = """
+METHOD = f"""
 Each point is one forecaster's mean actual score against their mean subjective score. Calibrated forecasters lie along
 the diagonal, give or take luck. The regions are matters of degree, and follow the conclusions of the Metaculus Journal
-essay on subjective expected scores. The sentence calls a gap real only when redrawing the outcomes from the
-forecaster's own probabilities rarely gives one as large.
+essay on subjective expected scores.
+
+To judge luck, every outcome is redrawn {REPLAYS:,} times with the forecast as its true probability. A gap is more than
+luck when the actual score is in the outer {SIGNIFICANCE / 2:.1%} of those replays, on either side. This is
+Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which fails on few or extreme
+forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that too.
 """
+LUCK = "Is the gap just luck?"
 
 
 def scene(given: Given) -> Scene:
     chosen, rule = Chosen.of(given), given[RULE]
     scoring, luck = RULES[rule], chosen.compute(Luck.of, rule, chosen.seed)
-    company = chosen.dataset or example(DATA.default)
+    tested, company = luck, chosen.dataset or example(DATA.default)
     everyone = company.compute(mean_scores, rule)
     code = f"{chosen.code}\nprint(fl.subjective_{rule}(p).mean(), fl.{rule}_score(p, y).mean())"
     if chosen.source:
@@ -52,13 +55,25 @@ def scene(given: Given) -> Scene:
     others, left_out = plotted_forecasters(company, everyone)
     dot = pd.DataFrame([[chosen.name, luck.actual, luck.subjective]], columns=others.columns)
     scores = pd.concat([dot, others[others["forecaster"] != chosen.name]], ignore_index=True)
+    rest = "the rest of the data set" if chosen.dataset else "a made-up club"
+
+    def replays() -> list[Part]:
+        said = whether_the_gap_is_luck(chosen.name, tested, rule)
+        picture = Picture(luck_chart(tested.predicted, tested.actual, scoring.label), said.headline)
+        return [
+            said,
+            picture,
+            f"Simulated: {REPLAYS:,} replays in which every forecast is right. {chosen.what_is_drawn}",
+        ]
+
     return Scene(
-        f"{chosen.introduction} The map sets the score that forecasts count on against the one they get. "
-        f"The other dots are {'the rest of the data set' if chosen.dataset else 'a made-up club'}.",
+        "Each dot is a forecaster: the score that they counted on, against the one they got.",
         score_against_hope(chosen.name, luck, rule),
         score_map(scores, chosen.name, scoring.coin_flip, scoring.label),
-        f"Above the dotted line is worse than counted on. {what_counts(company.table)} {left_out}",
+        f"{chosen.introduction} The other dots are {rest}. {what_counts(company.table)} {left_out}",
         Details(METHOD, lambda: scores, code),
+        [] if chosen.source else [Handle.of(CONFIDENCE, given, BOLDNESS)],
+        lambda: [Fold(replays, LUCK, LUCK)],
     )
 
 
@@ -96,20 +111,27 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
         style.line(edge, [coin_flip] * 2, "Always saying 50%", NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
         *named_points(finite, "subjective", "score", (coin_flip, top), hover, highlight),
     ]
+    singled_out = finite[finite["forecaster"] == highlight]
+    name = [
+        style.callout(x, y, style.literal(highlight, 24), WINNER, up=-40)
+        for x, y in singled_out[["subjective", "score"]].to_numpy()
+    ]
     left, right = {"xanchor": "left", "align": "left"}, {"xanchor": "right", "align": "right"}
     regions = [
-        (0.01, 1.15, "<b>Overconfident</b><br>harder than<br>they thought", left),
-        (0.99, 0.22, "<b>Underconfident</b><br>easier than<br>they thought", right),
+        (0.01, 1.17, "<b>Overconfident</b><br>worse than counted on", left),
+        (0.99, 0.22, "<b>Underconfident</b><br>better than<br>counted on", right),
         (0.01, 0.42, "<b>Easy questions</b><br>skill unknown", left),
+        (0.01, 0.95, "Always saying 50%", left),
         (0.99, 1.17, "<b>Hard questions</b><br>or hugging 50%", right),
     ]
     return style.figure(
         traces,
         style.axis(f"{rule_label} score counted on", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
         style.axis(f"{rule_label} score they got", range=[0, top], showgrid=False),
-        height=style.HEIGHT + 50,
-        annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions],
+        showlegend=False,
+        annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions] + name,
     )
 
 
-VIEW = View("Score map", "Who scored as they expected?", scene, one_forecaster(TIMID), FORECASTERS)
+TO_TRY = TIMID | {"What if there were only 30 forecasts?": {FORECASTS: 30}}
+VIEW = View("Score map", "Who scored as they expected?", scene, one_forecaster(TO_TRY), FORECASTERS, [LUCK])

@@ -9,7 +9,7 @@ from forecastlab.scenes.forecaster import habits
 from forecastlab.scenes.subjective.gaming import gaming_chart
 from forecastlab.scenes.subjective.many_forecasts import score_histograms
 from forecastlab.scenes.subjective.meaning import ease_chart
-from forecastlab.scenes.subjective.one_forecast import FORECASTS, outcomes_chart, sweep_chart
+from forecastlab.scenes.subjective.one_forecast import FORECASTS, outcomes_chart, sweep_chart, with_counted_on
 from forecastlab.scenes.tours.step import PERCENT, Scale, Step, Tour
 
 BOLD = Forecaster(confidence=1.4)
@@ -47,9 +47,9 @@ def the_best_forecast() -> Step:
         "50%, does it meet the score that you count on by believing yourself.",
         "The best forecast is the honest one.",
         outcomes_chart(BRIER, truth),
-        sweep_chart(BRIER, truth),
+        with_counted_on(sweep_chart(BRIER, truth), BRIER, truth),
         "x",
-        {"view": "One forecast", "truth": f"{100 * truth:.0f}", "forecast": f"{100 * best:.0f}"},
+        {"view": "One forecast", "truth": f"{100 * truth:.0f}", "forecast": f"{100 * best:.0f}", "counted_on": "true"},
     )
 
 
@@ -64,8 +64,8 @@ def the_cost_of_boldness() -> Step:
         f"They are only {actual.exact - ideal:.3f} worse than perfect, yet {actual.exact - subjective.exact:.3f} worse "
         "than they counted on. That difference is the gap.",
         "Overconfidence hides in the score, and stands out in the gap.",
-        score_histograms(None, subjective, "Brier"),
-        score_histograms(actual, subjective, "Brier"),
+        score_histograms(None, subjective, "Brier", [0.115, 0.245]),
+        score_histograms(actual, subjective, "Brier", [0.115, 0.245]),
         "x",
         {"view": "Many forecasts", "confidence": str(BOLD.confidence)},
     )

@@ -1,4 +1,5 @@
 import numpy as np
+import plotly.io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -99,7 +100,9 @@ def test_the_band_holds_nine_calibrated_points_in_ten_after_pooling_into_cells()
 def test_a_chart_of_a_million_forecasts_is_no_bigger_than_one_of_ten_thousand(curve):
     def size(forecasts):
         figure = calibration_chart({"A": curve(*fl.Forecaster().record(forecasts))})
-        return len(figure.to_json().replace("\\u002f", "/"))  # base64's slash is the only character that is escaped
+        return len(
+            plotly.io.to_json(figure, validate=False).replace("\\u002f", "/")
+        )  # base64's slash is the only character that is escaped
 
     assert size(1_000_000) <= size(10_000)
 
