@@ -115,7 +115,7 @@ def test_a_knob_moves_the_picture_without_the_server_and_all_then_agrees(server,
 def test_a_knob_works_on_release_before_its_frames_have_come(server, visit):
     tab = visit(f"{server.url}/subjective_scores")
     tab.page.evaluate(
-        "window.DecompressionStream = class { readable = new ReadableStream(); writable = new WritableStream() }"
+        "() => { DecompressionStream = class { readable = new ReadableStream(); writable = new WritableStream() } }"
     )
     hand = Hand(tab, "mouse")
     hand.press()
