@@ -201,7 +201,7 @@ def gap_lines(gaps: pd.DataFrame, fault: str, rule_label: str) -> Figure:
 
 
 def _widest(gaps: pd.DataFrame) -> tuple[float, str]:
-    row, column = np.unravel_index(gaps.abs().to_numpy().argmax(), gaps.shape)
+    row, column = divmod(int(gaps.abs().to_numpy().argmax()), gaps.shape[1])
     return gaps.index[row], gaps.columns[column]
 
 

@@ -20,7 +20,7 @@ from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, View
-from forecastlab.scenes.settings import RULE
+from forecastlab.scenes.settings import RULE, Values
 from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, WINNER, Figure
 from forecastlab.scenes.subjective.luck import luck_chart, whether_the_gap_is_luck
 from forecastlab.scenes.subjective.many_forecasts import BOLDNESS
@@ -133,5 +133,5 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
     )
 
 
-TO_TRY = TIMID | {"What if there were only 30 forecasts?": {FORECASTS: 30}}
+TO_TRY: dict[str, Values] = {**TIMID, "What if there were only 30 forecasts?": {FORECASTS: 30}}
 VIEW = View("Score map", "Who scored as they expected?", scene, one_forecaster(TO_TRY), FORECASTERS, [LUCK])
