@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.checks import Floats, Mask
-from forecastlab.core.ranking.factors import question_factors
+from forecastlab.core.ranking.factors import FLOOR, question_factors
 from forecastlab.core.ranking.scorecard import block_slices
 from forecastlab.core.ranking.standings import TIE, rank_scores
 from forecastlab.core.scores import brier_score
@@ -159,8 +159,8 @@ def _win_shares(contest: Contest, truth: Floats, contending: Mask, rng: np.rando
         happened = np.stack([yes, ~yes], axis=1).reshape(-1, draws)
         totals = scores @ happened.astype(float)
         by_question = (parts.question_totals(parts.score)[:, None] * happened).reshape(-1, 2, draws).sum(axis=1)
-        factors, floor = question_factors(answered, totals, by_question, tolerance=1e-7)
-        replayed = (totals + floor * answered.sum(axis=1)[:, None])[contending] / (answered @ factors)[contending]
+        factors = question_factors(answered, totals, by_question, tolerance=1e-7)
+        replayed = (totals + FLOOR * answered.sum(axis=1)[:, None])[contending] / (answered @ factors)[contending]
         first = replayed <= replayed.min(axis=0) * (1 + 1e-6)
         wins += (first / first.sum(axis=0)) @ times[block]
     return wins / REPLAYS

@@ -80,7 +80,7 @@ SHAPES = {
     "uneven": ("Power-law people and questions", lambda: drawn(power_law(200_000, 0.9), power_law(50_000, 0.8))),
     "groups": ("40,000 separate groups of 5 × 5", lambda: grid(5, 5, 40_000)),
     "chains": ("1,000 chains of 200 people × 5 questions", lambda: chains(200)),
-    "chain": ("One chain of 200,000 people, which is refused", lambda: chains(200_000)),
+    "chain": ("One chain of 200,000 people", lambda: chains(200_000)),
     "couples": ("500,000 separate pairs × 1 question", lambda: grid(2, 1, 500_000)),
     "once": ("A million people × 1 of 1,000 questions", lambda: grid(1000, 1, 1000)),
     "thin": (
@@ -118,10 +118,7 @@ def whole_job(file):
     """Seconds of processor time and megabytes: a row for the job alone, and one for the whole process."""
     with threadpool_limits(1):
         held, start = psutil.Process().memory_info().rss, time.process_time()
-        try:
-            terminal.as_text(Review.of(fl.read_forecasts(file)))
-        except fl.InputError as refusal:
-            print(refusal)
+        terminal.as_text(Review.of(fl.read_forecasts(file)))
         end = time.process_time()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return np.array([[end - start, (peak - held) / 1e6], [end, peak / 1e6]])

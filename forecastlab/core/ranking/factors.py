@@ -5,42 +5,44 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from forecastlab.core.checks import Floats, InputError
+from forecastlab.core.checks import Floats
 
-FLOORS = (1e-9, 1e-2, 10.0)
-"""One is added to every score for the fit, or perfect scores would send some factors to 0 and others to infinity.
-Thin chains of forecasters can still compound them past all reach. A higher floor tames that: under the last, the fit is
-close to a sum of two effects."""
+FLOOR = 1e-9
+"""Added to every score for the fit, or perfect scores would send some factors to 0 and others to infinity."""
 _MOST_STEPS = 60
-_BUDGET = 4 * 10**8
-"""The most passes over a score that a fit may make. Only a very long, thin chain of forecasters needs more."""
+_MOST_PASSES = 150
+"""Over the scores. A chain of cohorts takes about four a link, and in a longer one the links are mostly noise."""
 
 
-def question_factors(
-    answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float = 1e-12
-) -> tuple[Floats, float]:
-    """The Poisson two-way fit, whose totals for each forecaster and each question are the real ones; and its floor.
+def question_factors(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float = 1e-12) -> Floats:
+    """The Poisson two-way fit, whose totals for each forecaster and each question are the real ones.
 
     `answered` is a matrix of 0 and 1 with a row a forecaster. The totals of the scores have a column for each set of
-    scores to fit. Factors are fixed only up to a constant in each linked group.
+    scores to fit. Factors are fixed only up to a constant in each linked group. Where people overlap too little for
+    that fit to mean much, every factor is pulled toward the average.
     """
     own, crowd = (answered.sum(axis=axis)[:, None] for axis in (1, 0))
+    totals = by_forecaster + FLOOR * own, by_question + FLOOR * crowd
     tolerance += np.finfo(float).eps * max(own.max(), crowd.max())  # what rounding leaves in the longest total
-    # With so few scores to each factor, a product only compounds their noise, and is slow to fit as well.
     is_thin = min(answered.shape) > 1000 and answered.size < 3 * sum(answered.shape)
-    for floor in FLOORS[-1:] if is_thin else FLOORS:
-        with np.errstate(all="ignore"):
-            factors = _fit(answered, by_forecaster + floor * own, by_question + floor * crowd, tolerance)
-        if factors is not None:
-            return factors, floor
-    raise InputError(
-        "To be ranked together, forecasters must overlap in their questions; these are linked only through long "
-        "chains of others. Rank a part of the file at a time, or count a skip as the average."
-    )
+    with np.errstate(all="ignore"):
+        factors = None if is_thin else _exact(answered, *totals, tolerance)
+    return _pulled(answered, *totals) if factors is None else factors
 
 
-def _fit(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float) -> Floats | None:
-    tiny, passes = np.finfo(float).tiny ** 0.25, _BUDGET // (answered.size + 10_000) + 100
+def _pulled(answered: Any, by_forecaster: Floats, by_question: Floats) -> Floats:
+    """As if each forecaster and each question had one more score, an average one. Noise then cannot travel far."""
+    average, person = by_question.sum(axis=0) / answered.sum(), np.ones_like(by_forecaster)
+    for _ in range(_MOST_PASSES):
+        question = (by_question + average) / (answered.T @ person + 1)
+        person, before = (by_forecaster + average) / (answered @ question + average), person
+        if np.allclose(person, before):
+            break
+    return question
+
+
+def _exact(answered: Any, by_forecaster: Floats, by_question: Floats, tolerance: float) -> Floats | None:
+    tiny, passes = np.finfo(float).tiny ** 0.25, _MOST_PASSES
 
     def balanced(person: Floats) -> tuple[Floats, Floats]:
         load = np.maximum(answered.T @ person, tiny)

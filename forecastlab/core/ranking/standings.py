@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.codes import ratio, sorting_order, sums
-from forecastlab.core.ranking.factors import question_factors
+from forecastlab.core.ranking.factors import FLOOR, question_factors
 from forecastlab.core.ranking.scorecard import Scorecard
 
 TIE = 1e-9
@@ -73,10 +73,10 @@ def rank_scores(
         adjusted = group_mean(difficulty)[group] + ratio(gain, out_of)
     else:
         own, theirs = people.forecaster_totals(people.score), people.question_totals(people.score)
-        factors, floor = question_factors(people.matrix(1.0), own[:, None], theirs[:, None])
+        factors = question_factors(people.matrix(1.0), own[:, None], theirs[:, None])
         difficulty, out_of = ratio(factors[:, 0], group_mean(factors[:, 0])[question_group]), compared.answered
         faced = compared.forecaster_totals(difficulty[compared.question])
-        adjusted = ratio(compared.forecaster_totals(compared.score + floor), faced) - floor
+        adjusted = ratio(compared.forecaster_totals(compared.score + FLOOR), faced) - FLOOR
 
     needed = _half_the_usual(people.answered, group) if min_questions is None else np.full(group.size, min_questions)
     ranked = ~benchmark & (compared.answered >= needed)

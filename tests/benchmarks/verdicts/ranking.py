@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit, logit
 
 import forecastlab as fl
-from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
 from tests import studies
