@@ -13,6 +13,7 @@ from forecastlab.scenes.dataset import DATA
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.settings import KEYS
+from forecastlab.scenes.stories import STORIES, views_of
 from forecastlab.ui import url
 from forecastlab.ui.navigation import link
 from forecastlab.ui.page import page
@@ -27,7 +28,7 @@ _MADE_AS_NEEDED = re.compile(
 """Keys of settings that exist only once a view has made them, and those that other sites add to count clicks."""
 
 
-def story(name: str, tabs: Mapping[str, Sequence[View]], unnamed: View | None = None) -> None:
+def story(name: str, unnamed: View | None = None) -> None:
     """The whole of the page with this name: its views, or its tour.
 
     `unnamed` is the view of a link that has settings but names no view, if that is not the first.
@@ -35,12 +36,12 @@ def story(name: str, tabs: Mapping[str, Sequence[View]], unnamed: View | None = 
     if step_number(name):
         tour(name)
         return
-    views, link = [view for group in tabs.values() for view in group], url.settled()
+    views, link = views_of(name), url.settled()
     if unnamed and not link.get(VIEW):
         has_settings = any(texts for key, texts in link.items() if key in KEYS and key != DATA.key)
         url.write_later(VIEW, [(unnamed if has_settings else views[0]).title])
     moved = {title: view.title for view in views for title in view.holds}
-    with page(name, offer=partial(tour_button, name)), views_in_tabs(tabs, moved) as view:
+    with page(name, offer=partial(tour_button, name)), views_in_tabs(STORIES[name], moved) as view:
         show(view)
         _point_onward(name, _after(view, views))
         _refuse_unknown_parameters()

@@ -3,10 +3,8 @@
 import html
 import json
 import re
-import runpy
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -14,7 +12,7 @@ from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded outside a script run, as under a server)
-from forecastlab.scenes.tours import TOURS
+from forecastlab.scenes.stories import STORIES
 from forecastlab.ui.navigation import script
 
 st.set_option("client.showErrorDetails", "full")
@@ -62,14 +60,8 @@ def numbers(pattern, page):
     return [float(number.replace(",", "")) for number in found.groups()]
 
 
-@cache
 def stories():
-    """The tabs of each page that explains, as its script declares them."""
-    found = {}
-    with patch("forecastlab.ui.story.story", lambda name, tabs, unnamed=None: found.update({name: tabs})):
-        for name in TOURS:
-            runpy.run_path(script(name))
-    return found
+    return STORIES
 
 
 def story_views():

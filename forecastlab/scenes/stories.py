@@ -1,0 +1,47 @@
+"""The views of each page that explains, in their tabs and in the order of its story."""
+
+from forecastlab.scenes.aggregators import data_set, moving, one_crowd, simulated, swap
+from forecastlab.scenes.calibration import curve, fix, rain, split
+from forecastlab.scenes.scene import View
+from forecastlab.scenes.subjective import experiments, gaming, many_forecasts, meaning, one_forecast, score_map
+from forecastlab.scenes.tournament import (
+    duels,
+    exaggerating,
+    fifty,
+    luck,
+    planner,
+    rules,
+    single,
+    why,
+    winners,
+    your_field,
+)
+
+STORIES: dict[str, dict[str, list[View]]] = {
+    "subjective_scores": {
+        "Rain": [one_forecast.VIEW],
+        "Good score?": [meaning.VIEW],
+        "Faults": [many_forecasts.VIEW, experiments.VIEW],
+        "Score map": [score_map.VIEW],
+        "Gaming": [gaming.VIEW],
+    },
+    "calibration": {
+        "The curve": [curve.VIEW, fix.VIEW],
+        "Calibrated or good?": [rain.VIEW],
+        "Inside the score": [split.VIEW],
+    },
+    "aggregators": {
+        view.title: [view] for view in (one_crowd.VIEW, moving.VIEW, swap.VIEW, simulated.VIEW, data_set.VIEW)
+    },
+    "tournament": {
+        "Who wins?": [winners.VIEW],
+        "One tournament": [single.VIEW],
+        "Why": [why.VIEW, duels.VIEW, fifty.VIEW, luck.VIEW],
+        "Ways out": [rules.VIEW, exaggerating.VIEW],
+        "Planner": [planner.VIEW, your_field.VIEW],
+    },
+}
+
+
+def views_of(page: str) -> list[View]:
+    return [view for group in STORIES[page].values() for view in group]
