@@ -1,3 +1,4 @@
+from forecastlab.scenes.tournament import winners
 from forecastlab.ui.story import story
 
-story("tournament")
+story("tournament", unnamed=winners.VIEW)

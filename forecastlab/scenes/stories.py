@@ -4,18 +4,7 @@ from forecastlab.scenes.aggregators import data_set, moving, one_crowd, simulate
 from forecastlab.scenes.calibration import curve, fix, rain, split
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.subjective import experiments, gaming, many_forecasts, meaning, one_forecast, score_map
-from forecastlab.scenes.tournament import (
-    duels,
-    exaggerating,
-    fifty,
-    luck,
-    planner,
-    rules,
-    single,
-    why,
-    winners,
-    your_field,
-)
+from forecastlab.scenes.tournament import duels, planner, rules, season, single, why, winners, your_field
 
 STORIES: dict[str, dict[str, list[View]]] = {
     "subjective_scores": {
@@ -34,10 +23,10 @@ STORIES: dict[str, dict[str, list[View]]] = {
         view.title: [view] for view in (one_crowd.VIEW, moving.VIEW, swap.VIEW, simulated.VIEW, data_set.VIEW)
     },
     "tournament": {
+        "Enter": [single.VIEW],
         "Who wins?": [winners.VIEW],
-        "One tournament": [single.VIEW],
-        "Why": [why.VIEW, duels.VIEW, fifty.VIEW, luck.VIEW],
-        "Ways out": [rules.VIEW, exaggerating.VIEW],
+        "Why": [why.VIEW, season.VIEW, duels.VIEW],
+        "Ways out": [rules.VIEW],
         "Planner": [planner.VIEW, your_field.VIEW],
     },
 }

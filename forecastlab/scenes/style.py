@@ -116,6 +116,11 @@ def label(x: Any, y: Any, text: str, **more: Any) -> Spec:
     return {"x": x, "y": y, "text": text, "showarrow": False, **more}
 
 
+def chip(colour: str) -> Spec:
+    """The look of a label that must be read over other marks."""
+    return {"bgcolor": colour, "borderpad": 3, "font": {"color": "#101418" if colour == SUBJECTIVE else "white"}}
+
+
 def level(y: float, colour: str = NEUTRAL, dash: str = "dot") -> Spec:
     """A full-width line, for a layout's `shapes`."""
     return vertical(0, colour, dash) | {"x1": 1, "xref": "paper", "y0": y, "y1": y, "yref": "y"}

@@ -1,45 +1,47 @@
-"""In a real browser: from a key press on a slider to the new chart, playing, and the time to open every tab."""
+"""In a real browser: how soon the picture follows the pointer, and how soon a handle is live, alone and in a class."""
 
+import asyncio
+import json
 import statistics
-import time
+from concurrent.futures import ThreadPoolExecutor
 
-from forecastlab.scenes.pages import PAGES
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
 from tests.benchmarks.load import BASELINES
-from tests.benchmarks.load import PAGES as OPENING_VIEWS
 from tests.benchmarks.timing import report
+from tests.benchmarks.visitors import Visitor, together
 from tests.browser.harness import Server, Tab, chromium
-from tests.browser.test_player import REELS
+from tests.browser.test_player import Hand
 
-WATCH = """() => {
-  const picture = () => [...document.querySelectorAll('.js-plotly-plot')].map(chart =>
-    chart.calcdata && chart.querySelector('.main-svg') ? JSON.stringify([chart.data, chart.layout.shapes]) : null);
+OTHER_SETTINGS = {
+    "subjective_scores": "truth={}",
+    "calibration": "seed={}",
+    "aggregators": "crowd={}, 55, 60, 62, 70, 75, 80",
+    "tournament": "view=One tournament&seed={}",
+}
+"""For each page, a link that no other visitor has opened."""
+CLASS = 30
+WATCH = """(type) => {
+  const picture = () => [...document.querySelectorAll('.js-plotly-plot')]
+    .filter((chart) => chart.checkVisibility({ visibilityProperty: true }))
+    .map((chart) => chart.calcdata && chart.querySelector('.main-svg') && JSON.stringify([chart.data, chart.layout]));
   const before = picture();
-  window.repainted = new Promise(done => addEventListener('keydown', ({timeStamp}) => {
+  window.repainted = new Promise((done) => addEventListener(type, ({ timeStamp }) => {
     const check = () => {
       const now = picture();
       const changed = now.length == before.length && now.every(Boolean) && String(now) != String(before);
       requestAnimationFrame(changed ? () => done(performance.now() - timeStamp) : check);
     };
-    check();
-  }, {once: true, capture: true}));
-}"""
-
-TIME_FRAMES = """() => {
-  const redraw = forecastlab.redraw;
-  window.frameTimes = [];
-  forecastlab.redraw = (...frame) => {
-    const start = performance.now();
-    redraw(...frame);
-    requestAnimationFrame(() => frameTimes.push(performance.now() - start));
-  };
+    setTimeout(check);
+  }, { once: true, capture: true }));
 }"""
 
 
-def slider_to_repaint(tab):
+def plain_slider(tab):
     """The median milliseconds, each step to a value that the server has not yet seen."""
     waits = []
-    for _ in range(7):
-        tab.page.evaluate(WATCH)
+    for _ in range(9):
+        tab.page.evaluate(WATCH, "keydown")
         with tab.rerun() as page:
             page.get_by_test_id("stSlider").get_by_role("slider").first.press("ArrowRight")
             waits.append(page.evaluate("window.repainted"))
@@ -47,43 +49,62 @@ def slider_to_repaint(tab):
     return statistics.median(waits)
 
 
-def play_through(tab):
-    """Seconds until the frames arrive; frames drawn; the server's runs meanwhile; milliseconds a frame."""
-    start = time.perf_counter()
+def drag(tab):
+    """Milliseconds from a touch to the first frame, and from each move to its frame; the server's runs between."""
+    hand, waits = Hand(tab, "touch"), []
+    tab.page.evaluate(WATCH, "pointerdown")
     with tab.rerun() as page:
-        page.locator(".player button").focus()
-    wait = time.perf_counter() - start
-    page.evaluate(TIME_FRAMES)
+        hand.press()
+        hand.move(60)
+        live = page.evaluate("window.repainted")
     runs = tab.runs
-    page.keyboard.press("Enter")
-    page.wait_for_function("window.frameTimes.length >= document.querySelector('.player input').max")
-    runs, times = tab.runs - runs, page.evaluate("window.frameTimes")
-    return wait, len(times), runs, statistics.median(times)
+    for pixels in [40, -40] * 5:
+        page.evaluate(WATCH, "pointermove")
+        hand.move(pixels)
+        waits.append(page.evaluate("window.repainted"))
+    runs = tab.runs - runs
+    hand.release()
+    return live, statistics.median(waits), runs
+
+
+async def grab(visitor):
+    """Ask for the first handle's frames, as the player does."""
+    player = next(each for each in visitor.drawn("bidi_component") if "player" in each.component_name)
+    wanted = {"event": "wanted", "value": handles(player)[0]["reel"]}
+    trigger = WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{player.id}__events", json_trigger_value=json.dumps([wanted]))
+    seconds = await visitor.rerun(trigger)
+    assert handles(next(each for each in visitor.drawn("bidi_component") if each.id == player.id))[0]["frames"]
+    return seconds
+
+
+def handles(player):
+    return json.loads(json.loads(player.json))["handles"]
+
+
+async def slowest_of_a_class(server, page, query):
+    visitors = [Visitor(server, page, query.format(10 + number)) for number in range(CLASS)]
+    await together(visitor.open() for visitor in visitors)
+    waits = await together(map(grab, visitors))
+    await together(visitor.close() for visitor in visitors)
+    return max(waits)
 
 
 def main():
     with chromium() as browser:
         with Server(script=BASELINES / "one_chart.py", STREAMLIT_BROWSER_GATHER_USAGE_STATS="false") as server:
             tab = Tab(browser).open(server.url)
-            plain = slider_to_repaint(tab)
+            plain = plain_slider(tab)
             tab.close()
-        with Server() as server:
-            tab = Tab(browser)
-            for page in OPENING_VIEWS:
-                wait = slider_to_repaint(tab.open(f"{server.url}/{page}"))
-                report(f"Slider to repaint: {page}", wait / plain, f"{wait:.0f} ms against {plain:.0f} ms", at_most=2)
-            for path, key in REELS.items():
-                wait, frames, runs, frame = play_through(tab.open(f"{server.url}/{path}"))
-                about = (
-                    f"{frames} frames of {frame:.0f} ms, {frame / plain:.2f} of a plain repaint; ready in {wait:.1f} s"
-                )
-                report(f"Server runs between frames: {key}", runs, about, at_most=0)
-            for name, page in list(PAGES.items())[1:]:
-                for view in tab.open(f"{server.url}/{name}").page.get_by_role("tab").all_inner_texts()[1:]:
-                    start = time.perf_counter()
-                    with tab.rerun():
-                        tab.page.get_by_role("tab", name=view, exact=True).click()
-                    print(f"{page.title + ': ' + view:<66}{1000 * (time.perf_counter() - start):>9,.0f} ms")
+        with Server() as server, ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop
+            tab = Tab(browser, has_touch=True)
+            for page, query in OTHER_SETTINGS.items():
+                drags = [drag(tab.open(f"{server.url}/{page}?{query.format(50 + each)}")) for each in range(3)]
+                live, wait, runs = (statistics.median(each) for each in zip(*drags, strict=True))
+                report(f"Pointer to picture: {page}", plain / wait, f"{wait:.0f} ms against {plain:.0f} ms", at_least=3)
+                report("  server runs between frames", runs, at_most=0, unit="")
+                report("  from a touch until live", live / 1000, at_most=0.3, unit=" s")
+                slowest = apart.submit(asyncio.run, slowest_of_a_class(server, page, query)).result()
+                report(f"  until the last of {CLASS} has their frames", slowest, at_most=2, unit=" s")
 
 
 if __name__ == "__main__":

@@ -26,13 +26,13 @@ def peak_megabytes(work):
         tracemalloc.stop()
 
 
-def report(name, ratio, detail="", *, at_least=None, at_most=None):
+def report(name, ratio, detail="", *, at_least=None, at_most=None, unit="×"):
     goal = ""
     if at_least is not None:
         goal = f"goal ≥ {at_least}: {'met' if ratio >= at_least else 'MISSED'}"
     if at_most is not None:
         goal = f"goal ≤ {at_most}: {'met' if ratio <= at_most else 'MISSED'}"
-    print(f"{name:<66}{ratio:>9.2f}×  {goal:<20}{detail}", flush=True)
+    print(f"{name:<66}{ratio:>9.2f}{unit:<3}{goal:<20}{detail}", flush=True)
 
 
 def faster(name, ours, theirs, at_least=2, their_repeats=3):

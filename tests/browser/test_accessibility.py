@@ -19,7 +19,10 @@ def test_axe_finds_nothing_serious_in_our_markup_and_colours(server, visit, sche
     tab = visit(server.url, color_scheme=scheme)
     for path in (
         None,
-        "subjective_scores?view=Easy+questions&favourite=95",
+        "subjective_scores?rain_days=5",
+        "aggregators",
+        "tournament",
+        "calibration?step=1",
         "tournament?step=1&revealed=yes",
         "calibration?forecasters=From+a+data+set",
     ):

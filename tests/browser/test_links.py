@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server
+from tests.browser.harness import PHONE, Server
 
 
 def go(tab, direction):
@@ -98,3 +98,11 @@ def test_a_pages_own_link_leaves_its_tour_where_a_host_frames_the_app_under_anot
         link.click()
         expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Who wins?")
         assert tab.page.url == f"{server.url}/tournament"
+
+
+def test_a_picture_on_home_is_a_link(server, visit):
+    tab = visit(server.url, viewport=PHONE, has_touch=True)
+    picture = tab.page.locator(".stPlotlyChart").first.bounding_box()
+    with tab.rerun() as page:
+        page.touchscreen.tap(picture["x"] + picture["width"] / 2, picture["y"] + 40)
+    expect(page.get_by_role("heading", name="Subjective Score Explorer")).to_be_visible()

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.harness import LAPTOP, SMALL_PHONE
 from tests.pages.harness import story_views
 
-KNOBS = ["subjective_scores", "tournament?step=1", "calibration?step=1"]
-PLAYED = ["subjective_scores", "tournament?view=Who+wins%3F"]
+KNOBS = ["subjective_scores", "tournament", "tournament?view=Planner", "tournament?step=1", "calibration?step=1"]
+PLAYED = ["subjective_scores", "tournament", "tournament?view=Who+wins%3F"]
 ON_SCREEN = """() => {
   const scene = document.querySelector('.st-key-scene');
   const visible = (each) => each.checkVisibility({ visibilityProperty: true });

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 
 def test_a_preset_moves_the_controls_and_the_link(server, visit):
-    tab = visit(f"{server.url}/tournament")
+    tab = visit(f"{server.url}/tournament?view=Who+wins%3F")
     before = tab.findings()
     tab.page.get_by_text("The paper's figures").click()
     tab.click("Nobody is close", role=None)

@@ -1,6 +1,6 @@
 """The prediction tournament paradox (Aldous 2021): the most accurate forecaster seldom wins."""
 
-from forecastlab.core.tournament.contests import head_to_head, one_tournament
+from forecastlab.core.tournament.contests import head_to_head, one_tournament, second_season
 from forecastlab.core.tournament.exact import all_fifty, all_fifty_winning_score, perfect_luck, prospects
 from forecastlab.core.tournament.field import ERROR_MODELS, Field
 from forecastlab.core.tournament.planner import plan_questions
@@ -21,5 +21,6 @@ __all__ = [
     "perfect_luck",
     "plan_questions",
     "prospects",
+    "second_season",
     "simulate_tournament",
 ]

@@ -1,16 +1,20 @@
-"""Small contests: one tournament, and one contestant against another."""
+"""Small contests: one tournament, a second season, and one contestant against another."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import expit, logit
 
 from forecastlab.core import checks
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.printing import brief
 from forecastlab.core.tournament.field import PAPER, Field, coin_flips, excess_brier
 from forecastlab.core.tournament.tally import TIE, Estimate, Progress, tally, tournaments_per_field, unwatched
+
+PAIRS_PER_FIELD = 50
+"""One drawn set of forecasts serves this many tournaments, each with its own outcomes."""
 
 
 @brief("winners", "perfect_score", "irreducible", "score", "place", "rms_error", "error", "luck")
@@ -28,6 +32,8 @@ class OneTournament:
     """Σ (forecast − t)²."""
     place: Ints
     """From 1. Equal scores share a place."""
+    questions: Floats
+    """Three rows: the true probabilities, the outcomes, and the errors of an entrant whose RMS error is 1."""
 
     @property
     def luck(self) -> Floats:
@@ -36,6 +42,32 @@ class OneTournament:
     @property
     def winners(self) -> Ints:
         return np.flatnonzero(self.place == 1)
+
+    def enter(self, error: float, boldness: float = 1.0) -> tuple[float, int]:
+        """How one more contestant would have done, who errs apart from the others.
+
+        Parameters
+        ----------
+        error : float
+            Their RMS error, from 0 to 1.
+        boldness : float, default 1.0
+            Multiplies the log odds of what they believe. Above 1 they exaggerate, and below 1 they hedge.
+
+        Returns
+        -------
+        tuple
+            Their total Brier score, and their place, from 1.
+
+        Examples
+        --------
+        >>> import forecastlab as fl
+        >>> fl.tournament.one_tournament().enter(error=0.0)[1]  # as the most accurate contestant does
+        32
+        """
+        truth, outcomes, unit_errors = self.questions
+        believed = (truth + checks.number(error, "error", 0, 1) * unit_errors).clip(0, 1)
+        total = float(((expit(checks.number(boldness, "boldness", 0.01, 100) * logit(believed)) - outcomes) ** 2).sum())
+        return total, 1 + int((self.score < total - TIE * truth.size).sum())
 
 
 def one_tournament(field: Field = PAPER, seed: int = 0, asked: int | None = None) -> OneTournament:
@@ -55,6 +87,7 @@ def one_tournament(field: Field = PAPER, seed: int = 0, asked: int | None = None
     OneTournament
         By ability rank: `rms_error`, the total Brier `score`, its `error` and `luck`, and `place`, from 1. Also the
         positions of the `winners`, from 0; `irreducible`; and the `perfect_score` on the same outcomes.
+        `enter` adds a contestant of your own.
 
     Notes
     -----
@@ -83,6 +116,8 @@ def question_by_question(field: Field, seed: int, stops: Iterable[int]) -> dict[
     rng, truth = checks.generator(seed), field.truth
     errors, outcomes = field.draw_errors(rng), coin_flips(truth, 1, rng)
     order = rng.permutation(field.questions)
+    entrant = replace(field, contestants=1).draw_unit_errors(field.questions, rng)
+    questions = np.vstack([truth, outcomes, entrant])[:, order]
     excess, error, standings = np.zeros(field.contestants), np.zeros(field.contestants), {}
     ends = sorted({checks.count(stop, "asked", high=field.questions) for stop in stops})
     for start, end in pairwise([0, *ends]):
@@ -97,8 +132,59 @@ def question_by_question(field: Field, seed: int, stops: Iterable[int]) -> dict[
             irreducible=float(truth[so_far] @ (1 - truth[so_far])),
             error=error,
             place=1 + np.searchsorted(np.sort(excess), excess - TIE * field.score_scale),
+            questions=questions[:, :end],
         )
     return standings
+
+
+@brief()
+@dataclass(frozen=True)
+class SecondSeason:
+    """A row for each pair of tournaments, and a column for each place in the first, from the winner down."""
+
+    ability_rank: Ints
+    next_place: Ints
+
+
+def second_season(field: Field = PAPER, top: int = 30, pairs: int = 2_000, seed: int = 0) -> SecondSeason:
+    """What becomes of a tournament's leaders when the same field plays again, on new questions.
+
+    Parameters
+    ----------
+    field : Field, default the paper's
+        The contestants and questions.
+    top : int, default 30
+        How many of the leaders to follow; at least 1, and at most the field.
+    pairs : int, default 2,000
+        How many pairs of tournaments to play; at least 1.
+    seed : int, default 0
+        Fixes the random draws; at least 0.
+
+    Returns
+    -------
+    SecondSeason
+        Two arrays of pairs × top, counted from 1: each leader's `ability_rank`, and their `next_place`.
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> again = fl.tournament.second_season()
+    >>> (again.next_place <= 30).mean().round(1).item()
+    0.2
+    """
+    checks.instance(field, "field", Field)
+    checks.count(top, "top", high=field.contestants)
+    rng, abilities, places = checks.generator(seed), [], []
+
+    def finishing_order(draws: int) -> Ints:
+        return excess_brier(field.draw_errors(rng), field.truth, coin_flips(field.truth, draws, rng)).argsort()
+
+    for start in range(0, checks.count(pairs, "pairs"), PAIRS_PER_FIELD):
+        draws = min(PAIRS_PER_FIELD, pairs - start)
+        leaders = finishing_order(draws)[:, :top]
+        abilities.append(leaders + 1)
+        places.append(np.take_along_axis(finishing_order(draws).argsort(), leaders, axis=1) + 1)
+    return SecondSeason(np.concatenate(abilities), np.concatenate(places))
 
 
 @brief()

@@ -87,17 +87,22 @@ def plan_questions(
         if chance.low >= goal:
             break
     progress(1.0)
-    trials = pd.DataFrame(rows, columns=["questions", "chance", "low", "high"])
+    return plan_from(pd.DataFrame(rows, columns=["questions", "chance", "low", "high"]), goal)
+
+
+def plan_from(trials: pd.DataFrame, goal: float) -> Plan:
+    """Trials that reach one goal serve any lower one."""
     questions, fewest, most = (_crossing(trials, column, goal) for column in ("chance", "high", "low"))
     return Plan(goal, questions, fewest, most, trials)
 
 
 def _crossing(trials: pd.DataFrame, column: str, goal: float) -> int | None:
     """Where the column first reaches the goal, rounded up to a multiple of ten."""
-    reached = np.flatnonzero(trials[column] >= goal)
+    sizes, chances = trials["questions"].to_numpy(), trials[column].to_numpy()
+    reached = np.flatnonzero(chances >= goal)
     if not reached.size:
         return None
-    pair = trials.iloc[max(reached[0] - 1, 0) : reached[0] + 1]
+    pair = slice(max(reached[0] - 1, 0), reached[0] + 1)
     # On these scales the curve is nearly straight.
-    questions = np.exp(np.interp(ndtri(goal), ndtri(pair[column].clip(1e-4, 1 - 1e-4)), np.log(pair["questions"])))
-    return min(10 * math.ceil(round(questions) / 10), int(pair["questions"].max()))
+    questions = np.exp(np.interp(ndtri(goal), ndtri(chances[pair].clip(1e-4, 1 - 1e-4)), np.log(sizes[pair])))
+    return min(10 * math.ceil(round(questions) / 10), int(sizes[reached[0]]))

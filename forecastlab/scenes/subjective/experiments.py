@@ -77,7 +77,8 @@ def scene(given: Given) -> Scene:
     if given[SPLIT]:
         gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
         finding, figure = widest_gap(experiment, gaps), gap_lines(gaps, experiment.fault, label)
-        code += f"print(*(forecasters[-1].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
+        widest = experiment.levels.index(_widest(gaps)[0])
+        code += f"print(*(forecasters[{widest}].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
         width = widest_scale(levels(key, difficulty, rule, seed) for difficulty in STRATA)
         more.append(f"{DIFFICULTY.help} The three charts of scores below are to one scale.")
         for difficulty in STRATA:

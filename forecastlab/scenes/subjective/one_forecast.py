@@ -106,7 +106,7 @@ def day_by_day(rained: Floats, paid: Floats, expected: float) -> Finding:
 def sweep_chart(scoring: Rule, truth: float, forecast: float | None = None) -> Figure:
     """The long-run penalty of every forecast, with its lowest point and the reader's own `forecast` marked."""
     expected, top = scoring.expected(FORECASTS, np.array(truth)).round(4), _top(scoring)
-    lowest = float(scoring.expected(np.array(truth), np.array(truth)))
+    lowest = round(float(scoring.subjective(np.array(truth))), 4)
     traces = [
         style.line(FORECASTS, expected, "Long-run average", ACTUAL, hovertemplate=HOVER),
         style.points([truth], [lowest], "Lowest", IDEAL, symbol="star", size=18, hoverinfo="skip"),

@@ -5,10 +5,10 @@ import pandas as pd
 
 from forecastlab.core.tournament.contests import HeadToHead, head_to_head
 from forecastlab.core.tournament.field import Field
-from forecastlab.core.wording import counted, percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Scene, View
 from forecastlab.scenes.settings import SEED
 from forecastlab.scenes.style import WINNER, Figure
@@ -23,7 +23,7 @@ from forecastlab.scenes.tournament.field import (
     field_controls,
     field_of,
 )
-from forecastlab.scenes.work import cached, slow
+from forecastlab.scenes.work import cached
 
 UNUSED = (BEST_ERROR, ERROR_RANGE, CONTESTANTS)
 METHOD = f"""{MODEL}
@@ -34,13 +34,12 @@ errors of 0, 10, 20 and 30 points are too high and the others too low.
 
 def tournaments(field: Field) -> int:
     """Long tournaments cost more to play and leave less to chance, so fewer are played."""
-    return min(40_000, 40_000_000 // field.questions)
+    return min(40_000, 4_000_000 // field.questions)
 
 
 @cached
 def simulated_duels(field: Field, seed: int) -> HeadToHead:
-    with slow("Playing the tournaments…") as progress:
-        return head_to_head(field, tournaments(field), seed, progress)
+    return head_to_head(field, tournaments(field), seed)
 
 
 def table(duels: HeadToHead) -> pd.DataFrame:
@@ -59,21 +58,22 @@ def scene(given: Given) -> Scene:
     )
     precision = (duels.beats.high - duels.beats.share).max()
     return Scene(
-        f"Just you and one rival, on {counted(field.questions, 'question')}. An error of 10 points means that you "
-        "call a true 65% about 55% or 75%. Each square is how often you get the better score.",
+        "Just you and one rival. Each square is how often you get the better score.",
         one_on_one(duels),
         head_to_head_chart(duels),
-        f"Simulated: {tournaments(field):,} tournaments. Each share's 95% interval is within ±{precision:.1%}.",
+        f"Simulated: {tournaments(field):,} tournaments, and each share's 95% interval is within ±{precision:.1%}. "
+        "With an error of 10 points, you call a true 65% about 55% or 75%.",
         Details(METHOD, lambda: table(duels), code),
+        [Handle.of(QUESTIONS, given, (10, 20, 30, 50, 100, 200, 300, 500, 1000))],
     )
 
 
 def one_on_one(duels: HeadToHead) -> Finding:
     beats = duels.beats.share
     return Finding(
-        f"One on one, an error of 10 points beats an error of 15 in {percent(beats[2, 3])} of tournaments.",
-        f"It beats an error of 20 in {percent(beats[2, 4])}, and 20 beats 25 in {percent(beats[4, 5])}. "
-        "The paradox needs a crowd: it takes only one of many rivals to get lucky.",
+        f"One on one, an error of 10 points beats an error of 15 in {_share(beats[2, 3])} of tournaments.",
+        f"It beats an error of 20 in {_share(beats[2, 4])}, and 20 beats 25 in {_share(beats[4, 5])}. "
+        "The paradox needs a crowd.",
     )
 
 
@@ -89,9 +89,7 @@ def head_to_head_chart(duels: HeadToHead) -> Figure:
         "x": errors[1:],
         "y": errors[:-1],
         "z": shares,
-        "text": [
-            ["" if share is None else ">99%" if share > 0.995 else f"{share:.0%}" for share in row] for row in shares
-        ],
+        "text": [["" if share is None else _share(share) for share in row] for row in shares],
         "texttemplate": "%{text}",
         "textfont": {"size": 15, "color": "#1a2230"},
         "colorscale": [[0, "#eaf2fb"], [1, "#6fa8e4"]],
@@ -107,14 +105,19 @@ def head_to_head_chart(duels: HeadToHead) -> Figure:
         [table],
         style.axis("The rival's error (points)", type="category", side="top", showgrid=False),
         style.axis("Your error (points)", type="category", autorange="reversed", showgrid=False),
-        height=style.HEIGHT,
+        margin={"l": 48, "r": 8, "t": 48, "b": 8},
         shapes=[{"type": "rect", "x0": 1.5, "x1": 2.5, "y0": 1.5, "y1": 2.5, "line": {"color": WINNER, "width": 3}}],
     )
+
+
+def _share(share: float) -> str:
+    """A simulation cannot show that something always happens."""
+    return ">99%" if share > 0.99 else f"{share:.0%}"
 
 
 VIEW = View(
     "Head to head",
     "What about one on one?",
     scene,
-    field_controls({"What if there were only 10 questions?": {QUESTIONS: 10}, **MORE_QUESTIONS}, *UNUSED),
+    field_controls({"What if there were only 10 questions?": {QUESTIONS: 10}, **MORE_QUESTIONS}, *UNUSED, QUESTIONS),
 )

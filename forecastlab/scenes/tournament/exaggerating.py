@@ -8,56 +8,39 @@ from forecastlab.core.wording import percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Picture, Scene, View
+from forecastlab.scenes.scene import Fold, Part, Picture
 from forecastlab.scenes.settings import SEED
-from forecastlab.scenes.style import ACTUAL, WINNER, Figure
+from forecastlab.scenes.style import WINNER, Figure
 from forecastlab.scenes.tournament.field import (
-    CONTESTANTS,
-    MODEL,
-    MORE_QUESTIONS,
-    code_for,
-    contest,
-    field_controls,
     field_of,
-    load,
+    within,
 )
 from forecastlab.scenes.tournament.marks import estimates
 from forecastlab.scenes.work import cached, slow
 
+TITLE = "Exaggerating"
 MOST_FORECASTS = 500_000
-METHOD = f"""{MODEL}
-The most accurate contestant multiplies their log odds, $\\ln(p/(1-p))$, by the factor, and everyone else stays honest.
-Every factor is tried on the same 20,000 tournaments. A proper score makes honesty best for the *expected score*; it
-promises nothing about the chance of *finishing first*.
+METHOD = """
+**Exaggerating** tries every factor on the same 20,000 tournaments, with `fl.tournament.exaggeration(field)`. A proper
+score makes honesty best for the *expected score*; it promises nothing about the chance of *finishing first*.
 """
 
 
 @cached
 def simulated_exaggeration(field: Field, seed: int) -> pd.DataFrame:
-    load(field, MOST_FORECASTS)
     with slow("Playing the tournaments…") as progress:
         return exaggeration(field, seed=seed, progress=progress)
 
 
-def scene(given: Given) -> Scene:
-    field, seed = field_of(given), given[SEED]
-    results = simulated_exaggeration(field, seed)
-    gain, cost = exaggeration_charts(results)
-    code = code_for(
-        field,
-        f"results = fl.tournament.exaggeration(field, seed={seed})",
-        "best = results[1:].win_share.idxmax()",
-        "print(results.win_share[0], results.win_share[best], results.factor[best])",
-    )
-    return Scene(
-        f"{contest(field)}. {'One of them' if field.is_level else 'The most accurate'} wants first place, and tries "
-        "pushing every forecast toward 0% or 100%: at 2×, a belief of 75% is reported as 90%.",
-        whether_exaggerating_pays(results),
-        gain,
-        "Simulated, with 95% intervals. Everyone else stays honest. The second chart is the price.",
-        Details(METHOD, lambda: results, code),
-        more=lambda: [Picture(cost, "Their average total score against exaggeration")],
-    )
+def fold(given: Given) -> Fold:
+    def parts() -> list[Part]:
+        field, fewer = within(field_of(given), MOST_FORECASTS)
+        results = simulated_exaggeration(field, given[SEED])
+        said, who = whether_exaggerating_pays(results), "one" if field.is_level else "the most accurate"
+        caption = f"Simulated, with 95% intervals: {who} of the rivals exaggerates, and the rest stay honest.{fewer}"
+        return [said, Picture(wins_chart(results), said.headline), caption]
+
+    return Fold(parts, "Does exaggerating pay in the long run?", TITLE)
 
 
 def whether_exaggerating_pays(results: pd.DataFrame) -> Finding:
@@ -74,23 +57,10 @@ def whether_exaggerating_pays(results: pd.DataFrame) -> Finding:
     )
 
 
-def exaggeration_charts(results: pd.DataFrame) -> tuple[Figure, Figure]:
-    """What exaggerating gains, and what it costs."""
-    x = style.axis("Exaggeration (1× is honest)", ticksuffix="×", dtick=1)
-    gain = estimates(results, "factor", "win_share", "Wins", WINNER, hover="%{x}: %{y:.2%}")
-    cost = style.line(results["factor"], results["expected_score"], "Average total", ACTUAL, mode="lines+markers")
+def wins_chart(results: pd.DataFrame) -> Figure:
+    x = style.axis("Boldness (1× is honest)", ticksuffix="×", dtick=1)
+    y = style.axis("Their share of wins", tickformat=".2~%", range=[0, 1.25 * results["high"].max()])
     peak = results.iloc[results["win_share"].argmax()]
-    wins = style.axis("Their share of wins", tickformat=".2~%", range=[0, 1.25 * results["high"].max()])
     mark = style.callout(peak["factor"], peak["win_share"], f"Most wins: {peak['factor']:g}×", WINNER, across=14)
-    return (
-        style.figure([gain], x, wins, height=style.HEIGHT, annotations=[mark]),
-        style.figure([cost], x, style.axis("Their average total"), height=230),
-    )
-
-
-VIEW = View(
-    "Exaggerating",
-    "Does exaggerating pay?",
-    scene,
-    field_controls({"What if there were only 10 contestants?": {CONTESTANTS: 10}, **MORE_QUESTIONS}),
-)
+    wins = estimates(results, "factor", "win_share", "Wins", WINNER, hover="%{x}: %{y:.2%}")
+    return style.figure([wins], x, y, annotations=[mark])

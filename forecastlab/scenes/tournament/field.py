@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from forecastlab.core.checks import InputError
@@ -16,7 +16,7 @@ from forecastlab.scenes.work import slow
 
 BEST_ERROR = Number(
     "best_error",
-    "Best contestant's error",
+    "The best's error",
     round(100 * PAPER.min_error),
     "How far their forecasts typically are from the true probability, in percentage points. "
     "With an error of 10, a true 65% is called about 55% or 75%. With 0 they are perfect.",
@@ -74,7 +74,7 @@ ERROR_MODEL = Choice(
     "menu",
 )
 SIZES = (CONTESTANTS, QUESTIONS)
-FOLDED = (ERROR_RANGE, SHARED_ERROR, ERROR_MODEL, SEED)
+FOLDED = (BEST_ERROR, ERROR_RANGE, SHARED_ERROR, ERROR_MODEL, SEED)
 MORE_QUESTIONS: dict[str, Values] = {"What if there were 1,000 questions?": {QUESTIONS: 1000}}
 NOBODY_PERFECT: dict[str, Values] = {"What if nobody is perfect?": {BEST_ERROR: 10}}
 
@@ -97,10 +97,12 @@ def field_of(given: Given, *unused: Setting[Any]) -> Field:
 
 
 def field_controls(to_try: Mapping[str, Values], *unused: Setting[Any], folded: Sequence[Part] = ()) -> list[Part]:
+    """Leaves out the settings that the view does not use, or has a handle for."""
+
     def used(*settings: Setting[Any]) -> list[Part]:
         return [setting for setting in settings if setting not in unused]
 
-    return [Row(used(*SIZES)), *used(BEST_ERROR), ToTry(to_try), Fold([*used(*FOLDED), *folded])]
+    return [ToTry(to_try), Row(used(*SIZES)), Fold([*used(*FOLDED), *folded])]
 
 
 def allowed(field: Field, most_forecasts: int) -> int:
@@ -118,6 +120,14 @@ def load(field: Field, most_forecasts: int = MOST_FORECASTS) -> float:
             "The Python package has no limit."
         )
     return forecasts / limit
+
+
+def within(field: Field, most_forecasts: int) -> tuple[Field, str]:
+    """The field with no more questions than a costly view can play, and words to say so if it has lost any."""
+    most = allowed(field, most_forecasts) // field.contestants
+    if field.questions <= most:
+        return field, ""
+    return replace(field, questions=most), f" This view plays only {most:,} of the {field.questions:,} questions."
 
 
 def slow_if_large(field: Field) -> AbstractContextManager[Progress]:

@@ -1,42 +1,35 @@
 """How much a perfect forecaster's score owes to luck."""
 
-import pandas as pd
-
 from forecastlab.core.tournament.exact import ScoreDistribution, perfect_luck
 from forecastlab.core.wording import counted
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Scene, ToTry, View
+from forecastlab.scenes.scene import Fold, Part, Picture
 from forecastlab.scenes.style import IDEAL, Figure, above
-from forecastlab.scenes.tournament.field import MODEL, MORE_QUESTIONS, QUESTIONS
+from forecastlab.scenes.tournament.field import QUESTIONS
 from forecastlab.scenes.tournament.marks import SHARE_AXIS, TOTAL
 from forecastlab.scenes.work import cached
 
-METHOD = f"""{MODEL}
-This is the paper's figure 1, calculated exactly rather than simulated. The mean is $\\sum t(1-t)$ and the variance
-$\\sum t(1-t)(1-2t)^2$, over the true probabilities $t$. All contestants face the same outcomes, so they share most of
-this luck: it blurs comparisons between tournaments far more than within one.
+TITLE = "Luck"
+METHOD = """
+**A perfect forecaster's luck** is the paper's figure 1, from `fl.tournament.perfect_luck()`. The mean is
+$\\sum t(1-t)$ and the variance $\\sum t(1-t)(1-2t)^2$, over the true probabilities $t$.
 """
-
-luck_over = cached(perfect_luck)
 USUAL = (0.025, 0.975)
 """The quantiles between which luck usually stays."""
 
+luck_over = cached(perfect_luck)
 
-def scene(given: Given) -> Scene:
-    questions = given[QUESTIONS]
-    totals = luck_over(questions)
-    code = f"luck = fl.tournament.perfect_luck({questions})\n"
-    code += "print(luck.quantile(0.025), luck.quantile(0.975), luck.mean, luck.sd)"
-    return Scene(
-        f"Someone who knows every true chance enters many tournaments of {counted(questions, 'question')}. "
-        "Their skill never changes, but some years more long shots come in. We add up their Brier scores.",
-        perfect_forecasters_luck(totals),
-        luck_chart(totals, *map(totals.quantile, USUAL)),
-        "Exact. Everyone in a tournament meets the same outcomes, so they share most of this luck.",
-        Details(METHOD, lambda: pd.DataFrame(vars(totals.histogram(500))), code),
-    )
+
+def fold(given: Given) -> Fold:
+    def parts() -> list[Part]:
+        totals = luck_over(given[QUESTIONS])
+        said, chart = perfect_forecasters_luck(totals), luck_chart(totals, *map(totals.quantile, USUAL))
+        caption = f"Exact, for {counted(given[QUESTIONS], 'question')}. A whole field shares most of this luck."
+        return [said, Picture(chart, said.headline), caption]
+
+    return Fold(parts, "How much of a score is luck?", TITLE)
 
 
 def perfect_forecasters_luck(totals: ScoreDistribution) -> Finding:
@@ -57,16 +50,7 @@ def luck_chart(totals: ScoreDistribution, low: float, high: float) -> Figure:
         [style.bars(shown.scores, shown.chances, "", style.faded(IDEAL, 0.6), hovertemplate=hover)],
         style.axis(TOTAL),
         style.axis("Share of tournaments", **SHARE_AXIS),
-        height=style.HEIGHT,
         bargap=0.08,
         shapes=[style.vertical(end) for end, _ in ends],
         annotations=[above(end, f"<b>{name}: {end:,.1f}</b>") for end, name in ends],
     )
-
-
-VIEW = View(
-    "Luck",
-    "How much is luck?",
-    scene,
-    [QUESTIONS, ToTry({"What if there were only 10?": {QUESTIONS: 10}, **MORE_QUESTIONS})],
-)

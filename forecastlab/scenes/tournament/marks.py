@@ -5,9 +5,8 @@ import pandas as pd
 from forecastlab.scenes import style
 from forecastlab.scenes.style import Spec
 
-ABILITY = "Ability rank (1 is the most accurate)"
+ABILITY = "Rank in real ability (1 is the best)"
 CONTESTANT = "Contestant"
-LEAD = "Lead over a perfect forecaster"
 TOTAL = "Total Brier score (lower is better)"
 SHARE_AXIS: Spec = {"tickformat": ".1~%", "rangemode": "tozero"}
 

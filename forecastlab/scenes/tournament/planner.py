@@ -3,14 +3,15 @@
 import numpy as np
 
 from forecastlab.core.tournament.field import Field
-from forecastlab.core.tournament.planner import Plan, plan_questions
+from forecastlab.core.tournament.planner import Plan, plan_from, plan_questions
 from forecastlab.core.wording import percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Offer, Scene, View
 from forecastlab.scenes.settings import SEED, Number, Values
-from forecastlab.scenes.style import ACTUAL, NEUTRAL, WINNER, Figure, above, beside, level
+from forecastlab.scenes.style import ACTUAL, SUBJECTIVE, WINNER, Figure, above, level
 from forecastlab.scenes.tournament import winners
 from forecastlab.scenes.tournament.field import (
     CONTESTANTS,
@@ -37,7 +38,7 @@ GOAL = Number(
     "%d%%",
 )
 METHOD = f"""{MODEL}
-The search doubles the questions from 10, playing 4,000 tournaments at each size, until the goal is clearly passed.
+The search doubles the questions from 10, playing 4,000 tournaments at each size, until every goal is clearly passed.
 The answer is read off between the last sizes, and its range comes from their 95% intervals. That range covers the
 simulation's noise only: a real field's errors are unknown, so try several.
 """
@@ -56,12 +57,11 @@ def planned(field: Field, goal: float, seed: int) -> Plan:
 def scene(given: Given) -> Scene:
     field, goal, seed = field_of(given, QUESTIONS), given[GOAL] / 100, given[SEED]
     set_up = (
-        f"You are organising a contest for {field.contestants:,} people, in which {abilities(field)}. You want the "
-        "prize to go to one of the best tenth. How many questions must you ask?"
+        f"You want the prize to go to one of the best tenth of {field.contestants:,}. Drag how sure you want to be."
     )
     if field.is_level:
         return Scene(set_up, Finding("Everyone is equally able, so no number of questions finds the best."))
-    plan = planned(field, goal, seed)
+    plan = plan_from(planned(field, GOAL.high / 100, seed).trials, goal)
     answer: Values = {QUESTIONS: plan.questions, winners.PLAYED: winners.TOURNAMENTS, winners.COUNTED: "wins"}
     onward = [Offer(f"See who wins with {plan.questions:,} questions", answer, winners.TITLE)] if plan.questions else []
     call = f"plan_questions(field, goal={goal}, max_questions={most_questions(field)}, seed={seed})"
@@ -69,9 +69,10 @@ def scene(given: Given) -> Scene:
         set_up,
         questions_needed(plan, field),
         plan_chart(plan),
-        "Simulated, with 95% intervals. Describe your own field under More settings.",
+        f"Simulated, with 95% intervals, for a field in which {abilities(field)}. Change it under More settings.",
         Details(METHOD, lambda: plan.trials, code_for(field, f"print(fl.tournament.{call}.questions)")),
-        more=lambda: onward,
+        [Handle.of(GOAL, given, place=lambda stop: (np.log10(15), stop / 100))],
+        lambda: onward,
     )
 
 
@@ -91,7 +92,7 @@ def questions_needed(plan: Plan, field: Field) -> Finding:
     most = f"more than {longest['questions']:,.0f}" if plan.high is None else f"{plan.high:,}"
     return Finding(
         f"It takes about {plan.questions:,} questions for {aim}.",
-        f"Allowing for chance in the simulation itself, the number is from {plan.low:,} to {most}.",
+        f"Chance in the simulation leaves {plan.low:,} to {most} open." if most != f"{plan.low:,}" else "",
     )
 
 
@@ -101,13 +102,23 @@ def plan_chart(plan: Plan) -> Figure:
     chance["line"]["shape"] = "spline"
     return style.figure(
         [chance],
-        style.axis("Questions", type="log", tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000], tickformat=","),
-        style.axis("Chance the winner is in the best 10%", **style.PROBABILITY_AXIS),
-        height=style.HEIGHT,
-        shapes=[level(plan.goal, NEUTRAL), *(style.vertical(size, WINNER) for size in answer)],
+        style.axis(
+            "Questions",
+            type="log",
+            range=np.log10([9, 1.2 * plan.trials["questions"].max()]).tolist(),
+            tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000],
+            tickformat=",",
+        ),
+        style.axis("Chance of a worthy winner", **style.PROBABILITY_AXIS),
+        shapes=[level(plan.goal, SUBJECTIVE), *(style.vertical(size, WINNER) for size in answer)],
         annotations=[
-            beside(plan.goal, f"Your goal: {plan.goal:.0%}") | {"x": 0, "xanchor": "left"},
-            *(above(np.log10(size), f"<b>{size:,} questions</b>") for size in answer),
+            style.label(
+                np.log10(15), plan.goal, f"<b>Your goal: {plan.goal:.0%}</b>", xanchor="left", xshift=14, yshift=-13
+            ),
+            *(
+                above(np.log10(size), f"<b>{size:,} questions</b>", xanchor="right" if size > 100 else "left")
+                for size in answer
+            ),
         ],
     )
 
@@ -116,5 +127,5 @@ VIEW = View(
     "Planner",
     "How many questions are enough?",
     scene,
-    [GOAL, *field_controls({"What about a club of 40?": {CONTESTANTS: 40}}, QUESTIONS)],
+    field_controls({"What about a club of 40?": {CONTESTANTS: 40}}, QUESTIONS),
 )

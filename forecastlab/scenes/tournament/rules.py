@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from forecastlab.core.tournament.field import Field
@@ -9,9 +10,10 @@ from forecastlab.core.tournament.ways_out import WINNING_RULES, compare_rules
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Scene, View
 from forecastlab.scenes.settings import SEED
-from forecastlab.scenes.style import NEUTRAL, SERIES, Figure, beside, level
+from forecastlab.scenes.style import ACTUAL, IDEAL, NEUTRAL, Figure
 from forecastlab.scenes.tournament.field import (
     MODEL,
     NOBODY_PERFECT,
@@ -21,12 +23,11 @@ from forecastlab.scenes.tournament.field import (
     contest,
     field_controls,
     field_of,
-    load,
+    within,
 )
-from forecastlab.scenes.tournament.marks import estimates
 from forecastlab.scenes.work import cached, slow
 
-MOST_FORECASTS = 150_000
+MOST_FORECASTS = 300_000
 METHOD = f"""{MODEL}
 - **Log score**: −ln of the probability given to what happened, with forecasts held within 0.1% and 99.9%.
 - **Closest to the crowd**: the least squared distance from the field's mean forecast. It ignores outcomes, so it has
@@ -41,71 +42,61 @@ METHOD = f"""{MODEL}
 
 def tournaments(field: Field) -> int:
     """Lotteries and estimates are slow, so large tournaments are played fewer times."""
-    return min(2_000, 2_000_000 // field.questions, 100_000_000 // (field.contestants * field.questions))
+    return min(800, 400_000 // field.questions, 60_000_000 // (field.contestants * field.questions))
 
 
 @cached
 def simulated_rules(field: Field, seed: int) -> pd.DataFrame:
-    load(replace(field, shared_error=1), MOST_FORECASTS)
     with slow("Playing the tournaments under each rule…") as progress:
-        return compare_rules(field, tournaments=tournaments(field), seed=seed, progress=progress)
+        return compare_rules(field, [field.shared_error], tournaments(field), seed, progress)
 
 
 def scene(given: Given) -> Scene:
-    field, seed = field_of(given, SHARED_ERROR), given[SEED]
+    shared, seed = given[SHARED_ERROR] / 100, given[SEED]
+    field, fewer = within(replace(field_of(given), shared_error=1), MOST_FORECASTS)  # so that no frame plays more
+    field = replace(field, shared_error=shared)
     medians = simulated_rules(field, seed)
-    code = code_for(
-        field,
-        f"rules = fl.tournament.compare_rules(field, tournaments={tournaments(field)}, seed={seed})",
-        'print(rules.groupby("shared_error").median_rank.min().to_numpy()[[0, -1]])',
-    )
+    call = f"compare_rules(field, [{shared}], tournaments={tournaments(field)}, seed={seed})"
     return Scene(
-        f"{contest(field)}, and the organiser tries five ways to pick the winner. One ignores what happened, and "
-        "rewards whoever stayed closest to the crowd's average. Which finds a really good forecaster?",
-        best_rules(medians, field),
+        f"Five ways to pick the winner. Which finds real ability? Slide to make people err together.{fewer}",
+        best_rule(medians, field),
         rules_chart(medians, field.contestants),
-        f"Simulated, with 95% intervals. Rank 1 is the most accurate: {abilities(field)}.",
-        Details(METHOD, lambda: medians, code),
+        f"Simulated, with 95% intervals: {contest(field)}, and {abilities(field)}. “Closest to the crowd” ignores what "
+        "happened, and cannot see an error that everyone shares, as when all read the same news.",
+        Details(METHOD, lambda: medians, code_for(field, f"print(*fl.tournament.{call}.median_rank)")),
+        [Handle.of(SHARED_ERROR, given, (0, 50, 90))],
     )
 
 
-def best_rules(medians: pd.DataFrame, field: Field) -> Finding:
+def best_rule(medians: pd.DataFrame, field: Field) -> Finding:
     if field.is_level:
         return Finding("Everyone is equally able, so no rule can pick a better winner than a lottery would.")
-    most_shared = medians["shared_error"].max()
-    return Finding(
-        f"When each errs alone, {_best_rule(medians, 0)} of {field.contestants:,}.",
-        f"When {most_shared:.0%} of error is shared, {_best_rule(medians, most_shared)}.",
-    )
-
-
-def _best_rule(medians: pd.DataFrame, shared_error: float) -> str:
-    best, second = medians[medians["shared_error"] == shared_error].nsmallest(2, "median_rank").to_dict("records")
+    best, second = medians.nsmallest(2, "median_rank").to_dict("records")
     name, rival = (f"“{WINNING_RULES[row['rule']].label}”" for row in (best, second))
     verdict = f"{name} does best" if best["high"] < second["low"] else f"{name} and {rival} are too close to call"
-    return f"{verdict}: the typical winner ranks {best['median_rank']}"
+    when = f"With {field.shared_error:.0%} of error shared" if field.shared_error else "When each errs alone"
+    usual = medians.set_index("rule")["median_rank"]["brier"]
+    return Finding(
+        f"{when}, {verdict}.",
+        f"At best the typical winner ranks {best['median_rank']} in ability. By the usual Brier score, {usual}.",
+    )
 
 
 def rules_chart(medians: pd.DataFrame, contestants: int) -> Figure:
-    by_lot = (contestants + 1) / 2
-    traces = [
-        estimates(
-            rows, "shared_error", "median_rank", WINNING_RULES[str(rule)].label, *look, hover="Rank %{y} at %{x:.0%}"
-        )
-        for (rule, rows), look in zip(medians.groupby("rule", sort=False), SERIES, strict=False)
+    by_lot, (rank, low, high) = (contestants + 1) / 2, medians[["median_rank", "low", "high"]].to_numpy().T
+    rows, colours = np.arange(rank.size), [IDEAL if each == rank.min() else ACTUAL for each in rank]
+    interval = style.whiskers(rank, low, high, NEUTRAL)
+    bars = style.bars(rank, rows, "Rank", colours, orientation="h", width=0.4, error_x=interval, hoverinfo="x")
+    labels = [
+        style.label(0, row, f"{WINNING_RULES[rule].label}: <b>{rank[row]}</b>", xanchor="left", yshift=21)
+        for row, rule in enumerate(medians["rule"])
     ]
-    alone = medians[medians["shared_error"] == 0].nsmallest(1, "median_rank").iloc[0]
-    best = style.callout(0, alone["median_rank"], f"Rank {alone['median_rank']}", NEUTRAL, across=70, up=2)
     return style.figure(
-        traces,
-        style.axis("Shared error", tickformat=".0%", tickvals=medians["shared_error"].unique()),
-        style.axis("Typical winner's rank (lower is better)", range=[0, 1.12 * max(by_lot, medians["high"].max())]),
-        height=style.HEIGHT,
-        shapes=[level(by_lot, NEUTRAL)],
-        annotations=[
-            beside(by_lot, "If drawn by lot", yshift=6),
-            *([best] if len(traces) > 1 else []),
-        ],
+        [bars],
+        style.axis("Typical winner's rank (lower is better)", range=[0, 1.25 * max(by_lot, high.max() / 1.2)]),
+        style.axis("", visible=False, range=[len(WINNING_RULES) - 0.6, -0.8]),
+        shapes=[style.vertical(by_lot)],
+        annotations=[*labels, style.above(by_lot, "If drawn by lot")],
     )
 
 

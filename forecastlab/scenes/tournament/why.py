@@ -1,104 +1,115 @@
-"""Why the paradox happens: error costs little at first, and buys a lot of spread."""
+"""The paper's own explanation: everyone aims at a red target, and is scored against a blue one that nobody can see."""
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.tournament.exact import Prospects, prospects
-from forecastlab.core.tournament.field import Field
+from forecastlab.core.checks import Floats, generator
+from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.wording import counted
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Scene, View
-from forecastlab.scenes.settings import SEED
-from forecastlab.scenes.style import ACTUAL, IDEAL, WINNER, Figure, Spec, beside, level
-from forecastlab.scenes.tournament.field import (
-    LEVEL_FIELD,
-    MODEL,
-    MORE_QUESTIONS,
-    NOBODY_PERFECT,
-    SHARED_ERROR,
-    abilities,
-    code_for,
-    contest,
-    field_controls,
-    field_of,
-)
-from forecastlab.scenes.tournament.marks import ABILITY, LEAD
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
+from forecastlab.scenes.settings import SEED, Number, Values
+from forecastlab.scenes.style import ACTUAL, NEUTRAL, SUBJECTIVE, WINNER, Figure, Spec
+from forecastlab.scenes.tournament import fifty, luck
+from forecastlab.scenes.tournament.field import QUESTIONS
 from forecastlab.scenes.work import cached
 
-METHOD = f"""{MODEL}
-**Why.** Over $m$ questions an error of $\\sigma$ costs $m\\sigma^2$ on average, but moves the score by about
-$0.82\\,\\sigma\\sqrt{{m}}$ either way, compared with a perfect forecaster's on the same outcomes. For small errors the
-second is the larger. The curves are calculated, with the cut-off, rather than simulated.
+SHOOTERS = PAPER.contestants
+DRIFT = Number("drift", "How far the blue target is from the red", 0.7, None, 0.0, 1.5, 0.05, "%.2f")
+TARGETS = Number("targets", "Targets shot at", 1, None, 1, 100, 1)
+TARGET_STOPS = [*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 60, 80, 100]
+TO_TRY: dict[str, Values] = {"What if there were no luck?": {DRIFT: 0.0}, "What about 100 targets?": {TARGETS: 100}}
+METHOD = f"""
+The picture is David Aldous's, from *A Prediction Tournament Paradox*. The red target stands for a question's true
+probability, and the blue one for what happens. Shooter $j$ of {SHOOTERS}, from 0, scatters normally about the red one
+with a standard deviation of $j/{SHOOTERS}$. The least total squared distance from the blue ones wins. With several
+targets, each dot is placed so that its distances from the red and the blue are the shooter's root mean square ones.
 
-Shared error leaves each contestant's own range unchanged. It changes how many separate chances at luck the field has.
+In a tournament of $m$ questions, an error of $\\sigma$ likewise costs $m\\sigma^2$ on average, but moves the score by
+about $0.82\\,\\sigma\\sqrt{{m}}$ either way. For small errors the second is the larger: `fl.tournament.prospects()`.
+
+{fifty.METHOD}
+
+{luck.METHOD}
 """
 
-prospects_of = cached(prospects)
-UNUSED = (SHARED_ERROR, SEED)
+
+@cached
+def shots(seed: int) -> tuple[Floats, Floats]:
+    """How far each shooter has leaned toward the blue targets, and strayed aside. A column a count of targets."""
+    scatter = (
+        generator(seed).standard_normal((SHOOTERS, TARGETS.high, 2)) * np.arange(SHOOTERS)[:, None, None] / SHOOTERS
+    )
+    so_far = np.arange(1, TARGETS.high + 1)
+    toward, squared = scatter[..., 0].cumsum(axis=1) / so_far, (scatter**2).sum(axis=2).cumsum(axis=1) / so_far
+    return toward, np.copysign(np.sqrt((squared - toward**2).clip(0)), scatter[:, :1, 1])
 
 
 def scene(given: Given) -> Scene:
-    field = field_of(given, *UNUSED)
-    outlook = prospects_of(field)
-    code = code_for(field, "outlook = fl.tournament.prospects(field)", "print(outlook.threats)")
-    lucky = "\nprint(outlook.luckiest + 1, outlook.behind[outlook.luckiest])" if outlook.luckiest else ""
+    drift, targets, seed = given[DRIFT], given[TARGETS], given[SEED]
+    toward, aside = (each[:, targets - 1] for each in shots(seed))
+    miss = np.hypot(toward - drift, aside)
+    code = f"""import numpy as np
+
+scatter = np.random.default_rng({seed}).standard_normal(({SHOOTERS}, {TARGETS.high}, 2))[:, :{targets}]
+shots = scatter * np.arange({SHOOTERS})[:, None, None] / {SHOOTERS}
+miss = ((shots - [{drift}, 0]) ** 2).sum(axis=(1, 2))
+print(miss.argmin() + 1, (miss < miss[0]).sum())"""
     return Scene(
-        f"{contest(field)}: {abilities(field)}. An error is also a gamble. Say 75% when the true chance is 65%, and "
-        "whenever the event happens you beat the person who was right.",
-        lucky_days(outlook, field),
-        prospects_chart(outlook),
-        "Exact. The lead is in total Brier score. A lucky day comes about one tournament in 40.",
-        Details(METHOD, lambda: pd.DataFrame(vars(outlook)), code + lucky),
-    )
-
-
-def lucky_days(outlook: Prospects, field: Field) -> Finding:
-    best = outlook.luckiest
-    if field.is_level:
-        return Finding(LEVEL_FIELD, f"A lucky day is worth {2 * outlook.spread[0]:,.2f} in total score to any of them.")
-    if not outlook.threats:
-        return Finding(
-            "Even on a lucky day, no rival beats the most accurate contestant's usual score.",
-            "Any further error costs more than the extra luck it brings.",
-        )
-    threats = f"{counted(outlook.threats, 'rival')} would, on a lucky day, beat the most accurate one's usual score."
-    if best == 0:
-        return Finding(
-            threats,
-            "The most accurate contestant still has the best lucky day of all, but gets it no more often than anyone "
-            "else. Their rivals have many chances between them.",
-        )
-    return Finding(
-        f"On a lucky day, the best score belongs to ability rank {best + 1}, not rank 1.",
-        f"Their errors usually cost {outlook.behind[best]:,.2f} in score, but on a lucky day they point toward what "
-        f"happens and earn back {2 * outlook.spread[best]:,.2f}. In all, {threats}",
-    )
-
-
-def prospects_chart(prospects: Prospects) -> Figure:
-    rank, best = np.arange(1, len(prospects.behind) + 1), prospects.luckiest
-    lucky, usual, unlucky = -prospects.lucky, -prospects.behind, -prospects.unlucky
-    hover: Spec = {"hovertemplate": "Ability rank %{x}: %{y:+.2f}"}
-    traces = [
-        style.band(rank, unlucky, lucky, "Range of luck", ACTUAL),
-        style.line(rank, usual, "On a usual day", ACTUAL, **hover),
-        style.line(rank, lucky, "On a lucky day", WINNER, dash="dash", **hover),
-        style.points([best + 1], [lucky[best]], "Best", WINNER, symbol="star", size=18, showlegend=False, **hover),
-    ]
-    room = max(lucky.max() - unlucky.min(), 0.1)
-    return style.figure(
-        traces,
-        style.axis(ABILITY),
-        style.axis(LEAD, range=[unlucky.min() - 0.03 * room, max(lucky.max(), 0) + 0.17 * room]),
-        height=style.HEIGHT,
-        shapes=[level(0, IDEAL)],
-        annotations=[
-            beside(0, "A perfect forecaster"),
-            style.callout(best + 1, lucky[best], "The best lucky day", WINNER, across=14, up=20),
+        "All aim at the red target, but the shot nearest a hidden blue one wins. Drag the blue.",
+        who_is_nearest(miss),
+        targets_chart(toward, aside, drift, int(miss.argmin())),
+        "Simulated. Red is a question's true chance, and blue is what happens. The best shooters bunch on the red and "
+        "score alike. The middling scatter, and a few land near the blue by luck. Over many targets, luck cancels.",
+        Details(METHOD, lambda: pd.DataFrame({"ability_rank": range(1, SHOOTERS + 1), "miss": miss}), code),
+        [
+            Handle.of(DRIFT, given, place=lambda stop: (stop, 0), colour=ACTUAL),
+            Handle.of(TARGETS, given, TARGET_STOPS, seconds=8),
         ],
+        lambda: [fifty.fold(given), luck.fold(given)],
     )
 
 
-VIEW = View("Why", "Why do the middling win?", scene, field_controls(MORE_QUESTIONS | NOBODY_PERFECT, *UNUSED))
+def who_is_nearest(miss: Floats) -> Finding:
+    winner, ahead = int(miss.argmin()), int((miss < miss[0]).sum())
+    if not ahead:
+        return Finding("Nearest the blue is the best shooter, who ranks 1.", "Perfect aim is beaten by 0 others.")
+    return Finding(
+        f"Nearest the blue is the shooter who ranks {winner + 1} of {miss.size}.",
+        f"Perfect aim is beaten by {counted(ahead, 'luckier shooter')}: all those in the blue circle.",
+    )
+
+
+def targets_chart(toward: Floats, aside: Floats, drift: float, winner: int) -> Figure:
+    x, y = toward.round(3), aside.round(3)
+    ranks: Spec = {"customdata": np.arange(1, x.size + 1), "hovertemplate": "Rank %{customdata}<extra></extra>"}
+    traces = [
+        style.points(x, y, "Shots", style.faded(NEUTRAL, 0.7), size=5, **ranks),
+        style.points([0], [0], "Red target", WINNER, size=15, hoverinfo="name"),
+        style.points([x[winner]], [y[winner]], "Winner", SUBJECTIVE, symbol="star", size=17, hoverinfo="name"),
+    ]
+    circles = [
+        style.box(centre - radius, centre + radius, -radius, radius, fillcolor=style.faded(colour, 0.16))
+        | {"type": "circle"}
+        for centre, radius, colour in [(drift, drift, ACTUAL), (0, 0.3, WINNER)]
+    ]
+    labels = [
+        style.callout(0, 0, "The true chance", WINNER, up=90) | style.chip(WINNER),
+        style.callout(drift, 0, "What happens", ACTUAL, up=-90) | style.chip(ACTUAL),
+        style.callout(x[winner], y[winner], "Winner", SUBJECTIVE, across=24, up=44) | style.chip(SUBJECTIVE),
+    ]
+    square: Spec = {"visible": False, "constrain": "domain"}
+    across, up = (
+        style.axis("", range=[-1.1, 2.1], **square),
+        style.axis("", range=[-1.4, 1.4], scaleanchor="x", **square),
+    )
+    margin = dict.fromkeys("lrtb", 4)
+    return style.figure(traces, across, up, showlegend=False, shapes=circles, annotations=labels, margin=margin)
+
+
+VIEW = View(
+    "Why", "Why do the middling win?", scene, [ToTry(TO_TRY), Fold([QUESTIONS, SEED])], holds=[fifty.TITLE, luck.TITLE]
+)

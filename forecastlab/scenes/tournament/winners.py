@@ -1,5 +1,6 @@
 """The opening view: where the winner ranks in ability."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,6 @@ from forecastlab.scenes.tournament.field import (
     SIZES,
     abilities,
     arguments,
-    contest,
     field_controls,
     field_of,
     slow_if_large,
@@ -37,8 +37,9 @@ from forecastlab.scenes.tournament.marks import ABILITY, CONTESTANT
 from forecastlab.scenes.work import cached
 
 TITLE = "Who wins?"
-PLAYED = Number("played", "Tournaments played", TOURNAMENTS, None, 1, TOURNAMENTS, 1)
+PLAYED = Number("played", "Played", TOURNAMENTS, None, 1, TOURNAMENTS, 1)
 STOPS = (*range(1, 21), *range(25, 51, 5), *range(60, 101, 10), 150, 200, 300, 500, 700, 1000, 2000, 5000, TOURNAMENTS)
+BEST_ERRORS = (0, 2, 4, 6, 8, 10, 15, 20, 30)
 COUNTED = Choice(
     "count",
     "Count",
@@ -47,7 +48,7 @@ COUNTED = Choice(
     {"wins": "Winners", "top_ten": "Top ten"},
 )
 AS_IN_THE_PAPER: Values = {
-    setting: setting.default for setting in (*SIZES, BEST_ERROR, *FOLDED, COUNTED, PLAYED) if setting is not SEED
+    setting: setting.default for setting in (*SIZES, *FOLDED, COUNTED, PLAYED) if setting is not SEED
 }
 FIGURES: dict[str, tuple[str, Values]] = {
     "The best is perfect": ("figure 3, errors of 0 to 30 points", {}),
@@ -94,19 +95,22 @@ def simulated(field: Field, seed: int, prize: str) -> Tournaments:
 def scene(given: Given) -> Scene:
     field, seed, prize = field_of(given), given[SEED], given[COUNTED]
     tournaments, played = simulated(field, seed, prize), given[PLAYED] if prize == "wins" else TOURNAMENTS
-    ranks, handles = tournaments.first(played, field), [Handle.of(PLAYED, given, STOPS, seconds=9)]
+    ranks = tournaments.first(played, field)
+    handles = [
+        Handle.of(PLAYED, given, STOPS, seconds=9),
+        replace(Handle.of(BEST_ERROR, given, BEST_ERRORS), words=str),
+    ]
     if prize == "wins":
         latest = tournaments.winners[played - 1] if played <= 100 else None
         figure = rank_chart(ranks, played, latest=latest, ranked=not field.is_level)
     else:
-        places, handles = played * min(10, field.contestants), []
+        places, handles = played * min(10, field.contestants), handles[1:]
         figure = rank_chart(ranks, places, "Top-ten places", ranked=not field.is_level)
-    hope = "" if field.is_level else " The prize goes to the best score. Does the best forecaster win?"
     return Scene(
-        f"{contest(field)}. We made them up, so we know who is really best: {abilities(field)}.{hope}",
+        f"{field.contestants:,} made-up people play {counted(field.questions, 'question')}. Does the best win?",
         who_wins(ranks, field, played, top_ten=prize != "wins"),
         figure,
-        "Simulated. The lowest total Brier score wins. Whiskers on the finished bars are 95% intervals.",
+        f"Simulated: {abilities(field)}. The lowest total Brier score wins. Whiskers are 95% intervals.",
         Details(METHOD, lambda: by_rank(ranks), _code(field, seed, prize, played)),
         handles,
     )
@@ -160,13 +164,14 @@ def rank_chart(
         shapes.append(style.vertical(ranks.median, WINNER))
         side = "left" if ranks.median < last[-1] / 5 else "center"
         labels.append(above(ranks.median, f"<b>Typical: rank {ranks.median}</b>", xanchor=side))
-    if ranked and count[: len(count) // 7 + 1].max() < 0.4 * top:
-        labels.append(style.callout(1, count[0], "The best", IDEAL, across=4, up=185))
+    if ranked and ranks.median > last[-1] / 4:
+        won = f'<span style="color:{IDEAL}">◆</span> The best<br>takes {percent(ranks.best) if ranks.best else "none"}'
+        labels.append(style.label(1, top, won, xanchor="left", yanchor="top", align="left"))
+    best = style.points([1] if ranked else [], [0], "The best", IDEAL, symbol="diamond", size=13, cliponaxis=False)
     return style.figure(
-        [bars, star],
+        [bars, star, best | {"hoverinfo": "name"}],
         style.axis(ABILITY if ranked else CONTESTANT, range=[0.5, last[-1] + 0.5]),
         style.axis(prize, range=[0, top], tickformat=",d"),
-        height=style.HEIGHT,
         showlegend=False,
         shapes=shapes,
         annotations=labels,
@@ -194,7 +199,7 @@ VIEW = View(
     "Who wins?",
     scene,
     [
-        *field_controls(MORE_QUESTIONS | NOBODY_PERFECT, folded=[COUNTED]),
+        *field_controls(MORE_QUESTIONS | NOBODY_PERFECT, BEST_ERROR, folded=[COUNTED]),
         Fold([Presets("Set up as in the paper", PRESETS, ABOUT_PRESETS)], "The paper's figures", "figures"),
     ],
 )

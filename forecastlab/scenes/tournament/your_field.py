@@ -47,10 +47,11 @@ def scene(given: Given) -> Scene:
     fitted = f"fl.field_like(table, seed={seed}{dataset.at_argument})  # gives the settings below"
     code = f"{dataset.code()}\nfield = {fitted}\nprint({played}.win_share[0])"
     return Scene(
-        f"We made up a field like that of “{dataset.title}”: {contest(field)}, and {abilities(field)}.{smaller}",
+        f"We made up a field like that of “{dataset.title}”, and let it play over and over.",
         how_often_the_best_wins(like, seed),
         winners.rank_chart(ranks, TOURNAMENTS, ranked=not field.is_level),
-        "Simulated, so only as good as the likeness. Whiskers show only the simulation's own noise.",
+        f"Simulated, so only as good as the likeness: {contest(field)}, and {abilities(field)}.{smaller} Whiskers "
+        "show only the simulation's own noise.",
         Details(METHOD, lambda: winners.by_rank(ranks), code),
         more=lambda: [] if field.is_level else [questions_needed(like, goal, seed), *_offer_to_explore(field)],
     )

@@ -10,7 +10,6 @@ from forecastlab.scenes.style import GUESS, Figure, Spec
 BINS = 40
 LEGEND_LIFT = 46
 """Pixels above the chart, which clears its own labels and legend."""
-CHIP: Spec = {"showarrow": False, "bgcolor": GUESS, "borderpad": 3, "font": {"color": "white"}}
 TALLEST = 0.3
 """The share of the chart that the fullest bin of a class's guesses reaches across."""
 
@@ -38,7 +37,7 @@ def with_guesses(
 
     def mark(value: float, dash: str, name: str, where: Spec) -> None:
         shapes.append({"type": "line", "line": {"color": GUESS, "width": 3, "dash": dash}, **reach(value, value, 1)})
-        labels.append({"text": f"<b>{name}</b>", **CHIP, **where})
+        labels.append({"text": f"<b>{name}</b>", "showarrow": False, **style.chip(GUESS), **where})
 
     if len(many):
         counts, edges = np.histogram(many, BINS, span)

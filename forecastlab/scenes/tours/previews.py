@@ -6,13 +6,13 @@ from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
 from forecastlab.core.calibration import calibration_curve
 from forecastlab.core.experiments import first_forecasts
-from forecastlab.core.scores import implied_probability
 from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
+from forecastlab.core.wording import ordinal
 from forecastlab.scenes.aggregators.one_crowd import crowd_chart
 from forecastlab.scenes.calibration.charts import small_calibration_chart
 from forecastlab.scenes.style import Figure, thumbnail
-from forecastlab.scenes.subjective.meaning import ease_chart
+from forecastlab.scenes.subjective.one_forecast import FORECASTS, sweep_chart
 from forecastlab.scenes.tournament.winners import rank_chart
 from forecastlab.scenes.tours.scores import BOLD, BRIER
 from forecastlab.scenes.tours.tournament import winners
@@ -26,12 +26,11 @@ def previews() -> dict[str, Preview]:
 
 
 def _score() -> Preview:
-    score = 0.085
-    implied = implied_probability(score)
+    truth = 0.8
+    best = FORECASTS[BRIER.expected(FORECASTS, np.array(truth)).argmin()]
     return (
-        f"A score is a penalty for missing. Even a perfect forecaster needs {implied:.0%} favourites to get it down to "
-        f"{score}.",
-        thumbnail(ease_chart(BRIER, score, implied), "The favourite's chance", "Penalty"),
+        f"A miss costs you a penalty. If rain has an {truth:.0%} chance, you pay least by saying {best:.0%}.",
+        thumbnail(sweep_chart(BRIER, truth), "What you say", "What you pay"),
     )
 
 
@@ -57,6 +56,6 @@ def _crowd() -> Preview:
 def _winners() -> Preview:
     ranks = winners(PAPER)
     return (
-        f"Of {PAPER.contestants} made-up contestants, the typical winner ranks only {ranks.median} in real ability.",
-        thumbnail(rank_chart(ranks, TOURNAMENTS_SHOWN), "Rank in ability", "Wins"),
+        f"Of {PAPER.contestants} made-up forecasters, the winner is typically only the {ordinal(ranks.median)} best.",
+        thumbnail(rank_chart(ranks, TOURNAMENTS_SHOWN), "From best forecaster to worst", "Wins"),
     )

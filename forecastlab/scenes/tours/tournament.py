@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from forecastlab.core.tournament.field import PAPER, Field
-from forecastlab.core.tournament.ways_out import compare_rules
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN, RankSummary, simulate_prizes
 from forecastlab.scenes import style
 from forecastlab.scenes.style import IDEAL, NEUTRAL, Figure
 from forecastlab.scenes.tournament.marks import ABILITY
-from forecastlab.scenes.tournament.rules import rules_chart
+from forecastlab.scenes.tournament.rules import rules_chart, simulated_rules
 from forecastlab.scenes.tournament.winners import rank_chart, who_wins
 from forecastlab.scenes.tours.step import Scale, Step, Tour
 
@@ -86,19 +85,18 @@ def erring_together() -> Step:
 
 
 def another_rule() -> Step:
-    medians = compare_rules(PAPER)
-    crowd = medians[medians["rule"] == "crowd"].set_index("shared_error")["median_rank"]
+    alone, together = (simulated_rules(replace(PAPER, shared_error=shared), 0) for shared in (0.0, 0.9))
+    rank, shared_rank = (each.set_index("rule")["median_rank"]["crowd"] for each in (alone, together))
     return Step(
         "Ignore the outcomes, and reward whoever stays closest to the crowd's average. How does that winner rank?",
-        "The line is the usual rule. Guess for its left end, where everyone errs alone.",
+        "The bars are two usual rules, when everyone errs alone.",
         RANK._replace(high=PAPER.contestants // 2),
-        crowd.iloc[0],
-        "Separate errors cancel, so the crowd's average is close to the truth. But follow its line to the right: when "
-        f"{crowd.index[-1]:.0%} of error is shared, the same rule picks rank {crowd.iloc[-1]}.",
+        rank,
+        f"Separate errors cancel in the average. But when 90% of error is shared, this rule picks rank {shared_rank}.",
         "No rule is safe, so treat any single win as weak evidence.",
-        rules_chart(medians[medians["rule"] == "brier"], PAPER.contestants),
-        rules_chart(medians, PAPER.contestants),
-        "y",
+        rules_chart(alone[:2], PAPER.contestants),
+        rules_chart(alone, PAPER.contestants),
+        "x",
         {"view": "Ways out"},
     )
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import forecastlab as fl
 from forecastlab.core.tournament import Field, head_to_head, one_tournament
 from forecastlab.core.tournament.contests import question_by_question
 
@@ -36,3 +37,24 @@ def test_a_tournament_question_by_question_ends_as_it_does_in_one_go():
     # No question costs less than 0 or more than 1.
     steps = np.diff([each.score for each in stages.values()], axis=0)
     assert -1e-9 < steps.min() < steps.max() < 1 + 1e-9
+
+
+def test_an_entrant_is_scored_by_hand_on_the_same_questions():
+    game = fl.tournament.one_tournament(fl.tournament.Field(contestants=5, questions=10), seed=3)
+    truth, outcomes, signs = game.questions
+    assert set(signs) == {-1, 1}
+    assert game.enter(0)[0] == pytest.approx(game.perfect_score)
+    believed = (truth + 0.04 * signs).clip(0, 1)
+    said = believed**2 / (believed**2 + (1 - believed) ** 2)  # doubled log odds
+    total, place = game.enter(0.04, boldness=2)
+    assert total == pytest.approx(((said - outcomes) ** 2).sum())
+    assert place == 1 + sum(rival < total for rival in game.score)
+
+
+def test_a_second_season_in_the_papers_field_and_among_equals():
+    again = fl.tournament.second_season()
+    assert (again.next_place <= 30).mean() == pytest.approx(0.23, abs=0.01)
+    assert (again.ability_rank <= 150).mean() == pytest.approx(0.94, abs=0.01)
+    equals = fl.tournament.second_season(fl.tournament.Field(20, 50, 0.2, 0.2, "uniform"), top=5, pairs=2020)
+    assert equals.next_place.shape == (2020, 5)
+    assert equals.next_place.mean() == pytest.approx(10.5, abs=0.6)
