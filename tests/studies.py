@@ -6,7 +6,6 @@ from scipy.special import expit, logit
 from scipy.stats import spearmanr
 
 import forecastlab as fl
-from forecastlab.core.fitting import logistic
 from tests.conftest import SHARED
 
 
@@ -90,24 +89,4 @@ def predictive(frame, splits):
             subset="rank"
         )
         rows.append([spearmanr(both[name], both["later"])[0] for name in ("skill", "adjusted_brier")])
-    return np.mean(rows, axis=0)
-
-
-HABITS = [(1, 0), (1.4, 0), (2, 0), (0.6, 0), (1, 0.5), (1.4, -0.3)]
-"""Confidence and lean."""
-
-
-def recalibration_excess(forecasts, trials):
-    """The expected Brier score above the best possible: ours, and that of Platt scaling on the log odds."""
-    rng, rows = np.random.default_rng(forecasts), []
-    later = (np.arange(500) + 0.5) / 500
-    for trial in range(trials):
-        confidence, lean = HABITS[trial % len(HABITS)]
-        truth = rng.uniform(0.001, 0.999, forecasts)
-        y = 1.0 * (rng.random(forecasts) < truth)
-        said, said_later = (confidence * logit(each) + lean for each in (truth, later))
-        targets = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / (forecasts - y.sum() + 2))  # Platt's own smoothing
-        shift, slope = logistic(np.stack([np.ones(forecasts), said]), targets).coefficients
-        corrected = fl.recalibrate(expit(said), y)(expit(said_later)), expit(shift + slope * said_later)
-        rows.append([np.mean((each - later) ** 2) for each in corrected])
     return np.mean(rows, axis=0)

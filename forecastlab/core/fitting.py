@@ -41,14 +41,19 @@ def held_out(parts: list[Ints], fitted_without: Callable[[int, Ints], Floats]) -
 def logistic(
     design: Floats, yeses: Floats, size: ArrayLike = 1, toward: ArrayLike = 0, pull: ArrayLike = 0
 ) -> Logistic:
-    """Regress the yeses among `size` tries on the rows of `design`, with a ridge penalty of `pull` about `toward`."""
-    toward, pull = (np.broadcast_to(np.asarray(each, float), len(design)) for each in (toward, pull))
-    coefficients, covariance = np.zeros(len(design)), np.eye(len(design))
+    """Regress the yeses among `size` tries on the rows of `design`, with a ridge penalty of `pull` about `toward`.
+
+    With more axes before their last, `yeses`, `size` and `pull` make many fits at once.
+    """
+    fits = np.broadcast_shapes(yeses.shape[:-1], np.shape(pull)[:-1])
+    coefficients, covariance = np.zeros((*fits, len(design))), np.eye(len(design))
+    toward, pull = (np.broadcast_to(np.asarray(each, float), coefficients.shape) for each in (toward, pull))
     for _ in range(_MOST_STEPS):
         fitted = expit(coefficients @ design)
-        curvature = (design * (size * fitted * (1 - fitted))) @ design.T + np.diag(pull)
-        covariance = np.linalg.pinv(curvature, hermitian=True)
-        step = covariance @ (design @ (yeses - size * fitted) - pull * (coefficients - toward))
+        curvature = (design * (size * fitted * (1 - fitted))[..., None, :]) @ design.T
+        covariance = np.linalg.pinv(curvature + pull[..., None] * np.eye(len(design)), hermitian=True)
+        slope = (yeses - size * fitted) @ design.T - pull * (coefficients - toward)
+        step = (covariance @ slope[..., None])[..., 0]
         coefficients += step
         if np.abs(step).max() < 1e-7:
             return Logistic(coefficients, covariance, True)

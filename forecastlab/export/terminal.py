@@ -11,7 +11,7 @@ from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import person, ranking
 from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.breakdown import by_part, parts_in_words
-from forecastlab.records.findings.track_record import what_to_say
+from forecastlab.records.findings.track_record import calibration_verdict, what_to_say
 from forecastlab.records.table import records
 
 MOST_ROWS = 50
@@ -55,9 +55,10 @@ def _person(review: Review, name: str) -> list[str]:
     own = review.person(name)
     calls = [title + "\n" + wrapped(*lines, indent="  ") for title, lines in person.best_and_worst(own).items()]
     place = [wrapped(*person.place(review, review.row_of(name)))] if not review.is_personal else []
+    verdict = calibration_verdict(short(name), review.record(name).calibration)
     fix = what_to_say(name, review.recalibration(name), review.terms.rule)
     notes = ranking.leaderboard_notes(review) if review.is_personal else []
-    return [*place, *calls, wrapped(*person.whether_improving(own)), wrapped(*fix), wrapped(*notes)]
+    return [*place, *calls, wrapped(*person.whether_improving(own)), wrapped(*verdict, *fix), wrapped(*notes)]
 
 
 def _table(text: pd.DataFrame) -> str:

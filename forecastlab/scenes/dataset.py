@@ -107,7 +107,8 @@ EXAMPLES: dict[str, Dataset] = {}
 def example(key: str) -> Dataset:
     """One of `DATA`'s options. Visitors who want it together wait for the first to fetch it."""
     if key in SIMULATED:
-        return Dataset(SIMULATED[key].title, SIMULATED[key].table(), SIMULATED[key].description, public=True)
+        made_up, source = SIMULATED[key], f"fl.simulated_record({key!r})"
+        return Dataset(made_up.title, made_up.table(), made_up.description, public=True, source=source)
     record = PUBLIC[key]
     with work.slow(f"Fetching “{record.title}”…"):
         table = public_record(key)

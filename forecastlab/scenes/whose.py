@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
+from forecastlab.core.calibration.pooling import Evidence
+from forecastlab.core.checks import InputError
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.forecaster import Forecaster
 from forecastlab.records.analysis.track_records import TrackRecord, by_activity, track_record
@@ -61,7 +63,9 @@ class Simulated(NamedTuple):
 
     def record(self, seed: int) -> TrackRecord:
         p, y = first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
-        return TrackRecord(pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}))
+        return TrackRecord(
+            pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}), Evidence(p, y)
+        )
 
     def code(self, seed: int) -> str:
         forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
@@ -156,10 +160,11 @@ def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> tuple[pd.Data
 def _names(given: Given, other_menu: str, *, pooled: bool) -> tuple[list[str], str]:
     """The names to offer, and the one to start on."""
     dataset = given.data
-    people = dataset.compute(by_activity)
+    if not (people := dataset.compute(by_activity)):
+        raise InputError("No forecast in this data set has an outcome yet, so there is nothing to check them against.")
     names = list(dict.fromkeys([*([EVERYONE] if pooled and len(people) > 1 else []), *people[:MOST_LISTED], SIMULATED]))
     elsewhere = given.texts(dataset.key(other_menu), private=not dataset.public)
-    return names, next(name for name in [*elsewhere, *people[:1], SIMULATED] if name in names)
+    return names, next(name for name in [*elsewhere, people[0]] if name in names)
 
 
 @cached

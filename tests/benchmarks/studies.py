@@ -1,4 +1,4 @@
-"""The seeded studies of real skill and recalibration: python -m tests.benchmarks.studies"""
+"""The seeded studies of real skill: python -m tests.benchmarks.studies"""
 
 import sys
 from itertools import product
@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tests.studies import KINDS, panels, pick_ranks, predictive, range_coverage, recalibration_excess
+from tests.studies import KINDS, panels, pick_ranks, predictive, range_coverage
 
 SIZES = list(product((8, 30, 300), (5, 15, 100)))
 
@@ -33,13 +33,7 @@ def real_panels():
         print(f"{name:10}correlation {estimate:.3f}, Brier's {brier:.3f}")
 
 
-def recalibration():
-    for forecasts in (30, 200, 2000):
-        ours, platt = recalibration_excess(forecasts, trials=300)
-        print(f"{forecasts:>5} forecasts: excess Brier score {ours:.5f}, Platt's {platt:.5f}, ratio {ours / platt:.2f}")
-
-
 if __name__ == "__main__":
     with threadpool_limits(1):
-        for study in sys.argv[1:] or ("ranges", "picks", "real_panels", "recalibration"):
+        for study in sys.argv[1:] or ("ranges", "picks", "real_panels"):
             globals()[study]()

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from forecastlab.core import checks
-from forecastlab.core.calibration.pooling import Ordered, independent
+from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.fitting import logistic
 from forecastlab.core.intervals import Z_95
 from forecastlab.core.printing import brief
@@ -37,10 +36,10 @@ def confidence_factor(
     y : array_like
         The outcome of each: 1 or True for yes, 0 or False for no.
     seed : int, default 0
-        Picks the forecast of each `question`; at least 0.
+        Has no effect: nothing is drawn at random.
     question : array_like, optional
         A label for each forecast. Give it when pooling forecasters or options, as forecasts of one question share an
-        outcome: one forecast of each is then used.
+        outcome: each question then counts once.
 
     Returns
     -------
@@ -69,7 +68,11 @@ def confidence_factor(
       low     1.298
       high    1.462
     """
-    forecast, size, yeses = Ordered.of(*independent(*checks.track_record(p, y, question), question, seed)).pools(CELLS)
+    return factor_of(Evidence.of(p, y, question))
+
+
+def factor_of(record: Evidence) -> ConfidenceFactor | None:
+    forecast, size, yeses = record.pools(CELLS)
     log_odds = logit(np.select([forecast == 0, forecast == 1], [NEAR_CERTAIN, 1 - NEAR_CERTAIN], forecast))
     of_yeses, of_noes = log_odds[yeses > 0], log_odds[yeses < size]
     if not (of_yeses.size and of_noes.size and of_yeses.min() < of_noes.max() and of_noes.min() < of_yeses.max()):

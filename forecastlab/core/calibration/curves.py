@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
 from forecastlab.core import checks
-from forecastlab.core.calibration.pooling import Ordered, Pools, independent
+from forecastlab.core.calibration.pooling import Evidence, Ordered, Pools
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import label_codes
 from forecastlab.core.intervals import wilson_interval
@@ -132,10 +132,10 @@ def isotonic_curve(
     >>> fl.isotonic_curve([0.2, 0.4, 0.6, 0.8], [0, 1, 0, 1])["observed"].tolist()
     [0.0, 0.5, 0.5, 1.0]
     """
-    p, y = checks.track_record(p, y, question)
-    ordered = Ordered.of(p, y)
+    record = Evidence.of(p, y, question)
+    ordered = Ordered.of(record.p, record.y)
     pools = ordered.pools()
-    cells = (ordered if question is None else Ordered.of(*independent(p, y, question, seed))).pools(BAND_CELLS)
+    cells = (ordered if question is None else Ordered.of(*record.one_each(seed))).pools(BAND_CELLS)
     redrawn = cells.redrawn_yeses(checks.count(resamples, "resamples"), seed)
     refits = np.array([cells._replace(yeses=yeses).isotonic_fit().x for yeses in redrawn])
     low, high = (np.interp(pools.forecast, cells.forecast, edge) for edge in np.quantile(refits, [0.05, 0.95], axis=0))

@@ -9,14 +9,14 @@ from scipy.optimize import OptimizeResult, isotonic_regression
 
 from forecastlab.core import checks
 from forecastlab.core.checks import Floats, Ints
-from forecastlab.core.codes import changes, label_codes, sorting_order
+from forecastlab.core.codes import changes, label_codes, sums
 
 
 class Pools(NamedTuple):
     """Forecasts in rising order, with how many each stands for and how many of those came true."""
 
     forecast: Floats
-    size: Ints
+    size: np.ndarray
     yeses: Floats
 
     def redrawn_yeses(self, draws: int, seed: int) -> Ints:
@@ -83,17 +83,60 @@ def run_sizes(starts: Ints, total: int) -> Ints:
     return np.concatenate([starts[1:], [total]]) - starts
 
 
-def independent(p: Floats, y: Floats, question: ArrayLike | None, seed: int) -> tuple[Floats, Floats]:
-    """One forecast a question: forecasts of one question, by any people and of any options, are one observation."""
-    picked = one_each(p, y, None if question is None else label_codes(question, "question", p)[0], seed)
-    return p[picked], y[picked]
+class Evidence(NamedTuple):
+    """A record to judge. A question has one outcome, so its forecasts share the weight of one observation.
 
+    A weighted sum is the average over every way of picking one forecast a question. It varies no more than one pick's
+    sum does, so a test that is sound for one pick is sound for it, and draws nothing at random.
+    """
 
-def one_each(p: Floats, y: Floats, unit: Ints | None, seed: int) -> Ints | slice:
-    """The place of one forecast of each unit, picked at random. With no units, every forecast is its own."""
-    random = checks.generator(seed)
-    if unit is None:
-        return slice(None)
-    order = sorting_order(unit, sort_keys(p, y))  # so that the order of the rows cannot change the pick
-    sizes = np.bincount(unit)
-    return order[np.cumsum(sizes) - 1 - random.integers(sizes)]
+    p: Floats
+    y: Floats
+    question: Ints | None = None
+    share: Floats | None = None
+    """Of its question. Both are None if every forecast has a question to itself."""
+    option_of: Ints | None = None
+    """The same number for the options of one forecast, which exclude each other, and −1 for a yes/no forecast."""
+
+    @classmethod
+    def of(cls, p: ArrayLike, y: ArrayLike, question: ArrayLike | None = None) -> Self:
+        """Forecasts of a question that sum to 1, of which just one came true, are its options."""
+        p, y = checks.track_record(p, y, question)
+        if question is None:
+            return cls(p, y)
+        codes, _ = label_codes(question, "question", p)
+        rows = np.bincount(codes)
+        is_option = ((rows > 1) & (sums(codes, y) == 1) & np.isclose(sums(codes, p), 1))[codes]
+        option_of = np.where(is_option, codes, -1) if is_option.any() else None
+        return cls(p, y, codes, np.where(is_option, 1, 1 / rows[codes]), option_of)
+
+    @property
+    def weight(self) -> Floats:
+        """Of each row, taken as a yes/no forecast. An option's is halved: exact with two, and cautious with more."""
+        share = np.ones(self.p.size) if self.share is None else self.share
+        return share if self.option_of is None else np.where(self.option_of < 0, share, share / 2)
+
+    @property
+    def questions(self) -> int:
+        return self.p.size if self.question is None else int(np.count_nonzero(np.bincount(self.question)))
+
+    def take(self, rows: np.ndarray) -> Self:
+        return self._make(None if column is None else column[rows] for column in self)
+
+    def pools(self, most: int) -> Pools:
+        pools = Ordered.of(self.p, self.y).pools(most)
+        if self.share is None:
+            return pools
+        order, starts = np.argsort(self.p), np.cumsum(pools.size) - pools.size
+        size, total, yeses = (np.add.reduceat((self.weight * each)[order], starts) for each in (1, self.p, self.y))
+        return Pools(total / size, size, yeses)
+
+    def one_each(self, seed: int) -> tuple[Floats, Floats]:
+        """The forecast and outcome of one row a question, picked at random, for a simulation to start from."""
+        random = checks.generator(seed)
+        if self.question is None:
+            return self.p, self.y
+        order = np.lexsort([sort_keys(self.p, self.y), self.question])  # the order of the rows cannot change the pick
+        sizes = np.unique_counts(self.question).counts
+        picked = order[np.cumsum(sizes) - 1 - random.integers(sizes)]
+        return self.p[picked], self.y[picked]

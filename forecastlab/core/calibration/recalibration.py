@@ -1,63 +1,62 @@
-"""Correcting a forecaster's numbers by their own record, where that record shows a fault."""
+"""Correcting a forecaster's numbers by their own record."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, log_expit, softmax
 
 from forecastlab.core import checks
-from forecastlab.core.calibration.pooling import Ordered, Pools, independent
-from forecastlab.core.calibration.verdict import CELLS, NO_EVIDENCE, verdict_on
+from forecastlab.core.calibration.pooling import Evidence, Ordered, sort_keys
+from forecastlab.core.calibration.verdict import NO_EVIDENCE, verdict_on
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import sums
-from forecastlab.core.fitting import FOLDS, deal, held_out, logistic, rows_by_part
-from forecastlab.core.intervals import Z_95
+from forecastlab.core.fitting import FOLDS, deal, logistic
+from forecastlab.core.intervals import standard_error, t_margin
 from forecastlab.core.printing import brief
 from forecastlab.core.scores import held_from_certainty, scoring_rule
 
 LEFT_ALONE = (0.0, 1.0, 0.0)
-PULL = (8, 8, 200)
-"""How firmly the lean, the stretch and the lopsidedness are each held to leaving the forecasts alone."""
+FIXED = 1e8
+FITS = {
+    (FIXED, FIXED, FIXED): 0.3,
+    (6, FIXED, FIXED): 0.15,
+    (FIXED, 10, FIXED): 0.3,
+    (6, 10, FIXED): 0.2,
+    (6, 10, 10): 0.05,
+}
+"""How firmly each fit holds the lean, the stretch and the lopsidedness to `LEFT_ALONE`, and its prior weight."""
+LEAST_SLOPE = 0.01
+CELLS = 300
+MATTERS = 0.02
+"""A correction that moves none of the `FEELINGS` this far is not worth advising."""
 FEELINGS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
+@brief("needed", "forecasts", "before", "after", "gain_low", "gain_high", "coefficients")
 @dataclass(frozen=True)
-class Correction:
-    """Beta calibration (Kull, Silva Filho and Flach 2017). Call it on forecasts to correct them."""
-
-    coefficients: tuple[float, ...] = LEFT_ALONE
-
-    @classmethod
-    def fitted(cls, pools: Pools) -> Self:
-        if verdict_on(pools).verdict == NO_EVIDENCE:
-            return cls()
-        forecast, size, yeses = pools
-        return cls(tuple(logistic(_design(forecast), yeses, size, LEFT_ALONE, PULL).coefficients.tolist()))
-
-    @property
-    def needed(self) -> bool:
-        return self.coefficients != LEFT_ALONE
-
-    def __call__(self, p: ArrayLike) -> Floats:
-        """Forecasts from 0 to 1, of any shape, corrected."""
-        given = checks.probabilities(p)
-        return expit(np.tensordot(self.coefficients, _design(given), 1)) if self.needed else given
-
-
-@brief("needed", "before", "after", "gain_low", "gain_high", "coefficients")
-@dataclass(frozen=True)
-class Recalibration(Correction):
+class Recalibration:
     """What `recalibrate` fitted, and what it would have gained. Call it on forecasts to correct them."""
 
+    coefficients: tuple[float, ...]
+    forecasts: int = 0
     before: float = np.nan
     after: float = np.nan
     """The mean score as given, and with each forecast corrected by a fit that did not see it. NaN with too few."""
     gain_low: float = np.nan
     gain_high: float = np.nan
     """The 95% interval of the first less the second."""
+    objection: str = ""
+    """Why it is not advised: "no fault", "too small", "no gain", or "outgrown" by the later half of the record."""
+
+    @property
+    def needed(self) -> bool:
+        return not self.objection
+
+    def __call__(self, p: ArrayLike) -> Floats:
+        """Forecasts from 0 to 1, of any shape, corrected."""
+        return expit(np.tensordot(self.coefficients, _design(checks.probabilities(p)), 1))
 
     def table(self, feelings: ArrayLike = FEELINGS) -> pd.DataFrame:
         """What to say for each degree of belief.
@@ -86,7 +85,7 @@ class Recalibration(Correction):
 def recalibrate(
     p: ArrayLike, y: ArrayLike, seed: int = 0, *, rule: str = "brier", question: ArrayLike | None = None
 ) -> Recalibration:
-    """Fit a correction for a forecaster's future forecasts, if their record shows a fault.
+    """Fit a correction for a forecaster's future forecasts, and say whether their record calls for it.
 
     Parameters
     ----------
@@ -95,26 +94,25 @@ def recalibrate(
     y : array_like
         The outcome of each: 1 or True for yes, 0 or False for no.
     seed : int, default 0
-        Deals the forecasts into parts, and picks that of each `question`; at least 0.
+        Deals the questions into the parts that are held out; at least 0. The correction does not depend on it.
     rule : {"brier", "log"}, default "brier"
         The rule that the gain is scored by. A log score holds forecasts within 0.001 to 0.999.
     question : array_like, optional
         A label for each forecast. Give it when pooling forecasters or options, as forecasts of one question share an
-        outcome: one forecast of each is then used.
+        outcome: each question then counts once.
 
     Returns
     -------
     Recalibration
-        Call it on forecasts to correct them, or see its `table()`. `needed` is whether it changes anything. `before` is
-        the mean score as given, and `after` that of each forecast corrected by a fit that did not see it. `gain_low`
-        and `gain_high` are the 95% interval of the gain. The last three are NaN if no correction is needed, or with
-        under 10 forecasts.
+        Call it on forecasts for the best guess at their true chances, or see its `table()`. `needed` is whether that is
+        advised: `calibration_test` finds a fault, and the correction matters and gains. `before` is the mean score as
+        given, and `after` that of each forecast corrected by a fit that did not see it. `gain_low` and `gain_high` are
+        the 95% interval of the gain. The last three are NaN with under 10 `forecasts`.
 
     Notes
     -----
-    Nothing changes unless `calibration_test` finds a fault. Then logit q = a + b logit p + c ln 4p(1 − p), which is
-    beta calibration, with our ridge penalties of 8, 8 and 200 toward the `coefficients` (0, 1, 0). The gain is scored
-    in 10 held-out parts, with the test repeated in each.
+    logit q = a + b logit p + c ln 4p(1 − p), which is beta calibration. Five fits (nothing; a; b; both; all three),
+    each pulled toward the `coefficients` (0, 1, 0), are averaged by their Laplace evidence. The curve always rises.
 
     References
     ----------
@@ -128,27 +126,54 @@ def recalibrate(
     >>> fix([0.9, 0.5]).round(2).tolist(), round(fix.before, 2), round(fix.after, 2)
     ([0.71, 0.5], 0.25, 0.21)
     """
-    p, y = ordered = Ordered.of(*independent(*checks.track_record(p, y, question), question, seed))
-    scoring, pools = scoring_rule(rule), ordered.pools(CELLS)
-    correction, before = Correction.fitted(pools), scoring.actual(p, y).clip(*scoring.bounds)
-    if p.size < FOLDS or not correction.needed:
-        return Recalibration(correction.coefficients, float(before.mean()))
-    corrected = _held_out(ordered, pools, seed)
-    after = scoring.actual(corrected, y).clip(*scoring.bounds)
-    gain, reach = float(np.mean(before - after)), Z_95 * float(np.std(before - after, ddof=1)) / p.size**0.5
-    return Recalibration(correction.coefficients, float(before.mean()), float(after.mean()), gain - reach, gain + reach)
+    return recalibration_of(Evidence.of(p, y, question), rule, seed)
 
 
-def _held_out(record: Ordered, pools: Pools, seed: int) -> Floats:
-    """Each forecast as corrected by a fit to the pools without its part of the record."""
-    pool = np.repeat(np.arange(pools.size.size), pools.size)
+def recalibration_of(record: Evidence, rule: str, seed: int = 0) -> Recalibration:
+    record, count = record.take(np.argsort(sort_keys(record.p, record.y))), record.questions
+    question = np.arange(count) if record.question is None else np.unique_inverse(record.question).inverse_indices
+    part = deal(count, seed)[question]
+    *without_each, whole = _fitted(record, part)
+    before = scores_by_question(record, record.p, rule)
+    fix = Recalibration(tuple(whole.tolist()), count, float(before.mean()))
+    if count >= FOLDS:
+        after = scores_by_question(record, expit((np.array(without_each)[part].T * _design(record.p)).sum(0)), rule)
+        gain, reach = float(np.mean(before - after)), float(t_margin(standard_error(before - after), count - 1))
+        fix = replace(fix, after=float(after.mean()), gain_low=gain - reach, gain_high=gain + reach)
+    objections = {
+        "no fault": verdict_on(record).verdict == NO_EVIDENCE,
+        "too small": np.abs(fix(FEELINGS) - FEELINGS).max() < MATTERS,
+        "no gain": fix.after >= fix.before,
+    }
+    return replace(fix, objection=next(filter(objections.get, objections), ""))
 
-    def fitted_without(_: int, out: Ints) -> Floats:
-        size = pools.size - np.bincount(pool[out], minlength=pools.size.size)
-        yeses, left = pools.yeses - sums(pool[out], record.y[out], size.size), size > 0
-        return Correction.fitted(Pools(pools.forecast[left], size[left], yeses[left]))(record.p[out])
 
-    return held_out(rows_by_part(deal(record.p.size, seed)), fitted_without)
+def scores_by_question(record: Evidence, p: Floats, rule: str) -> Floats:
+    """Had the record's forecasts been these."""
+    scoring = scoring_rule(rule)
+    scores = record.weight * scoring.actual(p, record.y).clip(*scoring.bounds)
+    return scores if record.question is None else sums(np.unique_inverse(record.question).inverse_indices, scores)
+
+
+def _fitted(record: Evidence, part: Ints) -> Floats:
+    """From a record in rising order: the coefficients without each part, and then with them all."""
+    rows = Ordered(record.p, record.y).pools(CELLS).size
+    cell, weight = np.repeat(np.arange(rows.size), rows), record.weight
+    by_part = [sums(part * rows.size + cell, weight * each, (FOLDS + 1) * rows.size) for each in (1, record.y)]
+    size, yeses = (each.sum(axis=0) - each for each in np.reshape(by_part, (2, FOLDS + 1, -1)))
+    design, pulls = _design(sums(cell, weight * record.p) / size[-1]), np.array(list(FITS))[:, None]
+    coefficients, covariance, _ = logistic(design, yeses, size, LEFT_ALONE, pulls)
+    log_odds = coefficients @ design
+    misfit = (pulls * (coefficients - LEFT_ALONE) ** 2).sum(-1) - np.linalg.slogdet(covariance * pulls[..., None])[1]
+    evidence = (size * log_expit(log_odds) - (size - yeses) * log_odds).sum(-1) - misfit / 2
+    averaged = (softmax(evidence.T + np.log(list(FITS.values())), axis=1).T[..., None] * coefficients).sum(axis=0)
+    # The curve rises if the stretch outweighs the lopsidedness. Where it is made to, the lean must be fitted again.
+    lean, stretch, lopsided = averaged.T
+    stretch = np.maximum(stretch, LEAST_SLOPE)
+    rising = np.column_stack([lean, stretch, lopsided.clip(-stretch, stretch)])
+    if (fell := (rising != averaged).any(axis=1)).any():
+        rising[fell, 0] = logistic(design, yeses[fell], size[fell], rising[fell], (0.1, FIXED, FIXED))[0][:, 0]
+    return rising
 
 
 def _design(p: Floats) -> Floats:

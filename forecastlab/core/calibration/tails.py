@@ -21,9 +21,30 @@ class Forecasts:
     """Pools of equal forecasts, sorted by forecaster."""
 
     p: Floats
-    size: Ints
+    size: np.ndarray
     forecaster: Ints
     """Of each pool, counted from 0."""
+    option_of: Ints | None = None
+    """As in `Evidence`. An option is a pool to itself."""
+
+    def together(self, values: Floats) -> Floats:
+        """For each option, the sum over all the options of its forecast."""
+        if self.option_of is None:
+            return values
+        return np.where(self.option_of < 0, values, sums(self.option_of + 1, values)[self.option_of + 1])
+
+    @property
+    def is_yes_or_no(self) -> Floats:
+        return np.ones(1) if self.option_of is None else (self.option_of < 0).astype(float)
+
+    @property
+    def gap_weight(self) -> Floats:
+        """What a yes adds to the Brier score: against a no or, for an option, against the favourite's happening."""
+        if self.option_of is None:
+            return 1 - 2 * self.p
+        favourite = np.zeros(self.option_of.max() + 2)
+        np.maximum.at(favourite, self.option_of, self.p)
+        return np.where(self.option_of < 0, 1 - self.p, favourite[self.option_of]) - self.p
 
     def total(self, values: np.ndarray) -> Floats:
         return sums(self.forecaster, values)
@@ -39,7 +60,7 @@ class Forecasts:
 
     def spread(self, weight: Floats) -> Floats:
         """The sum's standard deviation, kept above 0."""
-        return np.sqrt(self.total(self.size * self.p * (1 - self.p) * weight**2)) + 1e-9
+        return np.sqrt(self.total(self.size * self.p * weight * (weight - self.together(self.p * weight))) + 1e-15)
 
     def sum_tail(self, weight: Floats, observed: Floats) -> Floats:
         """The chance of a sum this far from 0 on its side, by Barndorff-Nielsen's r*."""
@@ -52,9 +73,9 @@ class Forecasts:
         # Past what calibrated forecasts could ever reach the correction breaks down, while Chernoff's bound holds.
         return np.fmin(ndtr(-corrected), np.exp(-(root**2) / 2))
 
-    def swing_tail(self, swing: Floats) -> Floats:
+    def swing_tail(self, weight: Floats, swing: Floats) -> Floats:
         """A bound on the chance that the running sum rises or falls this far: that of a Brownian motion's range."""
-        root, _ = self._saddlepoint(self.to_pools(np.sign(swing)), np.abs(swing))
+        root, _ = self._saddlepoint(weight * self.to_pools(np.sign(swing)), np.abs(swing))
         return 8 * ndtr(-root)
 
     def _saddlepoint(self, weight: Floats, distance: Floats) -> tuple[Floats, Floats]:
@@ -75,11 +96,13 @@ class Forecasts:
         Newton's method, falling back on bisection. Each step goes on with only the forecasters not yet settled.
         """
         yes = self.p * np.exp(self.to_pools(tilt) * weight)
-        scale = 1 - self.p + yes
+        scale = self.together(yes) + np.maximum(1 - self.together(self.p), 0)
         tilted = yes / scale
         pull = self.size * weight * tilted
-        short, variance = target - self.total(pull), self.total(pull * weight * (1 - tilted)) + 1e-300
-        solution = np.array([tilt, variance, self.total(self.size * np.log(scale))])
+        short = target - self.total(pull)
+        variance = np.maximum(self.total(pull * (weight - self.together(weight * tilted))), 1e-300)
+        once = self.size if self.option_of is None else self.size / self.together(np.ones(scale.size))
+        solution = np.array([tilt, variance, self.total(once * np.log(scale))])
         unsettled = (short**2 >= 1e-6 * variance) & (low <= STEEPEST_TILT - 1)
         if steps and unsettled.any():
             who, pools = np.flatnonzero(unsettled), np.flatnonzero(unsettled[self.forecaster])
@@ -87,6 +110,8 @@ class Forecasts:
             low, high = np.where(short > 0, tilt, low[who]), np.where(short > 0, high[who], tilt)
             newton = tilt + short / np.maximum(variance[who], 1e-12)
             tilt = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
-            rest = Forecasts(self.p[pools], self.size[pools], (np.cumsum(unsettled) - 1)[self.forecaster[pools]])
+            renumbered = (np.cumsum(unsettled) - 1)[self.forecaster[pools]]
+            option_of = None if self.option_of is None else self.option_of[pools]
+            rest = Forecasts(self.p[pools], self.size[pools], renumbered, option_of)
             solution[:, who] = rest._solved(weight[pools], target[who], tilt, low, high, steps - 1)
         return solution

@@ -7,10 +7,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
-from forecastlab.core.calibration.pooling import Ordered, Pools, independent, run_sizes, run_starts, sort_keys
+from forecastlab.core.calibration.confidence import ConfidenceFactor, factor_of
+from forecastlab.core.calibration.pooling import Evidence, run_starts
 from forecastlab.core.calibration.tails import Forecasts
 from forecastlab.core.checks import Floats, Ints
-from forecastlab.core.codes import label_codes, sorting_order, whole_runs
+from forecastlab.core.codes import changes, label_codes, sorting_order, whole_runs
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.printing import brief
 
@@ -29,7 +30,7 @@ class CalibrationTest(NamedTuple):
     verdict: str
     """"overconfident", "underconfident", "leans yes", "leans no", "otherwise miscalibrated" or `NO_EVIDENCE`."""
     forecasts: int
-    """How many were tested: one a question, when forecasters are pooled."""
+    """How many were tested. Those of one question count as one."""
 
     @property
     def too_few(self) -> bool:
@@ -49,10 +50,10 @@ def calibration_test(
     y : array_like
         The outcome of each: 1 or True for yes, 0 or False for no.
     seed : int, default 0
-        Picks the forecast of each `question`; at least 0.
+        Has no effect: nothing is drawn at random.
     question : array_like, optional
         A label for each forecast. Give it when pooling forecasters or options, as forecasts of one question share an
-        outcome: one forecast of each is then tested.
+        outcome: each question then counts once.
 
     Returns
     -------
@@ -65,7 +66,8 @@ def calibration_test(
     -----
     Our own pairing of two tests, with a Bonferroni allowance: Spiegelhalter's sum Σ(y − p)(1 − 2p), which finds errors
     of confidence, and the range of the running sum of y − p in order of p, which finds a lean. Both tails are by the
-    saddlepoint method. Neighbouring forecasts are merged into at most 10,000 cells.
+    saddlepoint method. Neighbouring forecasts are merged into at most 10,000 cells. Forecasts of one `question` share
+    its weight, unless they sum to 1 and just one came true: they are then its options, and have no yes to lean to.
 
     References
     ----------
@@ -85,13 +87,35 @@ def calibration_test(
       forecasts  50
       too_few    False
     """
-    return verdict_on(Ordered.of(*independent(*checks.track_record(p, y, question), question, seed)).pools(CELLS))
+    return verdict_on(Evidence.of(p, y, question))
 
 
-def verdict_on(pools: Pools) -> CalibrationTest:
-    (p_value,), (fault,) = _faults(Forecasts(pools.forecast, pools.size, np.zeros_like(pools.size)), pools.yeses)
-    verdict = VERDICTS[fault] if p_value < SIGNIFICANCE else NO_EVIDENCE
-    return CalibrationTest(float(p_value), verdict, int(pools.size.sum()))
+def verdict_on(record: Evidence) -> CalibrationTest:
+    if record.option_of is None:
+        forecast, size, yeses = record.pools(CELLS)
+        (p_value,), (fault,) = _faults(Forecasts(forecast, size, np.zeros(size.size, np.intp)), yeses)
+    else:
+        (p_value,), (fault,) = _faults_of(np.zeros(record.p.size, np.intp), record.take(_order(record)))
+    return CalibrationTest(float(p_value), VERDICTS[fault] if p_value < SIGNIFICANCE else NO_EVIDENCE, record.questions)
+
+
+@brief()
+class Verdict(NamedTuple):
+    """All that is said of one record's calibration, wherever it is said: its `calibration_test`, and a fault's size."""
+
+    p_value: float
+    verdict: str
+    forecasts: int
+    too_few: bool
+    factor: ConfidenceFactor | None
+    mean_forecast: float
+    came_true: float
+
+    @classmethod
+    def of(cls, record: Evidence) -> "Verdict":
+        test, weight = verdict_on(record), record.weight
+        means = (float(np.average(each, weights=weight)) for each in (record.p, record.y))
+        return cls(*test, test.too_few, factor_of(record), *means)
 
 
 def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.DataFrame:
@@ -109,8 +133,8 @@ def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.D
     Returns
     -------
     DataFrame
-        A row a `forecaster`, in order of name: their number of `forecasts`, `p_value`, `adjusted_p_value`, and the
-        `verdict` by the adjusted one.
+        A row a `forecaster`, in order of name: their number of `forecasts`, `p_value`, `adjusted_p_value`, the
+        `verdict` by the adjusted one, and the `own_verdict` that `calibration_test` gives them.
 
     Notes
     -----
@@ -130,34 +154,49 @@ def calibration_tests(p: ArrayLike, y: ArrayLike, forecaster: ArrayLike) -> pd.D
     >>> tests.set_index("forecaster")["verdict"].to_dict()
     {'Ann': 'overconfident', 'Bob': 'no evidence of miscalibration'}
     """
-    p, y = checks.track_record(p, y, forecaster)
-    codes, names = label_codes(forecaster, "forecaster", p)
-    order, counts = sorting_order(codes, sort_keys(p, y)), np.bincount(codes)
-    blocks = [order[run] for run in whole_runs(codes[order], BLOCK)]
-    p_values, faults = map(np.concatenate, zip(*(_faults_of(codes[b], p[b], y[b]) for b in blocks), strict=True))
+    checks.in_step(p, y, forecaster)
+    record = Evidence.of(p, y)
+    return verdicts_on(record, *label_codes(forecaster, "forecaster", record.p))
+
+
+def verdicts_on(record: Evidence, forecaster: Ints, names: pd.Index) -> pd.DataFrame:
+    """Every name must have forecasts, and the `share`s of each person's question must sum to 1."""
+    order = _order(record, forecaster)
+    blocks = [order[run] for run in whole_runs(forecaster[order], BLOCK)]
+    tested = [_faults_of(forecaster[rows], record.take(rows)) for rows in blocks]
+    p_values, faults = map(np.concatenate, zip(*tested, strict=True))
     adjusted = _holm(p_values)
-    verdicts = pd.Index(VERDICTS)[np.where(adjusted < SIGNIFICANCE, faults, VERDICTS.index(NO_EVIDENCE))]
-    columns = {"forecasts": counts, "p_value": p_values, "adjusted_p_value": adjusted, "verdict": verdicts}
-    return pd.DataFrame({"forecaster": np.asarray(names), **columns}, copy=False).infer_objects()
+    verdict, own = (pd.Index(VERDICTS)[np.where(each < SIGNIFICANCE, faults, -1)] for each in (adjusted, p_values))
+    columns = {"p_value": p_values, "adjusted_p_value": adjusted, "verdict": verdict, "own_verdict": own}
+    counts = {"forecaster": np.asarray(names), "forecasts": np.bincount(forecaster)}
+    return pd.DataFrame(counts | columns, copy=False).infer_objects()
 
 
-def _faults_of(forecaster: Ints, p: Floats, y: Floats) -> tuple[Floats, Ints]:
+def _order(record: Evidence, *first: Ints) -> Ints:
+    """By size, with the options last, so that none comes between two equal yes/no forecasts."""
+    return sorting_order(*first, *([] if record.option_of is None else [record.option_of >= 0]), record.p)
+
+
+def _faults_of(forecaster: Ints, record: Evidence) -> tuple[Floats, Ints]:
     """From forecasts in order of their forecaster and then their size."""
-    pools = run_starts(forecaster, p)
-    forecasts = Forecasts(p[pools], run_sizes(pools, p.size), forecaster[pools] - forecaster[0])
-    return _faults(forecasts, np.add.reduceat(y, pools))
+    p, y, _, share, option_of = record
+    share, who = np.ones(p.size) if share is None else share, forecaster - forecaster[0]
+    pools = run_starts(who, p) if option_of is None else np.flatnonzero(changes(who, p, option_of) | (option_of >= 0))
+    size, yeses = (np.add.reduceat(each, pools) for each in (share, share * y))
+    if option_of is not None:  # numbered afresh, so that sums over options cost no more than the pools do
+        option_of = np.where(option_of[pools] < 0, -1, pd.factorize(option_of[pools])[0])
+    return _faults(Forecasts(p[pools], size, who[pools], option_of), yeses)
 
 
 def _faults(forecasts: Forecasts, yeses: Floats) -> tuple[Floats, Ints]:
     """Each forecaster's p-value, and the place in `VERDICTS` of the fault that fits best should it be small."""
     surplus = yeses - forecasts.size * forecasts.p
-    gap_weight = 1 - 2 * forecasts.p
-    gap, lean = forecasts.total(surplus * gap_weight), forecasts.total(surplus)
-    swing = _widest_swing(forecasts, surplus)
+    gap_weight, lean_weight = forecasts.gap_weight, forecasts.is_yes_or_no
+    gap, lean = forecasts.total(surplus * gap_weight), forecasts.total(surplus * lean_weight)
+    swing = _widest_swing(forecasts, surplus * lean_weight)
     # Doubled for the gap's two sides, and again for making two tests.
-    p_values = np.minimum(1, 2 * np.minimum(2 * forecasts.sum_tail(gap_weight, gap), forecasts.swing_tail(swing)))
-
-    spread = forecasts.spread(np.ones(1))
+    tails = np.minimum(2 * forecasts.sum_tail(gap_weight, gap), forecasts.swing_tail(lean_weight, swing))
+    p_values, spread = np.minimum(1, 2 * tails), forecasts.spread(lean_weight)
     gap_size, lean_size = np.abs(gap) / forecasts.spread(gap_weight), np.abs(lean) / spread
     # A plain lean makes up nearly all of the swing, and a plain error of confidence outweighs it.
     neither = np.maximum(gap_size, lean_size) < 0.7 * np.abs(swing) / spread

@@ -7,13 +7,16 @@ import pandas as pd
 
 from forecastlab.core import calibration
 from forecastlab.core.calibration.decomposition import Decomposition
+from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
 from forecastlab.core.checks import Floats
 from forecastlab.core.experiments import Spread
 from forecastlab.core.intervals import SIGNIFICANCE
-from forecastlab.records.analysis.track_records import TrackRecord, Verdict
+from forecastlab.records.analysis.track_records import TrackRecord
 
 ISOTONIC_STEPS = 1000
 REPLAYS = 2000
+GAP_LEVEL = SIGNIFICANCE / 2
+"""The gap is one of the calibration verdict's two tests, and has the same share of its level."""
 TELLING_FORECAST = 0.85
 """Far enough from 50% for a fault to show, and from 100% for there to be room."""
 
@@ -32,11 +35,15 @@ class Assessment(NamedTuple):
 
     @property
     def telling_row(self) -> int:
-        """The point of the curve to quote: not a thin one, and picked without a look at the outcomes."""
-        distance = np.abs(self.curve["forecast"].to_numpy() - TELLING_FORECAST)
-        if "count" in self.curve:
-            count = self.curve["count"].to_numpy()
-            distance += count < min(5, count.max())
+        """The point of the curve to quote: not a thin one and, where there is a fault, one that shows it well."""
+        said, happened = self.curve["forecast"].to_numpy(), self.curve["observed"].to_numpy()
+        count = self.curve["count"].to_numpy() if "count" in self.curve else np.ones(said.size)
+        distance = np.abs(said - TELLING_FORECAST) + (count < min(5, count.max()))
+        if self.verdict.verdict != NO_EVIDENCE:
+            inward = np.sign(0.5 - said)
+            ways = {"overconfident": inward, "underconfident": -inward, "leans yes": -1, "leans no": 1}
+            stray = (happened - said) * ways.get(self.verdict.verdict, np.sign(happened - said)) * np.sqrt(count)
+            distance += 2 * (stray < stray.max() / 2)
         return int(distance.argmin())
 
 
@@ -46,7 +53,7 @@ def assess(record: TrackRecord, drawing: Drawing) -> Assessment:
         curve = _thinned(calibration.isotonic_curve(p, y, seed=drawing.seed, question=question))
     else:
         curve = calibration.calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
-    return Assessment(curve, calibration.forecast_shares(p), record.verdict(drawing.seed))
+    return Assessment(curve, calibration.forecast_shares(p), record.calibration)
 
 
 def rows_behind(record: TrackRecord, drawing: Drawing, row: int) -> pd.DataFrame:
@@ -64,17 +71,16 @@ class Luck(NamedTuple):
     predicted: Spread
     usual: tuple[float, float]
     wrong_certainties: pd.DataFrame
+    explains_the_gap: bool
+    """Always, if the calibration verdict finds no fault."""
 
     @classmethod
     def of(cls, record: TrackRecord, rule: str, seed: int) -> "Luck":
-        test = record.gap_test(rule, REPLAYS, seed)
-        low, high = np.quantile(test.predicted, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
-        predicted = Spread.of(test.predicted, test.subjective)
-        return cls(test.actual, test.subjective, test.p_value, predicted, (low, high), record.wrong_certainties)
-
-    @property
-    def explains_the_gap(self) -> bool:
-        return self.p_value >= SIGNIFICANCE
+        actual, subjective, predicted, p_value = record.gap_test(rule, REPLAYS, seed)
+        low, high = np.quantile(predicted, [GAP_LEVEL / 2, 1 - GAP_LEVEL / 2])
+        explains = p_value >= GAP_LEVEL or record.calibration.verdict == NO_EVIDENCE
+        spread = Spread.of(predicted, subjective)
+        return cls(actual, subjective, p_value, spread, (low, high), record.wrong_certainties, explains)
 
 
 class Split(NamedTuple):

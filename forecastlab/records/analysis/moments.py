@@ -123,18 +123,33 @@ def forecasts_at(table: TableLike, at: str | None = None, seed: int = 0) -> pd.D
     [[0.6], [0.9, 0.99]]
     """
     table = as_table(table)
-    return table.rows_at(rows_standing(table, at, seed))
+    return table.rows_at(rows_standing(resolved_at(table, at), seed))
 
 
-def rows_standing(table: ForecastTable, at: str | None, seed: int) -> Ints:
+def resolved_at(table: ForecastTable, at: str | None) -> Counted:
+    return counted_at(table, checked_moment(table, at), table.updates.resolved)
+
+
+def rows_standing(counted: Counted, seed: int) -> Ints:
     """Where the rows of `forecasts_at` lie in the history."""
-    counted = counted_at(table, checked_moment(table, at), table.updates.resolved)
     spans, chosen = counted.spans, np.arange(counted.updates.row.size)
     if spans.clock and chosen.size:
         stood, luck = np.cumsum(spans.share), checks.generator(seed).random(spans.heads.size)
         moment = (stood - spans.share)[spans.heads] + spans.total(spans.share) * luck
         chosen = np.searchsorted(stood, moment).clip(spans.heads, np.append(spans.heads[1:], stood.size) - 1)
     return rows_from(picked(counted.updates.row, chosen), picked(counted.options.sizes, chosen))
+
+
+def times_of(table: ForecastTable, updates: Updates) -> tuple[Floats, bool]:
+    """When each was made or, failing that, when its question ended, with NaN for a blank; and whether these are dates.
+
+    Where most are blank or all are alike, its place in the file.
+    """
+    for times in (updates.made, np.where(table.end_is_stated, table.ends, NEVER)[updates.question]):
+        known = np.abs(times) < NEVER - 1
+        if 2 * known.sum() > known.size and np.ptp(times[known]) >= DAY:
+            return np.where(known, times, np.nan), True
+    return table.history.index.to_numpy()[updates.row].astype(float), False
 
 
 def _clock(table: ForecastTable, updates: Updates, is_peer: Mask) -> Clock:

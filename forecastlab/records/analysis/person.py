@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from forecastlab.core.checks import Floats
 from forecastlab.core.codes import ratio
+from forecastlab.core.intervals import standard_error, t_margin
 from forecastlab.records.analysis.contest import Contest
-from forecastlab.records.analysis.scoring import Scored
-from forecastlab.records.updates import NEVER
+from forecastlab.records.analysis.moments import times_of
+from forecastlab.records.table import place_among
 
 FEWEST_FOR_A_TREND = 10
 
@@ -23,8 +23,8 @@ class Trend(NamedTuple):
     later: float
     margin: float
     """Half the 95% interval of the change."""
-    dated: bool
-    """If not, the order is the file's."""
+    by_year: dict[int, float]
+    """The mean of each year with enough questions, if there are three such years or more."""
 
     @property
     def is_clear(self) -> bool:
@@ -35,7 +35,7 @@ class Trend(NamedTuple):
 class Person:
     name: str
     calls: pd.DataFrame
-    """Their rows of `every_call`, earliest first."""
+    """Their rows of `every_call`, earliest first. Where the record has dates, with a `date`; blanks come last."""
     against_others: bool
     """If not, nobody shares a question with them, and `difference` is their own score."""
     trend: Trend | None
@@ -43,7 +43,7 @@ class Person:
 
 def every_call(contest: Contest) -> pd.DataFrame:
     """A row for each `forecaster` and `question`: the chance `given` to what happened, the `others`' mean of that,
-    the score's `difference` from the others' mean (NaN with none), and the `order` in which they were made."""
+    and the score's `difference` from the others' mean (NaN with none)."""
     scored, card = contest.scored, contest.scored.card
     is_person = ~scored.benchmark[scored.forecaster]
     company = card.question_totals(is_person.astype(float))[card.question] - is_person
@@ -60,36 +60,28 @@ def every_call(contest: Contest) -> pd.DataFrame:
         "others": of_the_others(given),
         "score": card.score,
         "difference": card.score - of_the_others(card.score),
-        "order": _order(scored),
     }
     return pd.DataFrame(columns, copy=False)
 
 
 def person_in(contest: Contest, calls: pd.DataFrame, name: str) -> Person:
-    own = calls[contest.scored.forecaster == contest.scored.place_of(name)].sort_values(
-        ["order", "question"], ignore_index=True
-    )
+    scored, place = contest.scored, contest.scored.place_of(name)
+    counted, heads = scored.counted, scored.counted.spans.heads
+    is_own = counted.updates.forecaster[heads] == place_among(counted.table.history["forecaster"].cat.categories, name)
+    times = np.zeros(heads.size)
+    times[is_own], dated = times_of(counted.table, counted.updates.take(heads[is_own]))
+    own = calls.assign(date=scored.by_entry(times))[scored.forecaster == place].sort_values(["date", "question"])
+    own = own.assign(date=pd.to_datetime(own["date"].round(), unit="ms")) if dated else own.drop(columns="date")
     against_others = bool(own["difference"].notna().any())
-    own = own.dropna(subset="difference", ignore_index=True) if against_others else own.assign(difference=own["score"])
-    return Person(name, own, against_others, _trend(own["difference"].to_numpy(), _is_dated(contest.scored)))
+    own = own.dropna(subset="difference") if against_others else own.assign(difference=own["score"])
+    return Person(name, own.reset_index(drop=True), against_others, _trend(own.dropna(subset="date") if dated else own))
 
 
-def _is_dated(scored: Scored) -> bool:
-    made = scored.counted.updates.made
-    return bool(-NEVER < made.min() < made.max())
-
-
-def _order(scored: Scored) -> Floats:
-    """By time where the record has any, and otherwise as in the file."""
-    table, updates, heads = scored.counted.table, scored.counted.updates, scored.counted.spans.heads
-    order = updates.made[heads] if _is_dated(scored) else table.history.index.to_numpy()[updates.row[heads]]
-    return scored.by_entry(order.astype(float))
-
-
-def _trend(differences: Floats, dated: bool) -> Trend | None:
-    if differences.size < FEWEST_FOR_A_TREND:
+def _trend(calls: pd.DataFrame) -> Trend | None:
+    if len(calls) < FEWEST_FOR_A_TREND:
         return None
-    earlier, later = np.array_split(differences, 2)
-    error = np.sqrt(earlier.var(ddof=1) / earlier.size + later.var(ddof=1) / later.size)
-    margin = float(stdtrit(later.size - 1, 0.975) * error) + 1e-9
-    return Trend(float(earlier.mean()), float(later.mean()), margin, dated)
+    earlier, later = np.array_split(calls["difference"].to_numpy(), 2)
+    margin = float(t_margin(np.hypot(standard_error(earlier), standard_error(later)), later.size - 1)) + 1e-9
+    years = calls.groupby(calls["date"].dt.year)["difference"] if "date" in calls else []
+    by_year = {int(year): float(each.mean()) for year, each in years if len(each) >= FEWEST_FOR_A_TREND}
+    return Trend(float(earlier.mean()), float(later.mean()), margin, by_year if len(by_year) > 2 else {})

@@ -76,7 +76,7 @@ class Review:
 
     @property
     def calibration(self) -> pd.DataFrame:
-        return self.compute(calibration_of_each, self.terms.at, self.seed)
+        return self.compute(calibration_of_each, self.terms.at)
 
     @property
     def crowd(self) -> MethodScores | None:
@@ -108,7 +108,7 @@ class Review:
         return self.compute(track_record, name, None, self.seed, self.terms.at)
 
     def recalibration(self, name: str) -> Recalibration:
-        return self.compute(_recalibration, self.record(name), self.terms.rule, self.seed)
+        return self.compute(_recalibration, self.record(name), self.terms.rule)
 
     def breakdown(self, by: str, name: str | None = None) -> Breakdown:
         return self._in_contest(_breakdown, by, name)
@@ -140,8 +140,8 @@ def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores:
     return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
 
 
-def _recalibration(_: ForecastTable, record: TrackRecord, rule: str, seed: int) -> Recalibration:
-    return record.recalibration(rule, seed)
+def _recalibration(_: ForecastTable, record: TrackRecord, rule: str) -> Recalibration:
+    return record.recalibration(rule)
 
 
 def _breakdown(contest: Contest, by: str, name: str | None) -> Breakdown:

@@ -1,25 +1,24 @@
 """Each forecaster's own record, taken from a table, for the questions that need no rival: calibration and its parts."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from forecastlab.core import calibration
-from forecastlab.core.calibration.confidence import ConfidenceFactor
-from forecastlab.core.calibration.decomposition import Decomposition
-from forecastlab.core.calibration.gap import GapTest, options_gap_test
-from forecastlab.core.calibration.pooling import independent, one_each
-from forecastlab.core.calibration.recalibration import Correction, Recalibration
-from forecastlab.core.calibration.verdict import CalibrationTest
-from forecastlab.core.checks import Floats, InputError, Ints
-from forecastlab.core.codes import changes, codes_of, picked, sorting_order, sums
+from forecastlab.core.calibration.decomposition import Decomposition, decompose
+from forecastlab.core.calibration.gap import GapTest, gap_test, options_gap_test
+from forecastlab.core.calibration.pooling import Evidence
+from forecastlab.core.calibration.recalibration import Recalibration, recalibration_of, scores_by_question
+from forecastlab.core.calibration.verdict import Verdict, verdicts_on
+from forecastlab.core.checks import Floats, InputError, Ints, Mask
+from forecastlab.core.codes import changes, codes_of, compact, picked, rows_from, sorting_order, sums
+from forecastlab.core.intervals import SIGNIFICANCE, standard_error, t_margin
 from forecastlab.core.options import Options
 from forecastlab.core.printing import brief
 from forecastlab.core.scores import scoring_rule
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.moments import forecasts_at, rows_standing
+from forecastlab.records.analysis.moments import Counted, forecasts_at, resolved_at, rows_standing, times_of
 from forecastlab.records.analysis.scoring import Scored
 from forecastlab.records.table import ForecastTable, pair_codes, place_among
 
@@ -30,8 +29,13 @@ class TrackRecord:
     """Forecasts to judge together. Each option of a question is a row."""
 
     rows: pd.DataFrame
+    evidence: Evidence
+    """Every forecast that counts, where `rows` has one for each person and question."""
     options: Options | None = None
     """Where a question has several options, how the rows make up its forecasts."""
+    later: Mask | None = None
+    """Which of the evidence came in the later half."""
+    dated: bool = False
 
     @property
     def p(self) -> Floats:
@@ -41,7 +45,7 @@ class TrackRecord:
     def y(self) -> Floats:
         return self.rows["outcome"].to_numpy()
 
-    @property
+    @cached_property
     def question(self) -> Ints | None:
         """For `question=`: None unless some question has several rows."""
         return None if self.rows["question"].is_unique else codes_of(self.rows["question"])
@@ -52,28 +56,25 @@ class TrackRecord:
         among_several = np.repeat(self.options.sizes > 1, self.options.sizes) if self.options else False
         return self.rows[(self.p == 1 - self.y) & ~(among_several & (self.y == 0))]
 
+    @cached_property
+    def calibration(self) -> Verdict:
+        return Verdict.of(self.evidence)
+
     def gap_test(self, rule: str = "brier", draws: int = 2000, seed: int = 0) -> GapTest:
         """Of one person's record."""
         if self.options is None or self.options.all_yes_or_no:
-            return calibration.gap_test(*independent(self.p, self.y, self.question, seed), rule, draws, seed)
+            return gap_test(*Evidence.of(self.p, self.y, self.question).one_each(seed), rule, draws, seed)
         return options_gap_test(self.options, self.p, self.y, scoring_rule(rule), draws, seed)
 
-    def recalibration(self, rule: str, seed: int) -> Recalibration:
-        return calibration.recalibrate(self.p, self.y, seed, rule=rule, question=self.question)
-
-    def verdict(self, seed: int) -> "Verdict":
-        tested = independent(self.p, self.y, self.question, seed)
-        test, factor = calibration.calibration_test(*tested), calibration.confidence_factor(*tested)
-        return Verdict(test, factor, float(self.p.mean()), float(self.y.mean()), self.question is not None)
-
-
-class Verdict(NamedTuple):
-    test: CalibrationTest
-    factor: ConfidenceFactor | None
-    mean_forecast: float
-    came_true: float
-    sampled: bool
-    """Whether one forecast was picked from each question."""
+    def recalibration(self, rule: str = "brier") -> Recalibration:
+        """Not advised if it would have harmed the later half: beyond luck, if that is only the file's order."""
+        fix = recalibration_of(self.evidence, rule)
+        if not fix.needed or self.later is None or not self.later.any():
+            return fix
+        later = self.evidence.take(self.later)
+        harm = scores_by_question(later, fix(later.p), rule) - scores_by_question(later, later.p, rule)
+        doubt = 0 if self.dated else t_margin(standard_error(harm), harm.size - 1)
+        return replace(fix, objection="outgrown") if harm.mean() > doubt else fix
 
 
 def track_record(
@@ -90,7 +91,7 @@ def track_record(
     group : str, optional
         Only the forecasts with this value in the table's `group` column. By default, all.
     seed : int, default 0
-        Draws the moments for "average", as in `forecasts_at`; at least 0.
+        Draws the moments of `p` for "average", as in `forecasts_at`; at least 0. No verdict depends on it.
     at : str, optional
         Which forecasts count: "average", "latest", "first" or a lead time such as "7d". By default, `table.at`.
 
@@ -100,24 +101,45 @@ def track_record(
         - `p`, `y`: the forecasts and their outcomes. Each option of a question is one of them.
         - `question`: what to pass as `question=`. None unless some question has several.
         - `rows`: the same as rows of `forecasts_at`.
+        - `calibration`: the `verdict` that every page and report gives, with its `p_value` and confidence `factor`. It
+          is `calibration_test`, with each update weighted by how long it stood.
+        - `recalibration(rule)`: `recalibrate` on those terms, which is not `needed` if it harms the later half.
         - `gap_test(rule, draws, seed)`: `gap_test` of one person's record, which allows for options.
 
     Examples
     --------
     >>> import forecastlab as fl
     >>> record = fl.track_record(fl.simulated_record("club"), "Bold")
-    >>> record.p.size, fl.calibration_test(record.p, record.y, question=record.question).verdict
+    >>> record.p.size, record.calibration.verdict
     (352, 'overconfident')
     """
     table = as_table(table)
-    standing, who = rows_standing(table, at, seed), table.history["forecaster"]
-    if forecaster is not None:
-        place_among(who.cat.categories, forecaster)
-    if group is not None and not ("group" in table.history and (table.history["group"] == group).any()):
-        raise InputError(f"The group must be one in the table's group column; got {group!r}.")
-    wanted = table.in_crowd[codes_of(who)] if forecaster is None else (who == forecaster).to_numpy()
-    rows = table.rows_at(picked(standing, wanted[standing]))
-    return _with_options(table, rows if group is None else rows[rows["group"] == group])
+    counted, history, names = resolved_at(table, at), table.history, table.history["forecaster"].cat.categories
+    people = table.in_crowd if forecaster is None else np.arange(names.size) == place_among(names, forecaster)
+    wanted = people[codes_of(history["forecaster"])]
+    if group is not None:
+        if not ("group" in history and (in_group := (history["group"] == group).to_numpy()).any()):
+            raise InputError(f"The group must be one in the table's group column; got {group!r}.")
+        wanted &= in_group
+    standing, updates = rows_standing(counted, seed), counted.updates.take(wanted[counted.updates.row])
+    rows, options = _with_options(table, table.rows_at(picked(standing, wanted[standing])))
+    times, dated = times_of(table, updates)
+    later = np.repeat(times > np.nanmedian(times), updates.options) if times.size else None
+    evidence = _evidence(counted, wanted[counted.updates.row], updates.question)
+    return TrackRecord(rows, evidence, options, later, dated)
+
+
+def _evidence(counted: Counted, wanted: Mask, unit: Ints) -> Evidence:
+    """Of the wanted updates. Those of one `unit` share its weight: people equally, and a person's by time."""
+    updates, spans = counted.updates.take(wanted), counted.spans
+    rows = rows_from(updates.row, updates.options)
+    p, y = (picked(counted.table.history[name].to_numpy(), rows) for name in ("probability", "outcome"))
+    if rows.size == np.count_nonzero(np.bincount(unit)):
+        return Evidence(p, y)
+    share = (spans.share / np.repeat(spans.stood, spans.sizes))[wanted]
+    option_of = np.where(updates.options > 1, np.arange(unit.size), -1)
+    columns = [unit, share / sums(unit, share)[unit], *([option_of] if rows.size > unit.size else [])]
+    return Evidence(p, y, *(np.repeat(each, updates.options) for each in columns))
 
 
 def by_activity(table: ForecastTable) -> list[str]:
@@ -171,31 +193,31 @@ def score_parts(table: ForecastTable, rule: str, most: int, seed: int = 0) -> pd
     forecasts = forecasts_at(table, seed=seed)
     rows, p, y = forecasts.groupby("forecaster").indices, *forecasts[["probability", "outcome"]].to_numpy().T
     parts = [
-        (name, len(rows[name]), *calibration.decompose(p[rows[name]], y[rows[name]], rule))
+        (name, len(rows[name]), *decompose(p[rows[name]], y[rows[name]], rule))
         for name in _most_active_first(forecasts)[:most]
     ]
     frame = pd.DataFrame(parts, columns=["forecaster", "forecasts", *Decomposition._fields])
     return frame.astype(dict.fromkeys(Decomposition._fields, float))
 
 
-def calibration_of_each(table: ForecastTable, at: str | None, seed: int) -> pd.DataFrame:
-    """`calibration_tests`, on one forecast for each person and question; with `mean_forecast` and `came_true`."""
-    standing, history = rows_standing(table, at, seed), table.history
-    p, y = (picked(history[name].to_numpy(), standing) for name in ("probability", "outcome"))
-    who = picked(codes_of(history["forecaster"]), standing)
-    if table.has_options:
-        chosen = one_each(p, y, np.unique(pair_codes(history)[standing], return_inverse=True)[1], seed)
-        p, y, who = p[chosen], y[chosen], who[chosen]
-    tests = calibration.calibration_tests(p, y, who)
-    tested, forecasts = tests["forecaster"].to_numpy(), tests["forecasts"].to_numpy()
-    return tests.assign(
-        forecaster=history["forecaster"].cat.categories[tested],
-        mean_forecast=sums(who, p)[tested] / forecasts,
-        came_true=sums(who, y)[tested] / forecasts,
+def calibration_of_each(table: ForecastTable, at: str | None) -> pd.DataFrame:
+    """Each person's `TrackRecord.calibration`, and whether a fault `stands_out` even allowing for their number."""
+    counted, names = resolved_at(table, at), table.history["forecaster"].cat.categories
+    updates = counted.updates
+    who, tested = compact(updates.forecaster, names.size)
+    unit, pairs = pd.factorize(updates.question * names.size + who)
+    record, of_row = _evidence(counted, np.ones(who.size, bool), unit), np.repeat(who, updates.options)
+    tests, weight = verdicts_on(record, of_row, names[tested]), record.weight
+    return tests.drop(columns="own_verdict").assign(
+        forecasts=np.bincount(pairs % names.size),
+        verdict=tests["own_verdict"],
+        stands_out=tests["adjusted_p_value"] < SIGNIFICANCE,
+        mean_forecast=sums(of_row, weight * record.p) / sums(of_row, weight),
+        came_true=sums(of_row, weight * record.y) / sums(of_row, weight),
     )
 
 
-def open_forecasts_corrected(table: ForecastTable, forecaster: str, correction: Correction) -> pd.DataFrame:
+def open_forecasts_corrected(table: ForecastTable, forecaster: str, correction: Recalibration) -> pd.DataFrame:
     """Options that exclude each other still sum to 1."""
     own = table.open_forecasts[table.open_forecasts["forecaster"] == forecaster]
     corrected = pd.Series(correction(own["probability"]), own.index)
@@ -216,9 +238,9 @@ def _options_of(table: ForecastTable, rows: pd.DataFrame) -> Ints:
     return np.where(asked["exclusive"] & (asked["options"] > 2), asked["options"], 1)[codes_of(rows["question"])]
 
 
-def _with_options(table: ForecastTable, rows: pd.DataFrame) -> TrackRecord:
+def _with_options(table: ForecastTable, rows: pd.DataFrame) -> tuple[pd.DataFrame, Options | None]:
     if not table.has_options or rows.empty:
-        return TrackRecord(rows)
+        return rows, None
     rows = rows.take(sorting_order(pair_codes(rows)))
     sizes = _options_of(table, rows)
-    return TrackRecord(rows, Options(sizes[changes(pair_codes(rows)) | (sizes == 1)]))
+    return rows, Options(sizes[changes(pair_codes(rows)) | (sizes == 1)])

@@ -144,9 +144,14 @@ def was_it_luck(review: Review) -> Finding:
 
 def who_is_miscalibrated(review: Review) -> Finding:
     tests = review.calibration
-    failed = tests[tests["verdict"] != NO_EVIDENCE].sort_values("p_value", kind="stable")
+    failed = tests[tests["stands_out"]].sort_values("p_value", kind="stable")
     meaning = "Calibrated means that what you call 70% happens 70% of the time."
     allowance = f" The test allows for trying {len(tests):,} forecasters." if len(tests) > 1 else ""
+    if doubtful := int((tests["verdict"] != NO_EVIDENCE).sum()) - len(failed):
+        allowance += (
+            f" Tested alone, as in their own results, {doubtful:,}{' more' * (not failed.empty)} "
+            f"{'shows' if doubtful == 1 else 'show'} a fault; luck does that to up to 1 in 20."
+        )
     if failed.empty:
         usual = int(tests["forecasts"].median())
         few = f"{'typically ' if len(tests) > 1 else ''}{counted(usual, 'forecast')}"

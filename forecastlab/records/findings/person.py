@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from forecastlab.core.wording import counted, ordinal, percent, score, short, with_article
+from forecastlab.core.wording import counted, listed, ordinal, percent, score, short, with_article
 from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED
 from forecastlab.records.analysis.person import FEWEST_FOR_A_TREND, Person
 from forecastlab.records.analysis.review import Review
@@ -16,6 +16,7 @@ from forecastlab.records.findings.terms import score_name
 
 Row = Mapping[Any, Any]
 CALLS_SHOWN = 3
+MOST_YEARS = 5
 
 
 def place(review: Review, row: Row) -> Finding:
@@ -57,11 +58,15 @@ def whether_improving(person: Person) -> Finding:
         return Finding("It is too early to see a trend.", f"That takes {FEWEST_FOR_A_TREND} or more questions.")
     verdict = "is improving" if trend.later < trend.earlier else "is doing worse than at first"
     what = "score less the others'" if person.against_others else "score"
-    order = "" if trend.dated else ", in the order of the file"
+    order, years = ", in the order of the file", [f"{score(mean)} in {year}" for year, mean in trend.by_year.items()]
+    if "date" in person.calls:
+        blank = int(person.calls["date"].isna().sum())
+        order = f", leaving out {blank:,} with no date" if blank else ""
+    by_year = f" {'Lately' if len(years) > MOST_YEARS else 'By year'} it was {listed(years[-MOST_YEARS:])}."
     caution = "" if person.against_others else " With nobody to compare, easier questions look the same as progress."
     return Finding(
         f"{who.does(verdict)}." if trend.is_clear else "There is no clear trend.",
         f"{who.their.capitalize()} {what} went from {score(trend.earlier)} on the earlier half of the questions to "
         f"{score(trend.later)} on the later{order}; lower is better. Luck can move it by {score(trend.margin)}."
-        f"{caution}",
+        f"{by_year if years else ''}{caution}",
     )

@@ -55,7 +55,7 @@ COLUMNS = {
     "ranked": BoardColumn("Ranked", "For options in an order: a near miss costs less than a far one. From 0 to 1.", 3),
     "baseline": BoardColumn("Baseline", "Metaculus's score: 0 for always saying 50%, near 100 for perfect.", 1),
     "peer": BoardColumn("Peer", "Metaculus's score against the others on each question: above 0 beats them.", 1),
-    "calibration": BoardColumn("Calibration", "Any fault found, allowing for the number of forecasters tested."),
+    "calibration": BoardColumn("Calibration", "Any fault in their own record. Luck gives up to 1 in 20 a false one."),
 }
 
 

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.calibration.recalibration import Recalibration
-from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, Verdict
 from forecastlab.core.wording import counted, listed, percent, score, short
 from forecastlab.records.analysis.course import Course
-from forecastlab.records.analysis.track_records import Verdict
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import score_name
@@ -30,6 +29,12 @@ MEANINGS = {
         "Luck can explain how far the curve strays from the diagonal.",
     ),
 }
+OBJECTIONS = {
+    "no fault": "Tested on {}, the record shows no fault that luck cannot explain.",
+    "too small": "The record of {} shows a fault, but its best correction hardly moves a forecast.",
+    "no gain": "The record of {} shows a fault, but a correction gains nothing on those held out.",
+    "outgrown": "The record of {} shows a fault, but correcting it would have made the later half worse.",
+}
 
 
 def certain_misses(rows: pd.DataFrame, name: str = "") -> str:
@@ -41,20 +46,16 @@ def certain_misses(rows: pd.DataFrame, name: str = "") -> str:
 
 
 def calibration_verdict(name: str, result: Verdict) -> Finding:
-    test, factor = result.test, result.factor
-    verdict, meaning = MEANINGS[test.verdict]
-    if test.too_few:
+    """A fault's size is given only where it bears the verdict out."""
+    (verdict, meaning), factor = MEANINGS[result.verdict], result.factor
+    if result.too_few:
         verdict = "shows no evidence of miscalibration, but there are too few forecasts to tell"
         meaning = f"With under {ENOUGH_FORECASTS}, even a marked fault usually goes unseen."
-    if test.verdict.startswith("leans"):
+    if result.verdict.startswith("leans"):
         meaning += f" Forecasts averaged {result.mean_forecast:.1%}, and {result.came_true:.1%} came true."
-    size = "There is no telling the confidence factor from these forecasts."
-    if factor:
-        size = f"Confidence factor {factor.factor:.2f} ({factor.low:.2f} to {factor.high:.2f}), where 1 is just right."
-        if test.verdict.endswith("confident") and factor.low < 1 < factor.high:
-            size += " That interval still includes 1, so the fault may be small, or partly a lean."
-    tested = counted(test.forecasts, "forecast") + (", one from each question" if result.sampled else "")
-    return Finding(f"{Subject(name).does(verdict)}.", f"{meaning} Tested on {tested}. {size}")
+    if factor and {"overconfident": factor.low > 1, "underconfident": factor.high < 1}.get(result.verdict):
+        meaning += f" Confidence factor {factor.factor:.2f} ({factor.low:.2f} to {factor.high:.2f}); 1 is just right."
+    return Finding(f"{Subject(name).does(verdict)}.", f"{meaning} Tested on {counted(result.forecasts, 'question')}.")
 
 
 def who_is_off_the_chart(plotted: pd.DataFrame, everyone: int) -> str:
@@ -73,26 +74,16 @@ def telling_feeling(fix: Recalibration) -> float:
 
 
 def what_to_say(name: str, fix: Recalibration, rule: str) -> Finding:
-    who = Subject(short(name))
+    who, feel, record = Subject(short(name)), telling_feeling(fix), counted(fix.forecasts, "question")
     if not fix.needed:
-        why = "The record shows no fault that luck cannot explain, and a correction fitted to luck would do harm."
-        return Finding(f"{who.name} should leave {who.their} forecasts as they are.", why)
-    feel = telling_feeling(fix)
+        why = OBJECTIONS[fix.objection].format(record)
+        return Finding(who.does(f"has no clear need to change {who.their} forecasts."), why)
     headline = f"When {who.they} feel {feel:.0%}, {who.mid_sentence} should say {percent(float(fix(feel)))}."
     if math.isnan(fix.after):
-        return Finding(headline, "There are too few forecasts to try that on any that are held out.")
-    change = f"Held out, the correction takes the {score_name(rule)} from {score(fix.before)} to {score(fix.after)}"
-    if fix.after >= fix.before:
-        return Finding(headline, f"{change}: no gain, so treat it as a hint.")
-    return Finding(headline, f"{change}, {'a gain beyond luck' if fix.gain_low > 0 else 'a gain that could be luck'}.")
-
-
-def corrections_in_words(table: pd.DataFrame) -> pd.DataFrame:
-    return table.map(percent).set_axis(["Feel", "Say"], axis=1).set_index("Feel")
-
-
-def corrected_in_words(table: pd.DataFrame) -> str:
-    return "Say instead: " + ", ".join(f"{percent(feel)} → {percent(say)}" for feel, say in table.to_numpy()) + "."
+        return Finding(headline, f"That rests on only {record}, too few to try it out on.")
+    luck = "a gain beyond luck" if fix.gain_low > 0 else "a gain that could be luck"
+    change = f"takes the {score_name(rule)} from {score(fix.before)} to {score(fix.after)}"
+    return Finding(headline, f"Tried on {record}, each held out, that {change}: {luck}.")
 
 
 def course_of_a_question(course: Course) -> Finding:

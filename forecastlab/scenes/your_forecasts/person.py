@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from forecastlab.core.calibration import calibration_curve
 from forecastlab.core.wording import short
 from forecastlab.records.analysis.person import Person
@@ -24,6 +22,7 @@ MOST_DOTS = 500
 METHOD = """
 **Calls** are ranked by the person's score less the mean of the others' on that question or, with nobody to compare, by
 the score itself. **The trend** sets the earlier half of those questions against the later, with a 95% *t* interval.
+It goes by the forecasts' dates, or else the questions', or else the order of the file.
 """
 
 
@@ -37,7 +36,7 @@ def scene(given: Given) -> Scene:
     name = next((given[each] for each in menu(given)), review.leaderboard["forecaster"].iloc[0])
     call = f"fl.question_scores(table, rule={review.terms.rule!r}{dataset.at_argument})"
     python = f"{dataset.code()}\nscores = {call}\nprint(scores[scores.forecaster == {name!r}])"
-    details = Details(METHOD, lambda: review.person(name).calls.drop(columns="order"), python)
+    details = Details(METHOD, lambda: review.person(name).calls, python)
     shown = together(scenes(review, name), details)
     return replace(shown, caption=" ".join(leaderboard_notes(review))) if review.is_personal else shown
 
@@ -56,7 +55,7 @@ def scenes(review: Review, name: str) -> list[Scene]:
 def own_curve(review: Review, name: str) -> Scene:
     record = review.record(name)
     curve = calibration_curve(record.p, record.y, bins=5, question=record.question)
-    finding = calibration_verdict(short(name), record.verdict(review.seed))
+    finding = calibration_verdict(short(name), record.calibration)
     return Scene("", finding, calibration_chart({name: curve}, height=380))
 
 
@@ -65,20 +64,26 @@ def progress(person: Person) -> Scene:
 
 
 def progress_chart(person: Person) -> Figure:
-    """Each question's result in order, or the mean of a run of them, with the mean of each half."""
-    differences = person.calls["difference"].to_numpy()
-    runs = np.array_split(np.arange(differences.size), min(differences.size, MOST_DOTS))
-    x, y = [run.mean() + 1 for run in runs], [differences[run].mean() for run in runs]
-    name = "A question" if len(runs) == differences.size else "A run of questions"
-    traces = [style.points(x, y, name, style.faded(style.NEUTRAL, 0.6), size=7, hovertemplate="%{y:.3f}")]
+    """The running mean of a tenth of the questions, with the mean of each year or else of each half."""
+    dated = "date" in person.calls
+    calls = person.calls.dropna(subset="date") if dated else person.calls
+    x = calls["date"].astype("str").to_numpy() if dated else calls.index.to_numpy() + 1
+    window, shown = max(len(calls) // 10, min(len(calls), 5)), slice(None, None, len(calls) // MOST_DOTS + 1)
+    running = calls["difference"].rolling(window, center=True, min_periods=window // 2 + 1).mean().to_numpy()
+    name = f"Running mean of {window:,}"
+    traces = [style.line(x[shown], running[shown], name, style.NEUTRAL, width=2, hovertemplate="%{y:.3f}")]
     if trend := person.trend:
-        middle = (differences.size + 1) // 2 + 0.5
-        steps = [trend.earlier, trend.earlier, None, trend.later, trend.later]
-        traces.append(style.line([1, middle, None, middle, differences.size], steps, "Mean of each half", style.ACTUAL))
+        part = calls["date"].dt.year if trend.by_year else calls.index >= len(calls) / 2
+        means = trend.by_year or {False: trend.earlier, True: trend.later}
+        ends = [end for each in means for end in (*x[part == each][[0, -1]], None)]
+        levels = [level for mean in means.values() for level in (mean, mean, None)]
+        traces.append(style.line(ends, levels, f"Each {'year' if trend.by_year else 'half'}", style.ACTUAL))
     title = "Score less the others'" if person.against_others else "Score"
     return style.figure(
         traces,
-        style.axis("Questions, earliest first", tickformat=",d", nticks=6),
+        style.axis("", type="date", nticks=6)
+        if dated
+        else style.axis("Questions, in order", tickformat=",d", nticks=6),
         style.axis(f"{title} (lower is better)"),
         height=320,
         shapes=[style.level(0)],
