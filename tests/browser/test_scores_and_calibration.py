@@ -59,7 +59,7 @@ def test_an_upload_draws_a_forecasters_curve_and_a_point_lists_its_questions(ser
     tab = visit(f"{server.url}/calibration")
     tab.click("From a data set", "radio")
     tab.page.locator("input[type=file]").first.set_input_files(path)
-    expect(tab.page.locator(".finding")).to_contain_text("Tested on 25 forecasts")
+    expect(tab.page.locator(".finding")).to_contain_text("Tested on 25 questions")
     name = tab.findings()[0].split()[1]
     bins = rows[rows["forecaster"] == name].groupby((rows["probability"] * 10 + 1e-9).astype(int).clip(upper=9))
     expect(tab.page.locator(".scatterlayer .point")).to_have_count(bins.ngroups + 1)  # and the ring

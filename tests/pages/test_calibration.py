@@ -40,7 +40,7 @@ def test_an_overlay_finds_each_built_in_habit():
 
 def test_a_pooled_group_is_tested_on_its_questions():
     page = open_page("calibration", **{WHO: "Everyone, pooled", "group_simulated_a_mixed_club": "Sport"})
-    assert "Tested on 133 forecasts" in words(page)
+    assert "Tested on 133 questions" in words(page)
 
 
 def test_a_point_lists_its_questions():

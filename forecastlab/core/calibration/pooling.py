@@ -121,7 +121,7 @@ class Evidence(NamedTuple):
         return self.p.size if self.question is None else int(np.count_nonzero(np.bincount(self.question)))
 
     def take(self, rows: np.ndarray) -> Self:
-        return self._make(None if column is None else column[rows] for column in self)
+        return type(self)(self.p[rows], self.y[rows], *(None if each is None else each[rows] for each in self[2:]))
 
     def pools(self, most: int) -> Pools:
         pools = Ordered.of(self.p, self.y).pools(most)

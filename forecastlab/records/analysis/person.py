@@ -1,7 +1,7 @@
 """One person's results: their calls against everyone else's, and whether they are improving."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,8 @@ class Trend(NamedTuple):
     earlier: float
     later: float
     margin: float
-    """Half the 95% interval of the change."""
-    by_year: dict[int, float]
+    """Half the change's 97.5% interval, which leaves some room for the luck that neighbouring questions share."""
+    by_year: dict[Any, float]
     """The mean of each year with enough questions, if there are three such years or more."""
 
     @property
@@ -81,7 +81,9 @@ def _trend(calls: pd.DataFrame) -> Trend | None:
     if len(calls) < FEWEST_FOR_A_TREND:
         return None
     earlier, later = np.array_split(calls["difference"].to_numpy(), 2)
-    margin = float(t_margin(np.hypot(standard_error(earlier), standard_error(later)), later.size - 1)) + 1e-9
-    years = calls.groupby(calls["date"].dt.year)["difference"] if "date" in calls else []
-    by_year = {int(year): float(each.mean()) for year, each in years if len(each) >= FEWEST_FOR_A_TREND}
+    margin = float(t_margin(np.hypot(standard_error(earlier), standard_error(later)), later.size - 1, 2)) + 1e-9
+    by_year = {}
+    if "date" in calls:
+        years = calls.groupby(calls["date"].dt.year)["difference"]
+        by_year = years.mean()[years.size() >= FEWEST_FOR_A_TREND].to_dict()
     return Trend(float(earlier.mean()), float(later.mean()), margin, by_year if len(by_year) > 2 else {})

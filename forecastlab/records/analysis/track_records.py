@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import exprel
 
 from forecastlab.core.calibration.decomposition import Decomposition, decompose
 from forecastlab.core.calibration.gap import GapTest, gap_test, options_gap_test
@@ -16,6 +17,7 @@ from forecastlab.core.codes import changes, codes_of, compact, picked, rows_from
 from forecastlab.core.intervals import SIGNIFICANCE, standard_error, t_margin
 from forecastlab.core.options import Options
 from forecastlab.core.printing import brief
+from forecastlab.core.ranking.spans import Clock, Spans
 from forecastlab.core.scores import scoring_rule
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.moments import Counted, forecasts_at, resolved_at, rows_standing, times_of
@@ -136,10 +138,30 @@ def _evidence(counted: Counted, wanted: Mask, unit: Ints) -> Evidence:
     p, y = (picked(counted.table.history[name].to_numpy(), rows) for name in ("probability", "outcome"))
     if rows.size == np.count_nonzero(np.bincount(unit)):
         return Evidence(p, y)
-    share = (spans.share / np.repeat(spans.stood, spans.sizes))[wanted]
+    runs = sums(unit, changes(updates.event, updates.forecaster))
+    share = (_by_time(spans, spans.clock)[wanted] if spans.clock else 1) / runs[unit]
     option_of = np.where(updates.options > 1, np.arange(unit.size), -1)
-    columns = [unit, share / sums(unit, share)[unit], *([option_of] if rows.size > unit.size else [])]
+    columns = [unit, share, *([option_of] if rows.size > unit.size else [])]
     return Evidence(p, y, *(np.repeat(each, updates.options) for each in columns))
+
+
+def _by_time(spans: Spans, clock: Clock) -> Floats:
+    """Each forecast's share of the time until its question's scheduled close, so that a person's sum to about 1.
+
+    Shares of a life cut short would make too much of early yeses, and a calibrated forecaster would seem to lean no.
+    The forecast that is cut short gets the time that it could expect to stand, at the rate that its author updates.
+    """
+    who, stood, is_last = (
+        spans.forecaster,
+        clock.stop - clock.start,
+        np.roll(changes(spans.event, spans.forecaster), -1),
+    )
+    unlived = (clock.scheduled - clock.life) * (is_last & (clock.stop == clock.life))
+    rate = sums(who, ~is_last)[who] / sums(who, stood)[who]
+    share = (stood + unlived * exprel(-rate * unlived)) / np.repeat(spans.total(stood + unlived), spans.sizes)
+    # Where most questions end early the shares are all small, and are scaled up as far as their sum's variance allows.
+    whole, author = spans.total(share), who[spans.heads]
+    return share * sums(author, whole)[who] / sums(author, whole**2)[who]
 
 
 def by_activity(table: ForecastTable) -> list[str]:

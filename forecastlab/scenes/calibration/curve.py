@@ -155,7 +155,7 @@ def _place(assessment: Assessment, row: int) -> tuple[float, float]:
 
 
 def _code(chosen: Chosen, assessment: Assessment, drawing: Drawing, row: int | None = None) -> str:
-    question = ", question=record.question" if assessment.verdict.sampled else ""
+    question = ", question=record.question" if chosen.source else ""
     seeded = f"p, y, seed={drawing.seed}{question}"
     curve = f"calibration_curve(p, y, {drawing.bins}, {drawing.curve!r}{question})"
     label = assessment.curve.index[assessment.telling_row if row is None else row]
@@ -163,7 +163,7 @@ def _code(chosen: Chosen, assessment: Assessment, drawing: Drawing, row: int | N
         chosen.code,
         f"curve = fl.{f'isotonic_curve({seeded})' if drawing.curve == 'isotonic' else curve}",
         f"print(curve.forecast[{label}], curve.observed[{label}])  # the ringed point",
-        f"print(fl.calibration_test({seeded}).verdict, fl.confidence_factor({seeded}))",
+        f"print({'record.calibration' if chosen.source else 'fl.calibration_test(p, y)'}.verdict)",
     ]
     if "count" in assessment.curve and assessment.curve["count"][label] < curves.FEW:
         lines.insert(3, f"print(curve['count'][{label}] * curve.observed[{label}], 'of', curve['count'][{label}])")

@@ -5,6 +5,7 @@ import numpy as np
 from forecastlab.core.calibration.recalibration import Recalibration
 from forecastlab.core.checks import InputError
 from forecastlab.core.fitting import FOLDS
+from forecastlab.core.wording import percent
 from forecastlab.records.analysis.track_records import TrackRecord, open_forecasts_corrected
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings import track_record as said
@@ -37,11 +38,11 @@ only the others.
 
 def scene(given: Given) -> Scene:
     chosen, rule = Chosen.of(given), given[RULE]
-    fix: Recalibration = chosen.compute(TrackRecord.recalibration, rule, chosen.seed)
-    call = (
-        f"fl.recalibrate(p, y, seed={chosen.seed}, rule={rule!r}{', question=record.question' * bool(chosen.source)})"
+    fix: Recalibration = chosen.compute(TrackRecord.recalibration, rule)
+    call = f"record.recalibration({rule!r})" if chosen.source else f"fl.recalibrate(p, y, rule={rule!r})"
+    table = Table(
+        fix.table([0.05, 0.1, 0.3, 0.5, 0.7, 0.9, 0.95]).map(percent).rename(columns=str.title).set_index("Feel")
     )
-    table = Table(said.corrections_in_words(fix.table([0.05, 0.1, 0.3, 0.5, 0.7, 0.9, 0.95])))
     return Scene(
         f"{chosen.introduction} If their numbers are off in a steady way, their own record can put that right.",
         said.what_to_say(chosen.subject, fix, rule),
@@ -55,7 +56,8 @@ def scene(given: Given) -> Scene:
 def _corrected(given: Given, chosen: Chosen, fix: Recalibration) -> list[Part]:
     """The forecasts that the visitor types, and those still open in the data set."""
     try:
-        parts: list[Part] = [NEW, said.corrected_in_words(fix.table(read_crowd(given[NEW]).forecasts))]
+        pairs = fix.table(read_crowd(given[NEW]).forecasts).map(percent).to_numpy()
+        parts: list[Part] = [NEW, f"Say instead: {', '.join(map(' → '.join, pairs))}."]
     except InputError as error:
         parts = [NEW, Finding("These cannot be read.", str(error))]
     if chosen.source and len(waiting := chosen.source.compute(open_forecasts_corrected, chosen.name, fix)):

@@ -22,7 +22,7 @@ def whether_the_gap_is_luck(name: str, luck: Luck, rule: str) -> Finding:
     low, high = luck.usual
     explanation = (
         f"If {who.their} forecasts were exactly right {who.they} would average {luck.subjective:.3f}, and land between "
-        f"{low:.3f} and {high:.3f} in 19 replays out of 20. {who.they.capitalize()} scored {luck.actual:.3f}."
+        f"{low:.3f} and {high:.3f} in 39 replays out of 40. {who.they.capitalize()} scored {luck.actual:.3f}."
     )
     gap, side = score(abs(luck.actual - luck.subjective)), "worse" if luck.actual > luck.subjective else "better"
     if gap == score(0):

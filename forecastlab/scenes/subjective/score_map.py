@@ -5,10 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import score
-from forecastlab.records.analysis.assessment import REPLAYS, Luck
+from forecastlab.records.analysis.assessment import GAP_LEVEL, REPLAYS, Luck
 from forecastlab.records.analysis.track_records import mean_scores
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name, what_counts
@@ -32,7 +31,8 @@ the diagonal, give or take luck. The regions are matters of degree, and follow t
 essay on subjective expected scores.
 
 To judge luck, every outcome is redrawn {REPLAYS:,} times with the forecast as its true probability. A gap is more than
-luck when the actual score is in the outer {SIGNIFICANCE / 2:.1%} of those replays, on either side. This is
+luck when the actual score is in the outer {GAP_LEVEL / 2:.2%} of those replays, on either side,
+and the calibration test finds a fault too. This is
 Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which fails on few or extreme
 forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that too.
 """

@@ -21,7 +21,7 @@ from forecastlab.scenes.your_forecasts.common import name_menu, review_of, toget
 MOST_DOTS = 500
 METHOD = """
 **Calls** are ranked by the person's score less the mean of the others' on that question or, with nobody to compare, by
-the score itself. **The trend** sets the earlier half of those questions against the later, with a 95% *t* interval.
+the score itself. **The trend** sets the earlier half of those questions against the later, by a *t* test at 2.5%.
 It goes by the forecasts' dates, or else the questions', or else the order of the file.
 """
 

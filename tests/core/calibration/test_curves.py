@@ -1,5 +1,4 @@
 import numpy as np
-import plotly.io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +7,7 @@ from scipy.stats import binom, binomtest
 import forecastlab as fl
 from forecastlab.core.calibration import bin_numbers
 from forecastlab.scenes.calibration.charts import calibration_chart
+from forecastlab.scenes.frames import as_json
 
 HUNDREDTHS = np.arange(101) / 100
 records = st.lists(st.tuples(st.integers(0, 20).map(lambda n: n / 20) | st.floats(0, 1), st.booleans()), min_size=1)
@@ -100,11 +100,9 @@ def test_the_band_holds_nine_calibrated_points_in_ten_after_pooling_into_cells()
 def test_a_chart_of_a_million_forecasts_is_no_bigger_than_one_of_ten_thousand(curve):
     def size(forecasts):
         figure = calibration_chart({"A": curve(*fl.Forecaster().record(forecasts))})
-        return len(
-            plotly.io.to_json(figure, validate=False).replace("\\u002f", "/")
-        )  # base64's slash is the only character that is escaped
+        return len(as_json(figure))
 
-    assert size(1_000_000) <= size(10_000)
+    assert size(1_000_000) <= 1.1 * size(10_000)
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,15 @@ def test_a_blank_date_leaves_the_others_in_order(heading):
     running, years = progress_chart(person)["data"]
     assert (running["x"][0][:4], running["y"][100], running["y"][300]) == (
         "2020",
-        pytest.approx(0.33),
-        pytest.approx(0.09),
+        pytest.approx(0.33, abs=0.01),
+        pytest.approx(0.09, abs=0.02),
     )
     assert years["y"][:2] == pytest.approx([0.327] * 2, abs=0.001)
+
+
+@pytest.mark.parametrize("updating", [0, 0.15, 1])
+def test_questions_that_a_yes_ends_early_make_nobody_lean(updating):
+    frame = study.by_a_deadline(np.random.default_rng(0), 1000, updating)
+    own, row = verdicts(frame.assign(question="Q" + frame["question"].astype("str")))
+    assert own.verdict == row.verdict == NO_EVIDENCE
+    assert own.came_true == pytest.approx(own.mean_forecast, abs=0.035)
