@@ -1,5 +1,6 @@
 """What a newcomer meets at the prompt: `help()`, and results as they print. The examples themselves run as doctests."""
 
+import ast
 import doctest
 import inspect
 import re
@@ -39,6 +40,14 @@ def test_every_parameter_is_described_and_an_example_runs(name):
     examples = doctest.DocTestParser().get_examples(doc)
     assert "import forecastlab as fl\n" in [example.source for example in examples]
     assert any(example.want and not example.options.get(doctest.SKIP) for example in examples)
+
+
+@pytest.mark.parametrize("name", CALLABLES)
+def test_the_defaults_stated_are_the_real_ones(name):
+    public = CALLABLES[name]
+    stated = re.findall(r"^(\w+) : .*, default ([-\d.,]+|\(.*\)|\".*\")$", inspect.getdoc(public), re.MULTILINE)
+    values = {parameter: ast.literal_eval(re.sub(r",(?=\d{3})", "", text)) for parameter, text in stated}
+    assert values == {parameter: inspect.signature(public).parameters[parameter].default for parameter in values}
 
 
 def test_the_manual_names_everything_public():

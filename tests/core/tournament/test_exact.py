@@ -11,6 +11,7 @@ from forecastlab.core.tournament import (
     perfect_luck,
     prospects,
 )
+from forecastlab.core.tournament.exact import ScoreDistribution
 
 
 def test_a_perfect_forecasters_luck():
@@ -68,3 +69,17 @@ def test_prospects_match_played_tournaments(error_model):
     behind, expected = np.array([one.score - one.perfect_score for one in played]), prospects(field)
     assert (np.abs(behind.mean(axis=0) - expected.behind) < 4 * expected.spread / np.sqrt(2_000)).all()
     assert behind.std(axis=0) == pytest.approx(expected.spread, rel=0.06)
+
+
+def test_a_histogram_pools_as_few_neighbours_as_keep_to_its_bars():
+    die = ScoreDistribution(np.arange(1.0, 7), np.full(6, 1 / 6))
+    assert die.histogram(6).scores.tolist() == [1, 2, 3, 4, 5, 6]
+    for most in (3, 5):
+        assert die.histogram(most).scores.tolist() == [1.5, 3.5, 5.5]
+        assert die.histogram(most).chances == pytest.approx([1 / 3] * 3)
+
+
+def test_in_a_split_field_every_other_contestant_is_too_low():
+    field = Field(contestants=6, min_error=0.01, max_error=0.02, error_model="split")
+    errors = field.draw_errors(np.random.default_rng(0))
+    assert np.sign(errors).mean(axis=1).tolist() == [1, -1, 1, -1, 1, -1]

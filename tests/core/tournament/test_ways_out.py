@@ -54,3 +54,9 @@ def test_not_exaggerating_is_the_plain_tournament():
     honest = exaggeration(Field(contestants=20, min_error=0.15, max_error=0.45), factors=[1]).win_share[0]
     assert honest == pytest.approx(plain, abs=0.02)
     assert exaggeration(Field(contestants=5, max_error=0), [1], tournaments=100).win_share[0] == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("factor", [0.009, 100.5])
+def test_a_factor_just_out_of_range_is_refused(factor):
+    with pytest.raises(fl.InputError, match=rf"from 0\.01 to 100; got {factor}"):
+        exaggeration(factors=[1, factor])
