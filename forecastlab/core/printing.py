@@ -1,8 +1,6 @@
 """How a result shows itself: a line for each attribute, rounded, with anything long given by its size."""
 
-import dataclasses
 from collections.abc import Callable, Mapping
-from html import escape
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,12 +14,13 @@ Result = TypeVar("Result", bound=type)
 
 
 def brief(*attributes: str) -> Callable[[Result], Result]:
-    """Make a dataclass or NamedTuple print these attributes, or else all its fields, in a terminal and a notebook.
+    """Make a dataclass or NamedTuple print these attributes, or else the fields that it declares.
 
     Properties may be named too. It is a decorator, placed above `@dataclass`, as a NamedTuple can have no base class.
 
+    >>> from dataclasses import dataclass
     >>> @brief()
-    ... @dataclasses.dataclass
+    ... @dataclass
     ... class Spread:
     ...     mean: float
     ...     draws: np.ndarray
@@ -32,15 +31,11 @@ def brief(*attributes: str) -> Callable[[Result], Result]:
     """
 
     def printable(result: Any) -> Any:
-        result._shown = attributes or _fields(result)
-        result.__repr__, result._repr_html_ = _as_text, _as_html
+        result._shown = attributes or tuple(result.__annotations__)
+        result.__repr__ = _as_text
         return result
 
     return printable
-
-
-def _fields(result: Any) -> tuple[str, ...]:
-    return result._fields if issubclass(result, tuple) else tuple(field.name for field in dataclasses.fields(result))
 
 
 def _rows(result: Any) -> dict[str, str]:
@@ -50,14 +45,6 @@ def _rows(result: Any) -> dict[str, str]:
 def _as_text(result: Any) -> str:
     width = max(map(len, result._shown))
     return "\n".join([type(result).__name__, *(f"  {name:{width}}  {text}" for name, text in _rows(result).items())])
-
-
-def _as_html(result: Any) -> str:
-    left = 'style="text-align: left"'
-    rows = "".join(
-        f"<tr><th {left}>{name}</th><td {left}>{escape(text)}</td></tr>" for name, text in _rows(result).items()
-    )
-    return f"<table><caption {left}>{type(result).__name__}</caption>{rows}</table>"
 
 
 def _summary(value: Any) -> str:

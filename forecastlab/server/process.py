@@ -20,10 +20,10 @@ pa.set_memory_pool(pa.system_memory_pool())  # so that Arrow and NumPy can use w
 if platform.libc_ver()[0] == "glibc":
     _libc = ctypes.CDLL(None)
     _libc.mallopt(_M_ARENA_MAX, 1)  # no more heaps than Streamlit's threads have opened by now
-    if BUDGET.file.forecasts < ROOMY.forecasts:  # the rest costs some speed
-        _libc.mallopt(_M_TRIM_THRESHOLD, 4 * 2**20)  # each heap would keep up to 64 MB at its end
-        _libc.mallopt(_M_MMAP_THRESHOLD, 16 * 2**20)  # which would stick at 128 kB once the above is set
-        _libc.prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))  # huge pages would fill the gaps again
+    if BUDGET.file.forecasts < ROOMY.forecasts:  # where memory is short, give up some speed to save it
+        _libc.mallopt(_M_TRIM_THRESHOLD, 4 * 2**20)  # hand back a heap's unused end, up to 64 MB otherwise
+        _libc.mallopt(_M_MMAP_THRESHOLD, 16 * 2**20)  # the line above would fix this at 128 kB, which is slow
+        _libc.prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))  # a huge page is freed only as a whole
 
 _bytes_when_tidy = 0
 
@@ -35,7 +35,7 @@ def tidy() -> None:
     _bytes_when_tidy = min(_bytes_when_tidy, used := process.memory_info().rss)
     if used > _bytes_when_tidy + BUDGET.untidy:
         gc.collect()  # a cycle counts as a few small objects, however large the arrays that hang from it
-        pa.system_memory_pool().release_unused()  # of the whole heap
+        pa.system_memory_pool().release_unused()  # this trims the whole process's heap, not only Arrow's part
         _bytes_when_tidy = process.memory_info().rss
 
 

@@ -1,7 +1,6 @@
 """Work takes turns, so that the memory in use is bounded and quick pages stay quick."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -11,20 +10,17 @@ from forecastlab.server.process import tidy
 
 MOST_SLOW_JOBS = 2
 LONGEST_WAIT_SECONDS = 20
-HEAD_START_SECONDS = 0.05
-"""How long a quick job runs alone. Side by side, short ones spend half their time handing over the interpreter."""
+SECONDS_TO_GIVE_WAY = 0.1
+"""How long a quick job waits to run alone. Side by side, short ones spend half their time passing the interpreter."""
 
 
 class _ThisThread(threading.local):
-    is_quick = is_slow = False
-    alone_until = 0.0
+    is_quick = is_slow = is_alone = False
 
 
 _this_thread = _ThisThread()
 _quick_turns = threading.Semaphore(BUDGET.quick_jobs)
-_alone_until = 0.0
-"""When the latest quick job's head start is over."""
-_head_start_ended = threading.Condition()
+_alone = threading.Lock()
 _slow_jobs: list[int] = []
 """The bytes that each running job may need."""
 _job_ended = threading.Condition()
@@ -41,16 +37,11 @@ def has_turn() -> bool:
 @contextmanager
 def quick_turn() -> Iterator[None]:
     """For work that takes a moment and a few megabytes, which is a lot when a whole class asks at once."""
-    global _alone_until
     if has_turn():
         yield
         return
     _quick_turns.acquire()
-    with _head_start_ended:
-        while (seconds := _alone_until - time.monotonic()) > 0:
-            _head_start_ended.wait(seconds)
-        _alone_until = _this_thread.alone_until = time.monotonic() + HEAD_START_SECONDS
-    _this_thread.is_quick = True
+    _this_thread.is_quick, _this_thread.is_alone = True, _alone.acquire(timeout=SECONDS_TO_GIVE_WAY)
     try:
         yield
     finally:
@@ -58,13 +49,10 @@ def quick_turn() -> Iterator[None]:
 
 
 def _leave_quick_turn() -> None:
-    global _alone_until
     if _this_thread.is_quick:
         _this_thread.is_quick = False
-        with _head_start_ended:
-            if _alone_until == _this_thread.alone_until:
-                _alone_until = 0.0
-                _head_start_ended.notify()
+        if _this_thread.is_alone:
+            _alone.release()
         _quick_turns.release()
 
 

@@ -57,13 +57,6 @@ def test_the_attributes_named_are_shown_in_their_order():
     assert str(Pair(0.25, 0.5)) == "Pair\n  second  0.5\n  total   0.75"
 
 
-def test_a_notebook_gets_a_table_in_which_text_stays_text():
-    page = Holder("<script>&")._repr_html_()
-    assert page.startswith("<table>")
-    assert "&lt;script&gt;&amp;" in page
-    assert "<script>" not in page
-
-
 def test_a_tuple_still_unpacks_and_pickles():
     (value,) = pickle.loads(pickle.dumps(Holder(3)))
     assert value == 3

@@ -84,11 +84,9 @@ def test_two_slow_jobs_run_together_only_if_both_fit(monkeypatch):
         assert list(other.map(is_let_in, [10, 11])) == [True, False]
 
 
-@pytest.mark.parametrize(("head_start", "fewest", "most"), [(0, 2, BUDGET.quick_jobs), (60, 1, 1)])
-def test_quick_results_are_worked_out_alone_during_a_head_start_and_else_a_few_at_once(
-    monkeypatch, head_start, fewest, most
-):
-    monkeypatch.setattr(turns, "HEAD_START_SECONDS", head_start)
+@pytest.mark.parametrize(("wait", "fewest", "most"), [(0, 2, BUDGET.quick_jobs), (60, 1, 1)])
+def test_quick_results_are_worked_out_alone_or_after_a_wait_a_few_at_once(monkeypatch, wait, fewest, most):
+    monkeypatch.setattr(turns, "SECONDS_TO_GIVE_WAY", wait)
     running, seen = [], []
 
     @cached
