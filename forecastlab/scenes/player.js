@@ -75,8 +75,10 @@ class Player {
   }
 
   build() {
+    const focused = this.controls.indexOf(document.activeElement);
     for (const control of this.controls) control.remove();
     this.controls = this.handles.map((handle, index) => (handle.path ? this.knob(index) : this.slider(index)));
+    this.controls[Math.min(focused, this.controls.length - 1)]?.focus({ preventScroll: true });
   }
 
   knob(index) {

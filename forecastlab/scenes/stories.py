@@ -1,6 +1,6 @@
 """The views of each page that explains, in their tabs and in the order of its story."""
 
-from forecastlab.scenes.aggregators import data_set, moving, one_crowd, simulated, swap
+from forecastlab.scenes.aggregators import data_set, one_crowd, simulated
 from forecastlab.scenes.calibration import curve, fix, rain, split
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.subjective import experiments, gaming, many_forecasts, meaning, one_forecast, score_map
@@ -19,9 +19,7 @@ STORIES: dict[str, dict[str, list[View]]] = {
         "Calibrated or good?": [rain.VIEW],
         "Inside the score": [split.VIEW],
     },
-    "aggregators": {
-        view.title: [view] for view in (one_crowd.VIEW, moving.VIEW, swap.VIEW, simulated.VIEW, data_set.VIEW)
-    },
+    "aggregators": {view.title: [view] for view in (one_crowd.VIEW, simulated.VIEW, data_set.VIEW)},
     "tournament": {
         "Enter": [single.VIEW],
         "Who wins?": [winners.VIEW],

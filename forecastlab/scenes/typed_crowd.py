@@ -1,7 +1,7 @@
 """Read one crowd's forecasts as people type or paste them. Where two readings are possible, ask instead of guessing."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _CHANCE = re.compile(rf"-?{_NUMBER}%?")
 _ODDS = re.compile(rf"({_NUMBER})(?:[:/]({_NUMBER}))?")
 
 
-@dataclass(frozen=True, eq=False)
-class TypedCrowd:
+class TypedCrowd(NamedTuple):
     forecasts: Floats
     note: str
     """How the text was read."""

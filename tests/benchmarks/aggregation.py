@@ -2,17 +2,20 @@
 
 import math
 from functools import partial
+from itertools import count
 
 import numpy as np
 from scipy import stats
 
 import forecastlab as fl
 from forecastlab.core.aggregation.formulas import neyman_factor
-from forecastlab.core.aggregation.simulation import extremizing_by_sharing
-from forecastlab.scenes.aggregators import moving, simulated
+from forecastlab.scenes.aggregators import one_crowd, simulated
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.settings import SEED
 from tests.benchmarks.timing import duration, faster, peak_megabytes
 
 SIX = ["trimmed_mean", "hd_trimmed_mean", "softened_mean", "geo_mean", "geo_mean_of_odds", "neyman"]
+SEEDS = count(1)
 
 
 def answered(row):
@@ -96,8 +99,8 @@ def table_of(question, forecaster):
 
 
 def simulated_view(size, questions):
-    fl.simulate_crowds(fl.CrowdModel(), simulated.sizes_up_to(size), questions=questions)
-    extremizing_by_sharing(fl.CrowdModel(), size, questions)
+    """At a new seed, so that nothing is cached."""
+    simulated.scene(Given() | {simulated.SIZE: size, simulated.QUESTION_COUNT: questions, SEED: next(SEEDS)})
 
 
 def repeated(work):
@@ -127,7 +130,7 @@ def main():
     for size in (12, 1000, 2_000_000):
         x = generator.random(size).round(2)
         duration(f"One crowd view, {size:,} forecasts", lambda x=x: (fl.aggregate(x), fl.show_working(x, "neyman")))
-    for size in (12, moving.MOST_SWEPT):
+    for size in (12, one_crowd.MOST_SWEPT):
         x = generator.random(size).round(2)
         duration(f"Move one member, {size:,} forecasts", lambda x=x: fl.sweep_member(x, 0))
     for size in (12, 2_000_000):

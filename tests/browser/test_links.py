@@ -12,12 +12,12 @@ def go(tab, direction):
 
 def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
     tab = visit(f"{server.url}/aggregators")
+    tab.click("Paste a crowd", role=None)
     with tab.rerun() as page:
         page.locator("textarea").fill("10, 20, 90")
         page.get_by_role("button", name="Apply").click()
-    tab.click("Swap yes and no", "tab")
     left = tab.findings(), tab.parameters()
-    assert left[1] == {"crowd": "10, 20, 90", "view": "Swap yes and no"}
+    assert left[1] == {"crowd": "10, 20, 90"}
 
     tab.click("Tournament Paradox", "link")
     assert tab.parameters() == {}
@@ -26,7 +26,7 @@ def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
     ahead = tab.findings()
     go(tab, "back")
     assert (tab.findings(), tab.parameters()) == left
-    expect(tab.page.locator("textarea")).to_have_value("10, 20, 90")
+    expect(tab.page.get_by_role("slider", name="Member 3")).to_have_attribute("aria-valuenow", "90")
     go(tab, "forward")
     assert tab.findings() == ahead
     expect(tab.page.get_by_role("spinbutton", name="Questions")).to_have_value("1000")

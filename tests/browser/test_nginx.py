@@ -102,7 +102,7 @@ def test_a_share_link_keeps_the_sub_path(site, visit):
     tab = visit(f"{site[0]}/aggregators?crowd={crowd}")
     link, _ = shared(tab)
     assert link.startswith(f"{site[0]}/aggregators?crowd=")
-    assert visit(link).findings()[0].startswith("The same crowd says anything from 3.3% to 12.5%")
+    assert visit(link).findings()[0].startswith("The crowd says 12.5% by the mean, 12.5% by the median and 3.3%")
 
 
 def test_a_room_spans_both_processes(site, visit):

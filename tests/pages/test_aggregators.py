@@ -1,14 +1,24 @@
 import math
+from urllib.parse import parse_qsl
 
 import numpy as np
+import pandas as pd
+import pyarrow
 import pytest
 
 import forecastlab as fl
-from forecastlab.scenes.aggregators.crowd import EXAMPLES
-from forecastlab.scenes.aggregators.moving import MOST_SWEPT
+from forecastlab.scenes.aggregators import one_crowd, simulated
+from forecastlab.scenes.aggregators.crowd import EXAMPLES, TYPED, typed
+from forecastlab.scenes.aggregators.one_crowd import MOST_KNOBS, MOST_SWEPT
 from forecastlab.scenes.dataset import Dataset
+from forecastlab.scenes.given import Given
+from forecastlab.scenes.typed_crowd import read_crowd
 from forecastlab.ui.dataset import OFFERED
-from tests.pages.harness import checked, figures, open_page, words
+from tests.benchmarks.timing import peak_megabytes
+from tests.pages.harness import checked, figures, findings, open_page, press, words
+
+COUNTED = pyarrow.proxy_memory_pool(pyarrow.default_memory_pool())
+"""It must outlive whatever was made in it."""
 
 
 def playground(**query):
@@ -21,52 +31,89 @@ def with_data(forecaster, question, probability, outcome, **query):
 
 
 def aggregates_drawn(page):
-    trace = next(trace for trace in figures(page)[0]["data"] if trace["name"] == "Aggregates")
-    return [text.removeprefix("<b>").removesuffix("</b>").strip() for text in trace["text"]]
+    return [text.replace("<b>", "").replace("</b>", "").strip() for text in figures(page)[0]["data"][1]["text"]]
 
 
-def test_it_opens_on_a_crowd_with_every_aggregate_and_the_working():
+def test_it_opens_on_three_methods_and_says_when_to_use_each():
     page = playground()
+    ((headline, advice),) = findings(page)
+    assert headline == "The crowd says 66.7% by the mean, 71% by the median and 72.9% by Neyman."
+    assert all(method in advice for method in ("mean", "median", "Neyman"))
+    assert aggregates_drawn(page) == ["Mean 66.7%", "Median 71%", "Neyman 72.9%"]
+
+
+def test_all_eight_are_there_on_request():
+    page = playground(method="All eight")
     assert "anything from 51.2% to 73.9%" in words(page)
-    assert "drops 2 forecasts (2% and 90%) and keeps 8 from 60% to 85%" in words(page)
     assert len(aggregates_drawn(page)) == 8
-    assert {"Mean 66.7%", "Median 71.0%", "Trimmed mean 71.9%"} < set(aggregates_drawn(page))
 
 
-def test_the_first_slider_sets_the_trim():
-    page = playground()
-    assert "Trimmed mean: 71.7%" in words(checked(page.slider[0].set_value(0.2).run()))
+def test_a_method_that_trims_shows_what_it_keeps():
+    page = playground(method="Trimmed mean", p="0.2")
+    assert "The trimmed mean says 71.7%" in words(page)
+    assert "keeps 6 of 10" in words(page)
+    assert figures(page)[0]["data"][0]["marker"]["symbol"] == ["x"] * 2 + ["circle"] * 6 + ["x"] * 2
+
+
+def test_moving_adding_and_removing_a_member_rewrite_the_crowd_in_the_link():
+    given = Given({"crowd": ["1:4 1:1 4:1"], "scale": ["Odds"]})
+    scene = one_crowd.scene(given)
+    at_35 = [x for x, _ in scene.taps.places].index(0.35)
+    changes = [scene.handles[1].sets(1), scene.handles[0].tapped, scene.taps.sets(at_35)]
+    links = [dict(parse_qsl((given | each).query)) for each in changes]
+    assert links == [{"crowd": "20, 1%, 80"}, {"crowd": "50, 80"}, {"crowd": "20, 50, 80, 35"}]
+
+
+@pytest.mark.parametrize("percents", [[1], [0, 1], [0], [0.5, 70], [100], [1e-5, 99.99], [5, 5]])
+def test_a_written_crowd_reads_back_as_it_was(percents):
+    assert 100 * read_crowd(typed(percents)[TYPED]).forecasts == pytest.approx(percents)
+
+
+def test_the_last_member_cannot_be_removed():
+    assert one_crowd.scene(Given({"crowd": ["70"]})).handles[0].tapped is None
+
+
+def test_in_a_large_crowd_one_member_moves_and_can_be_put_back():
+    page = playground(crowd="40, " * 49 + "50", member="Highest", says="100")
+    assert MOST_KNOBS < 50
+    assert "Drag the one who said 50%" in words(page)
+    assert aggregates_drawn(page)[:2] == ["Mean 41.2%", "Median 40%"]
+    assert aggregates_drawn(press(page, "Put that member back"))[0] == "Mean 40.2%"
+
+
+def test_a_pasted_crowd_survives_trying_another():
+    page = playground(crowd="10, 20, 90")
+    assert aggregates_drawn(press(page, "What if all agree?"))[0] == "Mean 70%"
+    assert aggregates_drawn(press(page, "What if all agree?"))[0] == "Mean 40%"
+    assert page.text_area[0].value == "10, 20, 90"
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_preset_fills_the_box(name):
     page = playground(crowd="3:1", scale="Odds")
     checked(page.pills(key="preset").set_value(name).run())
-    mean = np.mean([float(each) for each in EXAMPLES[name].split(",")])
-    assert f"Mean {mean:.1f}%" in aggregates_drawn(page)
+    mean = np.mean([float(each) for each in EXAMPLES[name][TYPED].split(",")])
+    assert f"Mean {mean:g}%" in aggregates_drawn(page)
 
 
-def test_odds_as_input_on_a_log_odds_axis():
-    page = playground(crowd="1, 9", scale="Odds", axis="Log odds")
-    assert "Geometric mean of odds 75.0%" in aggregates_drawn(page)
+def test_odds_as_input():
+    assert "odds says 75%" in words(playground(crowd="1, 9", scale="Odds", method="Geometric mean of odds"))
 
 
 def test_an_ambiguous_crowd_gets_a_message_and_keeps_its_controls():
     page = playground(crowd="0.2 0.7 80")
     assert "“80” looks like a percentage" in words(page)
-    assert (len(figures(page)), len(page.text_area), len(page.slider)) == (0, 1, 2)
+    assert (len(figures(page)), len(page.text_area)) == (0, 1)
 
 
 def test_neyman_shows_its_factor():
-    page = playground(crowd="70 70", method="Neyman")
-    assert "multiplies the log odds by 1.29" in words(page)
-    assert figures(page)[1]["data"][1]["y"] == pytest.approx([2 * (math.sqrt(7) - 2)])
+    assert f"log odds by {2 * (math.sqrt(7) - 2):.2f}" in words(playground(crowd="70 70", method="Neyman"))
 
 
 def test_a_certainty_shows_both_rules():
     page = playground(crowd="0, 90, 90, 90", method="Geometric mean of odds", certain="aggutils' rule")
-    assert "48% by ours, but 90% by aggutils'" in words(page)
-    assert "It counts 1 forecast of 0% as 90%" in words(page)
+    assert "48% by our rule, and 90% by theirs" in words(page)
+    assert "It counts 0% as 90%" in words(page)
 
 
 def test_a_question_from_the_data_set_can_be_edited():
@@ -74,30 +121,48 @@ def test_a_question_from_the_data_set_can_be_edited():
     checked(next(menu for menu in page.selectbox if menu.label == "Question").set_value("Question 002").run())
     drawn = aggregates_drawn(page)
     assert "“Question 002”" in words(page)
-    checked(next(button for button in page.button if button.label == "Edit this crowd").click().run())
-    assert "as percentages" in words(page)
+    assert "as percentages" in words(press(page, "Edit this crowd"))
     assert aggregates_drawn(page) == drawn
 
 
-def test_a_private_question_stays_out_of_the_link():
-    page = with_data(["a", "b"], ["secret"] * 2, [0.2, 0.4], [math.nan] * 2, source="From a data set")
-    assert "2 people forecast “secret”. It is still open." in words(page)
+def test_a_private_question_and_its_forecasts_stay_out_of_the_link():
+    columns = ["a", "b"], ["secret"] * 2, [0.2, 0.4], [math.nan] * 2
+    page = with_data(*columns, source="From a data set")
+    assert "2 forecasters answered “secret”. It is still open." in words(page)
     assert "secret" not in str(page.query_params)
     assert "Edit this crowd" not in [button.label for button in page.button]
+    given = Given(dataset=Dataset("A file", fl.ForecastTable.from_columns(*columns)))
+    scene = one_crowd.scene(given)
+    assert (scene.taps, [(given | each.sets(70)).query for each in scene.handles]) == (None, ["says=70"])
 
 
-def test_moving_one_member():
-    page = playground(view="Move one member")
-    moved = page.table[0].value["Points moved"]
+def test_long_questions_are_not_copied_for_each_forecast():
+    person, question = np.divmod(np.arange(20_000), 20)
+    questions = pd.Categorical.from_codes(question, [f"Will {number} {'x' * 5000}?" for number in range(20)])
+    table = fl.ForecastTable.from_columns(person, questions, person / 1000, question % 2)
+    given = Given(dataset=Dataset("A form", table))
+    # Text is held by Arrow, which tracemalloc does not see. A copy for each forecast would take 100 MB.
+    usual = pyarrow.default_memory_pool()
+    pyarrow.set_memory_pool(COUNTED)
+    try:
+        assert peak_megabytes(lambda: (one_crowd.controls(given), one_crowd.scene(given))) < 10
+    finally:
+        pyarrow.set_memory_pool(usual)
+    assert COUNTED.max_memory() < 10e6
+
+
+def test_the_link_of_moving_one_member_opens_how_far_each_method_goes():
+    moved = playground(view="Move one member").table[0].value["Points moved"]
     assert (moved["Mean"], moved["Median"]) == ("10.0", "2.5")
-    assert "but the median by 2.5" in words(page)
+    assert aggregates_drawn(playground(view="Move one member", says="100"))[:2] == ["Mean 76.5%", "Median 73.5%"]
 
 
 def test_too_large_a_crowd_is_drawn_but_not_swept():
     size = MOST_SWEPT + 1
     data = np.arange(size), ["q"] * size, np.linspace(0, 1, size), np.ones(size)
-    assert "Mean 50.0%" in aggregates_drawn(with_data(*data, source="From a data set"))
-    assert "at most 50,000" in words(with_data(*data, source="From a data set", view="Move one member"))
+    page = with_data(*data, source="From a data set", view="Move one member")
+    assert "Mean 50%" in aggregates_drawn(page)
+    assert "at most 50,000" in words(page)
 
 
 @pytest.mark.parametrize(("crowd", "said"), [("10, 90", "come to 60% for the geometric mean."), ("70", "every method")])
@@ -105,12 +170,31 @@ def test_swapping_yes_and_no(crowd, said):
     assert said in words(playground(view="Swap yes and no", crowd=crowd))
 
 
-@pytest.mark.parametrize(("shared", "effect"), [(0.0, "beats"), (1.0, "loses to")])
+@pytest.mark.parametrize(("shared", "effect"), [(0.0, "beats"), (0.33, "beats"), (1.0, "loses to")])
 def test_extremizing_helps_or_hurts(shared, effect):
     said = words(playground(view="Which method wins?", shared=str(shared)))
-    mean = fl.simulate_crowds(fl.CrowdModel(shared), [20]).loc[(20, "mean"), "score"]
+    scores = fl.simulate_crowds(fl.CrowdModel(shared), [20]).loc[20, "score"]
     assert f"(Neyman) {effect} the plain mean" in said
-    assert f"{mean:.4f}" in said
+    assert f"{scores['mean']:.4f}" in said
+    assert (f"use Neyman: it has {1 - scores['neyman'] / scores['mean']:.0%} less" in said) == (effect == "beats")
+
+
+@pytest.mark.parametrize("kind", simulated.PRESETS)
+def test_a_method_is_marked_on_the_chart_only_where_the_sentence_advises_it(kind):
+    for shared in (0.0, 0.7, 0.8, 1.0):
+        settings = {**simulated.PRESETS[kind], simulated.SHARED: shared, simulated.QUESTION_COUNT: 300}
+        scene = simulated.scene(Given() | settings)
+        marks = [trace for trace in scene.figure["data"] if trace["name"] == "Best"]
+        verdicts = scene.details.data().query(f"shared == {shared}")["verdict"]
+        assert bool(marks) == (", use " in scene.finding.headline) == (verdicts == "better").any()
+
+
+def test_every_method_and_every_size_are_folded_away():
+    page = playground(state={"all_methods": True, "crowd_sizes": True}, view="Which method wins?", size="10")
+    _, methods, sizes = figures(page)
+    scores = fl.simulate_crowds(fl.CrowdModel(), [1, 2, 3, 5, 10])["score"].unstack()
+    assert methods["data"][0]["x"][0] == pytest.approx(scores["neyman"][10] - scores["mean"][10])
+    assert sizes["data"][0]["y"] == pytest.approx(scores["mean"].tolist())
 
 
 def test_a_link_past_the_limits_gets_the_default_size():
@@ -139,9 +223,3 @@ def test_a_crowd_too_long_for_the_box_is_refused_aloud():
     checked(page.text_area[0].set_value("70, " * 4000).run())
     assert "Your 16,000 characters were not used" in words(page)
     assert "Mean 66.7%" in aggregates_drawn(page)
-
-
-def test_a_moved_member_takes_the_mean_a_tenth_of_the_way():
-    (figure, _) = figures(playground(view="Move one member", says="100"))
-    by_method = dict(zip(figure["layout"]["yaxis"]["ticktext"], figure["data"][-1]["x"], strict=True))
-    assert (by_method["Mean"], by_method["Median"]) == pytest.approx((0.765, 0.735))

@@ -250,7 +250,7 @@ def test_the_crowds_lesson_combines_the_classs_own_guesses(rooms):
     truth, page = rooms.guesses(code, 1).truth, visit(code, key=key)
     assert "The mean of the guesses is 40%" in words(page)
     assert f"It is {abs(40 - truth):.1f} points off" in words(page)
-    assert "Median 20.0%" in str(figures(page))
+    assert "Median <b>20%</b>" in str(figures(page))
 
 
 @pytest.mark.parametrize("lesson", TOURS)

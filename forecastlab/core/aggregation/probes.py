@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
-from forecastlab.core.aggregation.certainties import AGGUTILS_QUANTILE, checked_quantile
+from forecastlab.core.aggregation.certainties import checked_quantile
 from forecastlab.core.aggregation.formulas import Crowd
 from forecastlab.core.aggregation.methods import AGGREGATORS, TRIM, aggregate, checked_trim
 from forecastlab.core.checks import Floats
@@ -98,12 +98,6 @@ def sweep_member(x: ArrayLike, member: int, p: float = TRIM, q: float | None = N
     return pd.concat(parts)
 
 
-def member_at(x: ArrayLike, place: float) -> int:
-    """The position of the member who stands this share of the way from the lowest forecast to the highest."""
-    crowd = _one_crowd(x)
-    return int(np.argsort(crowd)[int(place * (len(crowd) - 1))])
-
-
 def swap_yes_and_no(x: ArrayLike, p: float = TRIM, q: float | None = None) -> pd.DataFrame:
     """Whether each method's chances of yes and of no, from the same views, sum to 1.
 
@@ -132,13 +126,6 @@ def swap_yes_and_no(x: ArrayLike, p: float = TRIM, q: float | None = None) -> pd
     sides = pd.DataFrame({"yes": aggregate(crowd, p, q), "no": aggregate(1 - crowd, p, q)})
     total = sides["yes"] + sides["no"]
     return sides.assign(total=total, consistent=(total - 1).abs() < CONSISTENT)
-
-
-def compare_certainty_rules(x: ArrayLike, q: float = AGGUTILS_QUANTILE) -> pd.DataFrame:
-    """A row for each method that replaces 0s and 1s: its value by the `default` rule, and by `aggutils`'."""
-    crowd = _one_crowd(x)
-    both = pd.DataFrame({"default": aggregate(crowd), "aggutils": aggregate(crowd, q=q)})
-    return both.loc[[name for name, method in AGGREGATORS.items() if method.setting == "q"]]
 
 
 def _one_crowd(x: ArrayLike) -> Floats:

@@ -1,7 +1,7 @@
 """Simulated crowds, from members who all see the same evidence to members who each see their own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ from forecastlab.core.scores import held_from_certainty, scoring_rule
 EVIDENCE = 1.0
 """The variance of the log odds that one member's evidence warrants, given the outcome. Worth a Brier score of 0.2."""
 QUESTIONS = 5000
-MEMBERS = 20
 BLOCK = 200_000
 """Forecasts drawn at a time."""
 
@@ -135,13 +134,3 @@ def simulate_crowds(
             for name, values in aggregate(forecasts[:, :size], p).items():
                 aggregates[size][name][block] = values
     return pd.concat({size: Judge(aggregates[size], y, scoring).table() for size in sizes}, names=["size"])
-
-
-def extremizing_by_sharing(
-    model: CrowdModel, size: int = MEMBERS, questions: int = QUESTIONS, rule: str = "brier", seed: int = 0
-) -> pd.DataFrame:
-    """Neyman's row of `simulate_crowds`, indexed by the share of evidence in common: 0, 0.1, …, 1."""
-    shares = [tenths / 10 for tenths in range(11)]
-    models = [replace(model, shared=share) for share in shares]
-    runs = [simulate_crowds(each, [size], questions=questions, rule=rule, seed=seed) for each in models]
-    return pd.concat(runs).query("method == 'neyman'").set_axis(shares)

@@ -1,51 +1,50 @@
-"""One crowd, every aggregate, and the working of the method singled out."""
+"""One crowd, whose members can be moved, added and removed, and what the methods make of it."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 
-from forecastlab.core.aggregation.formulas import TIE
+from forecastlab.core.aggregation.formulas import Crowd, Working
 from forecastlab.core.aggregation.methods import AGGREGATORS, aggregate, neyman_factor
-from forecastlab.core.aggregation.probes import compare_certainty_rules, show_working
-from forecastlab.core.aggregation.scoring import LABELS
+from forecastlab.core.aggregation.probes import swap_yes_and_no, sweep_member
 from forecastlab.core.checks import Floats
-from forecastlab.core.wording import counted, listed, percent
+from forecastlab.core.wording import counted, listed, sentence_case
 from forecastlab.records.findings import Finding
-from forecastlab.scenes import style
-from forecastlab.scenes.aggregators.crowd import QUANTILE, SOURCE, crowd_controls, crowd_of, example
-from forecastlab.scenes.aggregators.methods import GLOSSARY, chance, labelled, method_table
+from forecastlab.records.findings.aggregates import named
+from forecastlab.scenes.aggregators import crowd
+from forecastlab.scenes.aggregators.charts import CROWD_HEIGHT, crowd_chart, height_of
+from forecastlab.scenes.aggregators.crowd import EXAMPLES, MEMBER, SAYS, SHARE_TRIMMED, SOURCE, UNMOVED, typed
+from forecastlab.scenes.aggregators.methods import GLOSSARY, MAIN_METHODS, chance, method_table
+from forecastlab.scenes.dataset import DATA
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Part, Picture, Scene, View
-from forecastlab.scenes.settings import Choice
-from forecastlab.scenes.style import CROWD, GAP, SUBJECTIVE, WINNER, Figure, Spec
+from forecastlab.scenes.handles import Handle, Taps
+from forecastlab.scenes.scene import Details, Fold, Offer, Part, Presets, Scene, ToTry, View
+from forecastlab.scenes.settings import Choice, Values
+from forecastlab.scenes.typed_crowd import MOST_FORECASTS
 
-MOST_DOTS = 150
-BINS = 50
-PILE_HEIGHT = 3.2
-"""The room above the line for the forecasts, in rows."""
-LOG_ODDS_TICKS = np.array([0, 0.01, 0.1, 0.5, 0.9, 0.99, 1])
-LOG_ODDS_EDGE = 8.0
-"""Where 0 and 1, which are infinitely far out, are drawn."""
-MOST_NAMED = 4
+MOST_KNOBS = 30
+"""In a larger crowd, or one from a data set, one member is singled out to be moved."""
+MOST_SWEPT = 50_000
+MOVE, SWAP = "Move one member", "Swap yes and no"
+FREE_PLACES = [(percent / 100, row) for percent in range(0, 101, 5) for row in range(1, CROWD_HEIGHT)]
 METHOD = Choice(
-    "method", "Show the working of", "trimmed_mean", None, {name: LABELS[name] for name in AGGREGATORS}, "menu"
+    "method",
+    "Methods to show",
+    "main",
+    "Choose one method to see how it reaches its answer.",
+    {"main": "The main three", "all": "All eight"} | {name: method.label for name, method in AGGREGATORS.items()},
+    "menu",
 )
-AXIS = Choice(
-    "axis",
-    "Axis",
-    "probability",
-    "Log odds stretch the ends: the step from 90% to 99% is about as long as the step from 50% to 90%.",
-    {"probability": "Probability", "log_odds": "Log odds"},
-)
+WHICH_TO_USE = "Use the median if some may be careless, Neyman if each knows something different, or else the mean."
 
 ABOUT = rf"""{GLOSSARY}
 
 With $n$ forecasts and the share $p$, the trimmed mean drops round($pn$) from each end, the densest-part mean keeps
 $n - \lfloor pn \rfloor$, and the softened mean keeps $\lfloor n(1-p) \rfloor$. The log odds of a forecast $x$ are
-$\ln(x/(1-x))$; Neyman multiplies their mean by $n(\sqrt{{3n^2-3n+1}}-2)/(n^2-n-1)$.
+$\ln(x/(1-x))$; Neyman multiplies their mean by $n(\sqrt{{3n^2-3n+1}}-2)/(n^2-n-1)$, which rises from 1 towards 1.73.
 
 The six methods after the median follow the R package [aggutils](https://github.com/forecastingresearch/aggutils)
 (Hickman and Jacobs), which credits Powell and others (2022) and Neyman and Roughgarden (2022).
@@ -53,188 +52,145 @@ One crowd cannot show which method is best: that takes many questions and their 
 
 
 def scene(given: Given) -> Scene:
-    crowd, method = crowd_of(given), given[METHOD]
-    forecasts = np.array(crowd.forecasts)
-    aggregates, working = (
-        aggregate(forecasts, crowd.trim, crowd.quantile),
-        show_working(forecasts, method, crowd.trim, crowd.quantile),
+    (said, situation, note), method = crowd.crowd_of(given), given[METHOD]
+    trim, quantile = given[SHARE_TRIMMED], crowd.quantile_in_force(given)
+    member, forecasts = int(np.argsort(said)[int(given[MEMBER] * (len(said) - 1))]), said.copy()
+    if given[SAYS] != UNMOVED:
+        forecasts[member] = given[SAYS] / 100
+    aggregates, ordered = aggregate(forecasts, trim, quantile), np.sort(forecasts)
+    shown, kept = {name: aggregates[name] for name in _methods_shown(given)}, None
+    finding = how_methods_differ(shown)
+    if method in AGGREGATORS:
+        working = AGGREGATORS[method].formula(Crowd(ordered, trim, quantile))
+        finding, kept = how_it_works(method, aggregates, ordered, working), ordered[working.start : working.stop]
+
+    parts: list[Part] = [MEMBER]
+    if given.dataset or len(forecasts) > MOST_KNOBS:
+        knob = Handle.of(SAYS, given, place=lambda stop: (stop / 100, height_of(member)))
+        handles, taps = [replace(knob, now=round(100 * forecasts[member]))], None
+        to_do = f"Drag the one who said {chance(said[member])}."
+        parts += [Offer("Put that member back", {SAYS: UNMOVED})] * (given[SAYS] != UNMOVED)
+        if given.dataset and given.data.public and len(forecasts) <= MOST_FORECASTS:  # what is typed enters the link
+            parts.append(Offer("Edit this crowd", typed(100 * forecasts)))
+    else:
+        percents = (100 * forecasts).round(10).tolist()
+        handles = [_knob(percents, each) for each in range(len(percents))]
+        taps = Taps(FREE_PLACES, lambda place: typed([*percents, 100 * FREE_PLACES[place][0]]))
+        to_do = "Drag anyone, or tap to add or remove one."
+        parts = [Offer("Add a member who says 50%", typed([*percents, 50]))]
+
+    code = (
+        f"crowd = {forecasts[:MOST_FORECASTS].round(12).tolist()}\nprint(fl.aggregate(crowd, p={trim}, q={quantile}))"
     )
-    settings = f"p={crowd.trim}, q={crowd.quantile}"
-    code = crowd.code(
-        f'working = fl.show_working(crowd, "{method}", {settings})', f"print(fl.aggregate(crowd, {settings}))"
-    )
+    pull = partial(_one_members_pull, forecasts, member, trim, quantile)
     return Scene(
-        f"{crowd.situation} Each diamond is one way to combine their forecasts into a single number.",
-        how_methods_differ(aggregates, method, working),
-        crowd_chart(working, aggregates, method, given[AXIS] == "log_odds"),
-        crowd.note,
-        Details(ABOUT, lambda: labelled(pd.DataFrame({"aggregate": aggregates})), code),
-        more=lambda: [
-            *(_factor(len(working)) if method == "neyman" else ()),
-            *_certainties(forecasts, given[QUANTILE]),
+        f"{situation} {to_do}",
+        finding,
+        crowd_chart(forecasts, shown, method, kept),
+        note,
+        Details(
+            ABOUT,
+            lambda: pd.DataFrame(aggregates.items(), columns=["method", "aggregate"]),
+            code if len(forecasts) <= MOST_FORECASTS else "",
+        ),
+        handles + [Handle.of(SHARE_TRIMMED, given)] * _trims(given),
+        lambda: [
+            *_certainties(forecasts, given[crowd.QUANTILE]),
+            *parts,
+            Fold(lambda: [MEMBER, *pull()] if taps else pull(), "How far can one member pull each method?", MOVE),
+            Fold(partial(_yes_and_no, forecasts, trim, quantile), "What if you ask about no instead of yes?", SWAP),
         ],
+        taps,
     )
 
 
-def _factor(size: int) -> list[Part]:
-    sizes = np.unique(np.geomspace(1, max(size, 1000), 60).round())
-    factors = np.array([neyman_factor(each) for each in sizes])
-    alt = f"The factor rises from 1 for one forecaster towards 1.73. For this crowd it is {neyman_factor(size):.2f}."
-    return [
-        Picture(factor_chart(sizes, factors, size, neyman_factor(size)), alt),
-        "More members are likely to hold more evidence between them, so the push grows, towards a limit of about 1.73.",
-    ]
+def _knob(percents: list[float], member: int) -> Handle:
+    def saying(*theirs: float) -> Values:
+        return typed([*percents[:member], *theirs, *percents[member + 1 :]])
+
+    height, removal = height_of(member), saying() if len(percents) > 1 else None
+    label, now = f"Member {member + 1}", percents[member]
+    return Handle(label, range(101), now, saying, "{:g}%".format, lambda stop: (stop / 100, height), tapped=removal)
+
+
+def _methods_shown(given: Given) -> list[str]:
+    return [name for name in AGGREGATORS if name in MAIN_METHODS or given[METHOD] in (name, "all")]
+
+
+def _trims(given: Given) -> bool:
+    return any(AGGREGATORS[name].setting == "p" for name in _methods_shown(given))
+
+
+def how_methods_differ(shown: Mapping[str, float]) -> Finding:
+    if len(shown) == len(MAIN_METHODS):
+        mean, median, neyman = map(chance, shown.values())
+        return Finding(
+            f"The crowd says {mean} by the mean, {median} by the median and {neyman} by Neyman.", WHICH_TO_USE
+        )
+    low, high = chance(min(shown.values())), chance(max(shown.values()))
+    headline = f"The same crowd says anything from {low} to {high}."
+    return Finding(f"Every method says {low}." if low == high else headline, WHICH_TO_USE)
+
+
+def how_it_works(method: str, aggregates: Mapping[str, float], ordered: Floats, working: Working) -> Finding:
+    kept, steps = ordered[working.start : working.stop], [AGGREGATORS[method].summary]
+    if method == "neyman":
+        steps = [
+            f"It starts from the geometric mean of odds, {chance(aggregates['geo_mean_of_odds'])}, and with "
+            f"{counted(len(ordered), 'member')} multiplies the log odds by {neyman_factor(len(ordered)):.2f}."
+        ]
+    elif AGGREGATORS[method].setting == "p":
+        steps.append(f"Here it keeps {len(kept):,} of {len(ordered):,}.")
+    for end in (0, -1):
+        if working.used[end] != ordered[end] == -end:
+            steps.append(f"It counts {ordered[end]:.0%} as {chance(working.used[end])}.")
+    return Finding(f"{sentence_case(named(method))} says {chance(aggregates[method])}.", " ".join(steps))
 
 
 def _certainties(forecasts: Floats, quantile: float) -> list[Part]:
     if not np.isin(forecasts, (0, 1)).any():
         return []
-    rules, names = compare_certainty_rules(forecasts, quantile), ["Our rule", f"aggutils' rule (q = {quantile:.0%})"]
-    return [what_certainty_does(rules), method_table(rules.map(chance).set_axis(names, axis=1))]
-
-
-def how_methods_differ(aggregates: Mapping[str, float], method: str, working: pd.DataFrame) -> Finding:
-    """With the `working` of one method in words."""
-    low, high = chance(min(aggregates.values())), chance(max(aggregates.values()))
-    headline = f"The same crowd says anything from {low} to {high}, depending on how you combine it."
-    return Finding(f"Every method says {low}." if low == high else headline, _working(aggregates, method, working))
-
-
-def _working(aggregates: Mapping[str, float], method: str, working: pd.DataFrame) -> str:
-    forecasts, used, kept = (working[column].to_numpy() for column in ("forecast", "used", "kept"))
-    steps = [f"{LABELS[method]}: {chance(aggregates[method])}."]
-    if not kept.all():
-        dropped, run = forecasts[~kept], forecasts[kept]
-        named = f" ({listed([chance(each) for each in dropped])})" if len(dropped) <= MOST_NAMED else ""
-        span = f"{len(run):,} from {chance(run[0])} to {chance(run[-1])}" if len(run) > 1 else chance(run[0])
-        steps.append(f"It drops {counted(len(dropped), 'forecast')}{named} and keeps {span}.")
-    elif AGGREGATORS[method].setting == "p":
-        steps.append("Here it drops nothing.")
-    else:
-        steps.append(AGGREGATORS[method].summary)
-    for certainty in (0, 1):
-        stand_ins = used[(forecasts == certainty) & (used != forecasts)]
-        if stand_ins.size:
-            steps.append(
-                f"It counts {counted(stand_ins.size, 'forecast')} of {certainty:.0%} as {chance(stand_ins[0])}."
-            )
-    if method == "neyman":
-        steps.append(
-            f"With {counted(len(forecasts), 'member')} it multiplies the log odds by "
-            f"{neyman_factor(len(forecasts)):.2f}, starting from {chance(aggregates['geo_mean_of_odds'])}."
-        )
-    return " ".join(steps)
-
-
-def what_certainty_does(rules: pd.DataFrame) -> Finding:
-    """From `compare_certainty_rules`."""
-    ours, theirs = (chance(value) for value in rules.T["geo_mean_of_odds"])
-    return Finding(
-        f"Someone is certain, and there are two rules for that. The geometric mean of odds is {ours} by "
-        + ("both." if ours == theirs else f"ours, but {theirs} by aggutils'."),
-        "Methods that multiply cannot use 0% or 100%. We take the member at their word, as 0.1% or 99.9%, so one "
-        "certain voice can outweigh several doubters. The R package aggutils borrows a value from the rest of the "
-        "crowd instead, so a certain majority can be overruled by one dissenter. With no uncertain member to borrow "
-        "from, our rule applies.",
-    )
-
-
-def crowd_chart(
-    working: pd.DataFrame, aggregates: Mapping[str, float], chosen: str | None = None, log_odds: bool = False
-) -> Figure:
-    """The forecasts above a line and every aggregate on it. Each has a row of its own below, so none hides another."""
-
-    def place(p: Any) -> Floats:
-        return np.clip(logit(p), -LOG_ODDS_EDGE, LOG_ODDS_EDGE) if log_odds else np.asarray(p)
-
-    left, right = place([0, 1])
-    forecasts, used, kept = (working[column].to_numpy() for column in ("forecast", "used", "kept"))
-    traces = pile(place(forecasts), forecasts, kept, np.linspace(left, right, BINS + 1))
-    stand_ins = np.unique(used[used != forecasts])
-    if stand_ins.size:
-        look = _hover([f"Counted as {percent(each, 1)}" for each in stand_ins]) | {"symbol": "square-open", "size": 17}
-        name = "Stand-in for 0% or 100%"
-        traces.append(style.points(place(stand_ins), [0.7] * len(stand_ins), name, GAP, **look))
-
-    shapes = [style.level(0, dash="solid")]
-    if not kept.all():
-        start, stop = place(forecasts[kept][[0, -1]])
-        shapes.append(style.box(start, stop, 0, PILE_HEIGHT + 0.3, fillcolor=style.faded(SUBJECTIVE, 0.13)))
-
-    # Labels run towards the middle, so with the most central on top no label crosses a line on its own side.
-    names = sorted(aggregates, key=lambda name: abs(aggregates[name] - 0.5))
-    values = [aggregates[name] for name in names]
-    traces += _aggregates(place(values), values, names, chosen)
-
-    margin = 0.03 * (right - left)
-    scale = style.PROBABILITY_AXIS
-    if log_odds:
-        scale = {"tickvals": place(LOG_ODDS_TICKS), "ticktext": [f"{tick:.0%}" for tick in LOG_ODDS_TICKS]}
-    title = "Chance of yes, spaced by log odds" if log_odds else "Chance of yes"
-    x_axis = style.axis(title, **scale | {"range": [left - margin, right + margin], "tickangle": 0})
-    y_axis = style.axis("", visible=False, range=[-len(names) - 0.6, PILE_HEIGHT + 0.3])
-    layout: Spec = {"height": style.HEIGHT, "barmode": "stack", "showlegend": True}
-    return style.figure(traces, x_axis, y_axis, shapes=shapes, **layout)
-
-
-def _aggregates(x: Floats, values: list[float], names: list[str], chosen: str | None) -> list[Spec]:
-    rows = -1.0 - np.arange(len(x))
-    words = [f" {AGGREGATORS[name].label} {percent(value, 1)} " for name, value in zip(names, values, strict=True)]
-    words = [f"<b>{each}</b>" if name == chosen else each for name, each in zip(names, words, strict=True)]
-    colours = [WINNER if name == chosen else CROWD for name in names]
-    diamonds: Spec = {"symbol": "diamond", "size": 12, "showlegend": False, **_hover(words)}
-    labels = {
-        "mode": "markers+text",
-        "textposition": ["middle left" if value > 0.5 else "middle right" for value in values],
-        "cliponaxis": False,
-        "error_y": style.whiskers(rows, rows, 0 * rows, CROWD) | {"color": style.faded(CROWD, 0.3)},
-    }
+    ours, theirs = (chance(aggregate(forecasts, q=each)["geo_mean_of_odds"]) for each in (None, quantile))
     return [
-        style.points(x, rows, "Aggregates", colours, **diamonds) | labels,
-        style.points(x, 0 * rows, "Aggregates on the line", colours, **diamonds),
+        "Someone is certain, which methods that multiply cannot use. Our rule counts 0% as 0.1%, so one such voice can "
+        "outweigh many. The R package aggutils borrows a value from the others, so one doubter can overrule them all. "
+        f"The geometric mean of odds is {ours} by our rule, and {theirs} by theirs."
     ]
 
 
-def pile(x: Floats, forecasts: Floats, kept: Any, edges: Floats) -> list[Spec]:
-    """Sorted forecasts as dots that stack where they would overlap, or as bars for a large crowd."""
-    bins = np.digitize(x + TIE, edges[1:-1])
-    tallest = np.bincount(bins).max()
-    groups = [("One person", kept, SUBJECTIVE, "circle"), ("Dropped", ~kept, GAP, "x")]
-    traces = []
-    for name, members, colour, symbol in (group for group in groups if group[1].any()):
-        if len(x) > MOST_DOTS:
-            counts = np.bincount(bins[members], minlength=BINS)
-            hover = _hover([f"{count:,} forecasts" for count in counts]) | {"textposition": "none"}
-            bars = style.bars((edges[:-1] + edges[1:]) / 2, counts * PILE_HEIGHT / tallest, name, colour, **hover)
-            bars["marker"]["pattern"] = {"shape": "/" if symbol == "x" else ""}
-            traces.append(bars)
-        else:
-            height = 0.7 + (np.arange(len(x)) - bins.searchsorted(bins)) * min(0.5, (PILE_HEIGHT - 0.7) / tallest)
-            hover = _hover([percent(value, 1) for value in forecasts[members]])
-            traces.append(style.points(x[members], height[members], name, colour, symbol=symbol, size=11, **hover))
-    return traces
+def _one_members_pull(forecasts: Floats, member: int, trim: float, quantile: float | None) -> list[Part]:
+    if len(forecasts) > MOST_SWEPT:
+        return [f"This is worked out for a crowd of at most {MOST_SWEPT:,}; this one has {len(forecasts):,}."]
+    sweep = sweep_member(forecasts, member, trim, quantile)
+    ends = pd.DataFrame({"From": sweep.min(), "To": sweep.max()})
+    moved = (100 * (ends["To"] - ends["From"])).sort_values(ascending=False, kind="stable")
+    return [
+        f"The one who says {chance(forecasts[member])} goes from 0% to 100%, and the rest stay put. A method that "
+        "hardly moves is safe from a careless member, and deaf to one who knows something.",
+        method_table(ends.loc[moved.index].map(chance).assign(**{"Points moved": moved.map("{:.1f}".format)})),
+    ]
 
 
-def _hover(words: list[str]) -> Spec:
-    return {"text": words, "hoverinfo": "text"}
+def _yes_and_no(forecasts: Floats, trim: float, quantile: float | None) -> list[Part]:
+    sides = swap_yes_and_no(forecasts, trim, quantile)
+    off = [f"{chance(total)} for {named(str(name))}" for name, total in sides["total"][~sides["consistent"]].items()]
+    return [
+        "Whoever says 70% for yes says 30% for no, so a method's two answers should add up to 100%. "
+        + (f"They come to {listed(off)}." if off else "For this crowd, every method's do."),
+        method_table(sides[["yes", "no", "total"]].map(chance).rename(columns=str.capitalize)),
+    ]
 
 
-def factor_chart(sizes: Floats, factors: Floats, size: int, factor: float) -> Figure:
-    """Neyman's extremizing factor against crowd size, with this crowd marked."""
-    hover: Spec = {"hovertemplate": "%{x:,} members: × %{y:.3f}<extra></extra>"}
-    here = style.points([size], [factor], "This crowd", WINNER, symbol="diamond", size=13, **hover)
-    return style.figure(
-        [style.line(sizes, factors, "Factor for each crowd size", CROWD, **hover), here],
-        style.axis("Members in the crowd (log scale)", type="log", dtick=1, tickformat=","),
-        style.axis("Extremizing factor", range=[0.95, 1.8], tickformat=".1f"),
-        height=260,
-    )
+def controls(given: Given) -> list[Part]:
+    settings: list[Part] = [*([] if _trims(given) else [SHARE_TRIMMED]), crowd.CERTAINTY_RULE, crowd.QUANTILE]
+    to_try = ToTry({"What if all agree?": EXAMPLES["All agree"], "What if one is certain?": EXAMPLES["One certain"]})
+    if given.dataset:
+        return [*crowd.question_menus(given), METHOD, Fold(settings)]
+    onward = Offer("Show real forecasters", {DATA: crowd.REAL_RECORD, SOURCE: "data"})
+    if given.texts(DATA.key):
+        onward = Offer("Score the methods on your data set", {}, "On a data set")
+    pasting = [crowd.TYPED, crowd.SCALE, Presets("Example crowds", EXAMPLES), *settings]
+    return [to_try, METHOD, Fold(pasting, "Paste a crowd, and more settings"), onward]
 
 
-VIEW = View(
-    "One crowd",
-    "What does one crowd say?",
-    scene,
-    crowd_controls({"What if someone is certain?": example("One certain")}, METHOD, folded=[AXIS]),
-    SOURCE,
-)
+VIEW = View("One crowd", "What does one crowd say?", scene, controls, SOURCE, holds=(MOVE, SWAP))

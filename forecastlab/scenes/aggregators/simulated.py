@@ -1,48 +1,35 @@
-"""Which method wins on simulated crowds, whose habits are known."""
+"""Which method wins on simulated crowds, from those who each see their own evidence to those who all see the same."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import astuple, replace
-from itertools import cycle
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from forecastlab.core.aggregation.methods import AGGREGATORS
-from forecastlab.core.aggregation.scoring import LABELS
-from forecastlab.core.aggregation.simulation import (
-    MEMBERS,
-    QUESTIONS,
-    CrowdModel,
-    extremizing_by_sharing,
-    simulate_crowds,
-)
+from forecastlab.core.aggregation.methods import TRIM
+from forecastlab.core.aggregation.recommendation import safe_choice
+from forecastlab.core.aggregation.simulation import QUESTIONS, CrowdModel, simulate_crowds
 from forecastlab.core.scores import RULES
-from forecastlab.core.wording import score
+from forecastlab.core.wording import percent, score
 from forecastlab.records.findings import Finding
+from forecastlab.records.findings.aggregates import named
 from forecastlab.scenes import style
+from forecastlab.scenes.aggregators.charts import SHORT_LABELS, difference_chart
 from forecastlab.scenes.aggregators.crowd import SHARE_TRIMMED
-from forecastlab.scenes.aggregators.methods import GLOSSARY, PLACES, difference_chart
+from forecastlab.scenes.aggregators.methods import GLOSSARY, MAIN_METHODS, PLACES
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Heading, Part, Picture, Presets, Scene, ToTry, View
+from forecastlab.scenes.handles import Handle
+from forecastlab.scenes.scene import Details, Fold, Part, Picture, Presets, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Number, Values
-from forecastlab.scenes.style import Figure
+from forecastlab.scenes.style import Figure, Spec
 from forecastlab.scenes.work import cached, slow
 
-_GREYS = [(style.NEUTRAL, "circle-open", "solid"), (style.NEUTRAL, "x", "dot")]
-METHOD_STYLES = dict(zip(AGGREGATORS, cycle(_GREYS + style.SERIES)))
+LOOKS = {"mean": (style.NEUTRAL, "dash"), "median": (style.ACTUAL, "dot"), "neyman": (style.CROWD, "solid")}
+MEMBERS = 20
 SMALLER_CROWDS = (1, 2, 3, 5, 10, 20, 50, 100)
 
-SHARED = Number(
-    "shared",
-    "Evidence that members share",
-    CrowdModel.shared,
-    "At 100% everyone has read the same news. At 0% each member knows something that nobody else does.",
-    0.0,
-    1.0,
-    0.05,
-    "percent",
-)
-SIZE = Number("size", "Members", MEMBERS, "The largest crowd. Smaller ones are scored too.", 2, 200, 1)
+SHARED = Number("shared", "Evidence that members share", CrowdModel.shared, None, 0.0, 1.0, 0.05, "percent")
+SIZE = Number("size", "Members", MEMBERS, None, 2, 200, 1)
 NOISE = Number(
     "member_noise", "Noise", CrowdModel.noise, "Each member's own random error, in log odds.", 0.0, 2.0, 0.1, "%.1f"
 )
@@ -86,167 +73,124 @@ standard normal draw), held within 0.1% to 99.9%. An outlier is a uniform random
 
 With no noise, no outliers and a confidence of 1, each member is *calibrated*: what they call 70% happens 70% of the
 time. Their average is still too timid if their evidence is private, because ten separate reasons to say 70% justify
-more than 70%. If they share all their evidence, it is one reason told ten times, and extremizing overshoots.
+more than 70%. If they share all their evidence, it is one reason told ten times, and extremizing overshoots."""
 
-Intervals are 95% t intervals over the simulated questions. Every method meets the same questions, so differences
-are much better known than the scores themselves."""
+
+class Trial(NamedTuple):
+    """All that a simulation is told, but for the kind of crowd."""
+
+    size: int = MEMBERS
+    questions: int = QUESTIONS
+    rule: str = "brier"
+    trim: float = TRIM
+    seed: int = 0
+
+    def scores(self, model: CrowdModel, sizes: list[int]) -> pd.DataFrame:
+        return simulate_crowds(model, sizes, questions=self.questions, rule=self.rule, p=self.trim, seed=self.seed)
 
 
 @cached
-def result(model: CrowdModel, size: int, questions: int, rule: str, trim: float, seed: int) -> pd.DataFrame:
+def by_sharing(model: CrowdModel, trial: Trial, shares: tuple[float, ...]) -> pd.DataFrame:
+    """Indexed by the share of evidence in common, and by method."""
     with slow("Simulating crowds…"):
-        return simulate_crowds(model, sizes_up_to(size), questions=questions, rule=rule, p=trim, seed=seed)
+        runs = {share: trial.scores(replace(model, shared=share), [trial.size]) for share in shares}
+        return pd.concat(runs, names=["shared"]).droplevel("size")
 
 
 @cached
-def neyman_by_sharing(model: CrowdModel, size: int, questions: int, rule: str, seed: int) -> pd.DataFrame:
+def by_size(model: CrowdModel, trial: Trial) -> pd.DataFrame:
     with slow("Simulating crowds…"):
-        return extremizing_by_sharing(model, size, questions, rule, seed)
+        # A size just short of the largest would crowd its label off the axis.
+        return trial.scores(model, [*(size for size in SMALLER_CROWDS if size <= trial.size / 1.4), trial.size])
 
 
 def scene(given: Given) -> Scene:
-    model, size, questions = CrowdModel(*(given[each] for each in MODEL)), given[SIZE], given[QUESTION_COUNT]
-    trim, rule, seed = given[SHARE_TRIMMED], given[RULE], given[SEED]
-    scores = result(model, size, questions, rule, trim, seed)
-    methods, rule_label = scores.query(f"size == {size}").droplevel("size"), RULES[rule].label
-    headline, luck = best_method(methods)
+    model = CrowdModel(*(given[each] for each in MODEL))
+    trial = Trial(given[SIZE], given[QUESTION_COUNT], given[RULE], given[SHARE_TRIMMED], given[SEED])
+    # Every share is tried, so the one on the knob is left out of the cache's key.
+    scores = by_sharing(replace(model, shared=0), trial, tuple(sorted({*SHARED.steps, model.shared})))
+    methods, rule_label = pd.DataFrame(scores.xs(model.shared)), RULES[trial.rule].label
+    best, figure = safe_choice(methods), sharing_chart(scores, MAIN_METHODS)
+    (bottom, top), marks = figure["layout"]["yaxis"]["range"], []
+    if best != "mean":
+        here = [model.shared], [100 * _gain(methods, best)]
+        words: Spec = {"mode": "markers+text", "text": [f" <b>{SHORT_LABELS[best]}</b> "], "showlegend": False}
+        side = "top left" if model.shared > 0.5 else "top right"
+        marks = [style.points(*here, "Best", style.WINNER, symbol="diamond", size=15, textposition=side, **words)]
 
-    def more() -> list[Part]:
-        # Every share is tried, so the one on the slider is left out of the cache's key.
-        neyman = neyman_by_sharing(replace(model, shared=0), size, questions, rule, seed)
-        each = ", ".join(f"{LABELS[str(name)]} {score(value, PLACES)}" for name, value in methods["score"].items())
-        return [
-            Heading("When does extremizing help?"),
-            Picture(sharing_chart(neyman, model.shared, rule_label), where_extremizing_helps(neyman)),
-            where_extremizing_helps(neyman),
-            Heading("How large a crowd do you need?"),
-            Picture(size_chart(scores, rule_label), f"Score against crowd size. With {size} members: {each}."),
-            "The grey band is the 95% interval of the plain mean's score.",
-        ]
+    def sizes() -> list[Part]:
+        return [Picture(size_chart(by_size(model, trial), rule_label), "Each method's score against the crowd's size")]
 
-    settings = f'questions={questions}, rule="{rule}", p={trim}, seed={seed}'
-    code = f"scores = fl.simulate_crowds(fl.{model}, {sizes_up_to(size)}, {settings})\n"
+    settings = f'questions={trial.questions}, rule="{trial.rule}", p={trial.trim}, seed={trial.seed}'
+    code = f"scores = fl.simulate_crowds(fl.{model}, [{trial.size}], {settings}).loc[{trial.size}].score\n"
     return Scene(
-        f"We made up a crowd of {size} who forecast {questions:,} questions. Each has some evidence, of which "
-        f"{model.shared:.0%} is known to all. We combine them in {len(methods)} ways, and score each way.",
-        Finding(headline, f"{luck} {whether_extremizing_helps(model.shared, methods['verdict']['neyman'])}"),
-        difference_chart(methods.sort_values("score"), best_standard(methods), rule_label),
-        "Simulated, with 95% intervals. One that crosses the dashed line could be luck.",
-        Details(ABOUT, scores.reset_index, f"{code}print(scores.loc[{size}].score.to_dict())"),
-        more=more,
+        f"{trial.size} made-up people forecast {trial.questions:,} questions. Drag to change the evidence they share.",
+        which_to_use(model.shared, methods, rule_label),
+        style.changed(figure, marks, [style.vertical(model.shared, style.SUBJECTIVE, "solid")]),
+        "Simulated. Bands are 95% intervals: where one covers the plain mean's line, the difference could be luck.",
+        Details(ABOUT, scores.reset_index, f'{code}print(scores.to_dict(), 1 - scores["{best}"] / scores["mean"])'),
+        [Handle.of(SHARED, given, place=lambda share: (share, bottom + (top - bottom) / 16))],
+        lambda: [
+            Fold(lambda: [_every_method(methods, best, rule_label)], "How do all eight methods do?", "all_methods"),
+            Fold(sizes, "How large a crowd do you need?", "crowd_sizes"),
+        ],
     )
 
 
-def sizes_up_to(largest: int) -> list[int]:
-    # A size just short of the largest would crowd its label off the axis.
-    return [size for size in SMALLER_CROWDS if size <= largest / 1.4] + [largest]
+def _gain(methods: pd.DataFrame, method: str) -> float:
+    return -methods["difference"][method] / methods["score"]["mean"]
 
 
-def best_standard(methods: pd.DataFrame) -> str:
-    """The method with the lowest score as it is printed. The plain mean wins a tie."""
-    return str(methods["score"].round(PLACES).idxmin())
+def _every_method(methods: pd.DataFrame, best: str, rule_label: str) -> Picture:
+    each = ", ".join(methods["label"] + " " + methods["score"].map(lambda each: score(each, PLACES)))
+    return Picture(difference_chart(methods.sort_values("score"), best, rule_label), f"Each method's score: {each}.")
 
 
-def best_method(methods: pd.DataFrame) -> tuple[str, str]:
-    """Which method scores best, and whether its lead could be luck."""
-    name, plain = best_standard(methods), score(methods["score"]["mean"], PLACES)
-    best = methods.to_dict("index")[name]
-    if name == "mean":
-        return f"No standard method improves on the plain mean's score, which is {plain}.", ""
-    headline = (
-        f"{best['label']} is the best standard method here: it scores {score(best['score'], PLACES)}, "
-        f"against {plain} for the plain mean."
+def which_to_use(shared: float, methods: pd.DataFrame, rule_label: str) -> Finding:
+    best, plain = safe_choice(methods), score(methods["score"]["mean"], PLACES)
+    effect = {"better": "beats", "worse": "loses to", "unclear": "cannot be told from"}[methods["verdict"]["neyman"]]
+    opening, neyman = f"With {shared:.0%} of their evidence shared,", f"Extremizing (Neyman) {effect} the plain mean."
+    if best == "mean":
+        return Finding(f"{opening} no method clearly beats the mean.", f"Its {rule_label} score is {plain}. {neyman}")
+    return Finding(
+        f"{opening} use {named(best)}: it has {percent(_gain(methods, best))} less error than the mean.",
+        f"Its {rule_label} score is {score(methods['score'][best], PLACES)}, against {plain}. {neyman}",
     )
-    if math.isnan(best["difference_low"]):
-        return headline, "With one question, or an infinite score, there is no telling how much of that is luck."
-    if best["verdict"] == "better":
-        return headline, "Its lead over the mean is more than luck would explain."
-    return headline, "A lead of that size could well be luck."
 
 
-def whether_extremizing_helps(shared: float, verdict: str) -> str:
-    effect = {"better": "beats", "worse": "loses to", "unclear": "cannot be told from"}[verdict]
-    return f"With {shared:.0%} of their evidence shared, extremizing (Neyman) {effect} the plain mean."
-
-
-def where_extremizing_helps(neyman: pd.DataFrame) -> str:
-    """From `extremizing_by_sharing`."""
-    parts = []
-    for verdict, verb in (("better", "beats"), ("worse", "loses to")):
-        shares = neyman.index[neyman["verdict"] == verdict]
-        if len(shares):
-            span = f"from {shares[0]:.0%} to {shares[-1]:.0%}" if len(shares) > 1 else f"at {shares[0]:.0%}"
-            parts.append(f"{verb} the plain mean {span} shared")
-    return f"With these members, Neyman {', and '.join(parts) or 'cannot be told from the plain mean at any share'}."
-
-
-def sharing_chart(neyman: pd.DataFrame, now: float | None, rule_label: str) -> Figure:
-    """Neyman's score minus the plain mean's, from a frame indexed by the share of evidence that members share."""
-    shared = neyman.index.to_numpy()
-    difference, low, high = (neyman[name].to_numpy() for name in ("difference", "difference_low", "difference_high"))
-    traces = [
-        style.band(shared, low, high, "95% interval", style.CROWD),
-        style.line([0, 1], [0, 0], "The plain mean", style.NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
-        style.line(shared, difference, "Neyman", style.CROWD, hovertemplate="%{x:.0%} shared: %{y:+.4f}")
-        | {"mode": "lines+markers", "marker": {"size": 8}},
-    ]
-    marked = [] if now is None else [now]
+def sharing_chart(scores: pd.DataFrame, methods: Sequence[str]) -> Figure:
+    """How much of the plain mean's error each method saves, in percent, from `by_sharing`."""
+    wide, traces = scores[["score", "difference", "difference_low", "difference_high"]].unstack(), []
+    gain, most, least = (-100 * wide[name].div(wide["score", "mean"], axis=0) for name in wide.columns.unique(0)[1:])
+    shares = wide.index.to_numpy()
+    for name in methods:
+        (colour, dash), ends = LOOKS[name], (least[name].to_numpy(), most[name].to_numpy())
+        line = style.line(shares, gain[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash, hoverinfo="skip")
+        traces += [style.band(shares, *ends, "", colour, showlegend=False), line]
+    low, high = least[list(methods)].min(axis=None), max(most.max(axis=None), 1)
+    room = (high - low) / 7  # for the knob below, and a label above
     return style.figure(
         traces,
-        style.axis("Evidence that members share", **style.PROBABILITY_AXIS),
-        style.axis(f"{rule_label} score minus the mean's"),
-        height=320,
-        showlegend=False,
-        shapes=[style.vertical(share, style.WINNER, "dot") for share in marked],
-        annotations=[
-            *(
-                style.above(share, f"{share:.0%} shared", xanchor="right" if share > 0.5 else "left")
-                for share in marked
-            ),
-            style.label(0, 0, "↑ extremizing hurts", xanchor="left", yanchor="bottom"),
-            style.label(0, 0, "↓ extremizing helps", xanchor="left", yanchor="top"),
-        ],
+        style.axis(SHARED.label, range=[-0.06, 1.06], tickformat=".0%", dtick=0.25, tickangle=0),
+        style.axis("Error saved, against the mean", range=[low - room, high + room], ticksuffix="%"),
     )
 
 
 def size_chart(scores: pd.DataFrame, rule_label: str) -> Figure:
-    """Score against crowd size, from a frame indexed by size and method."""
-    sizes = scores.index.unique("size").to_numpy()
-    score, low, high = (scores[name].to_numpy().reshape(len(sizes), -1).T for name in ("score", "low", "high"))
-    traces = [style.band(sizes, low[0], high[0], "95% interval of the mean", style.NEUTRAL, showlegend=False)]
-    for values, (name, (colour, symbol, dash)) in zip(score, METHOD_STYLES.items(), strict=True):
-        trace = style.line(sizes, values, AGGREGATORS[name].label, colour, dash=dash, width=2)
-        traces.append(trace | {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 8, "color": colour}})
-    best = best_standard(scores.loc[sizes[-1]])
+    """From `by_size`."""
+    wide = scores["score"].unstack()
+    sizes = wide.index.to_numpy()
     return style.figure(
-        traces,
+        [
+            style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash)
+            for name, (colour, dash) in LOOKS.items()
+        ],
         style.axis("Members in the crowd", type="log", tickvals=sizes, tickangle=0),
         style.axis(f"{rule_label} score (lower is better)", hoverformat=".4f"),
-        height=style.HEIGHT + 30,
-        annotations=[
-            style.callout(
-                np.log10(sizes[-1]), scores["score"][sizes[-1], best], f"Best: {LABELS[best]}", style.NEUTRAL, -40, -14
-            )
-        ],
         hovermode="x unified",
     )
 
 
-VIEW = View(
-    "Which method wins?",
-    "Which method wins?",
-    scene,
-    [
-        SHARED,
-        SIZE,
-        ToTry(
-            {
-                "What if all read the same news?": PRESETS["Same evidence"],
-                "What if many just guess?": PRESETS["Wild guesses"],
-            }
-        ),
-        Fold(
-            [Presets("Kinds of crowd", PRESETS), NOISE, CONFIDENCE, OUTLIERS, SHARE_TRIMMED, RULE, QUESTION_COUNT, SEED]
-        ),
-    ],
-)
+TO_TRY = {"What if many just guess?": PRESETS["Wild guesses"], "What if they are too bold?": PRESETS["Overconfident"]}
+MORE = Fold([Presets("Kinds of crowd", PRESETS), *MODEL[1:], SHARE_TRIMMED, RULE, QUESTION_COUNT, SEED])
+VIEW = View("Which method wins?", "Which method wins?", scene, [ToTry(TO_TRY), SIZE, MORE])

@@ -1,37 +1,32 @@
 """The tour of combining forecasts."""
 
-from collections.abc import Callable, Mapping
-
 import numpy as np
 
 from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
 from forecastlab.core.aggregation.scoring import LABELS
-from forecastlab.core.aggregation.simulation import MEMBERS, CrowdModel, extremizing_by_sharing
-from forecastlab.core.wording import listed
-from forecastlab.scenes.aggregators.one_crowd import crowd_chart
-from forecastlab.scenes.aggregators.simulated import sharing_chart
+from forecastlab.core.aggregation.simulation import CrowdModel
+from forecastlab.scenes import style
+from forecastlab.scenes.aggregators.charts import crowd_chart
+from forecastlab.scenes.aggregators.simulated import MEMBERS, SHARED, Trial, by_sharing, sharing_chart
 from forecastlab.scenes.tours.step import PERCENT, Step, Tour
 
 
-def _about_a_crowd(
-    example: str, method: str, question: str, background: str, explain: Callable[[Mapping[str, float]], str], moral: str
-) -> Step:
+def _about_a_crowd(example: str, method: str, question: str, background: str, explanation: str, moral: str) -> Step:
+    """The explanation can quote the plain `mean`."""
     percents = EXAMPLE_CROWDS[example]
     forecasts = np.array(percents) / 100
     aggregates = aggregate(forecasts)
-    said = (
-        f"all say {percents[0]}%" if len(set(percents)) == 1 else f"say {listed([f'{each}%' for each in percents], 10)}"
-    )
+    kept = show_working(forecasts, method).query("kept")["forecast"].to_numpy()
     return Step(
         question,
-        f"They {said}. {background}",
+        f"Each dot is one person's chance of yes. {background}",
         PERCENT,
         aggregates[method],
-        explain(aggregates),
+        explanation.format(mean=aggregates["mean"]),
         moral,
-        crowd_chart(show_working(forecasts, "mean"), {"mean": aggregates["mean"]}),
-        crowd_chart(show_working(forecasts, method), {name: aggregates[name] for name in ("mean", method)}, method),
+        crowd_chart(forecasts, {"mean": aggregates["mean"]}),
+        crowd_chart(forecasts, {name: aggregates[name] for name in ("mean", method)}, method, kept),
         "x",
         {"view": "One crowd", "crowd": ", ".join(map(str, percents)), "method": LABELS[method]},
     )
@@ -43,10 +38,7 @@ def an_outlier() -> Step:
         "trimmed_mean",
         "Ten people forecast one event. What is their average, once the highest and lowest are dropped?",
         "Dropping the ends first is called trimming.",
-        lambda says: (
-            f"The plain mean is {says['mean']:.0%}, pulled down by one voice. Trimmed, it is "
-            f"{says['trimmed_mean']:.0%}."
-        ),
+        "The plain mean is only {mean:.0%}, pulled down by one voice.",
         "Trimming guards against a slip, and silences the one person who may know something.",
     )
 
@@ -56,11 +48,8 @@ def all_agree() -> Step:
         "All agree",
         "neyman",
         "Ten people agree, each partly for reasons of their own. What should the crowd say?",
-        "Guess the answer of Neyman and Roughgarden's method, which is built for members who know different things.",
-        lambda says: (
-            f"Any average stays at {says['mean']:.0%}, but this method moves out to {says['neyman']:.0%}. That is "
-            "called extremizing."
-        ),
+        "Guess what Neyman's method, built for such crowds, says.",
+        "Any average stays at {mean:.0%}. Moving further from 50% is called extremizing.",
         "Several separate reasons justify more belief than one.",
     )
 
@@ -70,30 +59,28 @@ def one_is_certain() -> Step:
         "One certain",
         "geo_mean_of_odds",
         "One of four people is certain that it will not happen. What does averaging their odds give?",
-        "This method multiplies odds instead of adding chances, and counts 0% as one in a thousand.",
-        lambda says: (
-            f"The plain mean is {says['mean']:.0%}, but the geometric mean of odds falls to "
-            f"{says['geo_mean_of_odds']:.0%}. That is right if the certainty was earned, and costly if it was a figure "
-            "of speech."
-        ),
+        "This method multiplies odds, and counts 0% as one in a thousand.",
+        "The plain mean is {mean:.0%}. That drop is right only if the certainty was earned.",
         "When odds are averaged, one certain voice can outweigh many.",
     )
 
 
 def shared_evidence() -> Step:
-    neyman = extremizing_by_sharing(CrowdModel())
+    scores = by_sharing(CrowdModel(shared=0), Trial(), tuple(SHARED.steps))
+    neyman = scores.xs("neyman", level="method")
     turning = float(neyman.index[neyman["verdict"] == "worse"][0])
     helps = float(neyman.index[neyman["verdict"] == "better"][-1])
+    whole = sharing_chart(scores, ["mean", "neyman"])
+    start = sharing_chart(scores.loc[:0.1], ["neyman"])["data"]
     return Step(
         "How much of their evidence must a crowd share before extremizing clearly does harm?",
-        f"We made up {MEMBERS} members. At 0% each knows something that nobody else does, and pushing their average "
-        "away from 50% helps. At 100% they have all read the same news.",
-        PERCENT._replace(step=10),
+        f"At 0%, each of {MEMBERS} made-up members knows something different. At 100%, all have read the same news.",
+        PERCENT._replace(step=5),
         turning,
         f"Extremizing beats the plain mean up to {helps:.0%} shared, and from {turning:.0%} it clearly loses.",
         f"One reason repeated {MEMBERS} times is still one reason.",
-        sharing_chart(neyman[:1], None, "Brier"),
-        sharing_chart(neyman, turning, "Brier"),
+        style.changed(sharing_chart(scores, ["mean"]), start, yaxis=whole["layout"]["yaxis"]),
+        style.changed(whole, shapes=[style.vertical(turning, style.WINNER)], labels=[style.above(turning, "Harm")]),
         "x",
         {"view": "Which method wins?", "shared": f"{turning:g}"},
     )

@@ -1,10 +1,9 @@
 """A tour as a lesson in a room: each step is a round of one guess, and the crowds lesson opens on the class itself."""
 
 from forecastlab.core.aggregation.methods import aggregate
-from forecastlab.core.aggregation.probes import show_working
 from forecastlab.core.checks import Floats
 from forecastlab.scenes import style
-from forecastlab.scenes.aggregators.one_crowd import PILE_HEIGHT, crowd_chart
+from forecastlab.scenes.aggregators.charts import CROWD_HEIGHT, crowd_chart
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.step import PERCENT, Step
 from forecastlab.scenes.workshop.guess_words import as_written, class_as_a_crowd
@@ -43,8 +42,8 @@ def own_crowd(puzzle: str, truth: float | None = None, guesses: Floats | None = 
         aggregates = aggregate(guesses)
         explanation = class_as_a_crowd(guesses, aggregates, truth)
         after = style.changed(
-            crowd_chart(show_working(guesses, "mean"), aggregates, "mean"),
-            shapes=[style.vertical(truth, style.IDEAL, "solid") | {"yref": "y", "y1": PILE_HEIGHT + 0.3}],
+            crowd_chart(guesses, aggregates, "mean"),
+            shapes=[style.vertical(truth, style.IDEAL, "solid") | {"yref": "y", "y1": CROWD_HEIGHT}],
             labels=[style.above(truth, "<b>The truth</b>")],
             showlegend=False,
         )

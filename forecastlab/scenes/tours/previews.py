@@ -3,13 +3,13 @@
 import numpy as np
 
 from forecastlab.core.aggregation.methods import aggregate
-from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
+from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
 from forecastlab.core.calibration import calibration_curve
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
 from forecastlab.core.wording import ordinal
-from forecastlab.scenes.aggregators.one_crowd import crowd_chart
+from forecastlab.scenes.aggregators.charts import crowd_chart
 from forecastlab.scenes.calibration.charts import small_calibration_chart
 from forecastlab.scenes.style import Figure, thumbnail
 from forecastlab.scenes.subjective.one_forecast import FORECASTS, sweep_chart
@@ -49,7 +49,7 @@ def _crowd() -> Preview:
     return (
         f"One odd voice pulls the average of {len(forecasts)} people to {says['mean']:.0%}. The middle forecast, or "
         f"median, is {says['median']:.0%}.",
-        thumbnail(crowd_chart(show_working(forecasts, "mean"), says), "Each one's chance of yes", ""),
+        thumbnail(crowd_chart(forecasts, says), "Each one's chance of yes", ""),
     )
 
 

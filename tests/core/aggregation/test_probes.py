@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import forecastlab as fl
-from forecastlab.core.aggregation.probes import compare_certainty_rules, show_working, swap_yes_and_no, sweep_member
+from forecastlab.core.aggregation.probes import show_working, swap_yes_and_no, sweep_member
 
 CROWD = [0.7, 0.0, 0.6, 0.65, 0.9]
 
@@ -40,11 +40,6 @@ def test_a_skip_keeps_its_place_among_the_members():
 def test_a_tied_narrowest_run_is_inconsistent():
     sides = swap_yes_and_no([0.1, 0.2, 0.3], p=0.34)
     assert sides.index[~sides["consistent"]].tolist() == ["hd_trimmed_mean", "geo_mean"]
-
-
-def test_both_rules_for_certainties():
-    rules = compare_certainty_rules([0, 0.9, 0.9, 0.9])
-    assert rules.loc["geo_mean_of_odds"].tolist() == pytest.approx([0.48, 0.9], abs=0.005)
 
 
 @pytest.mark.parametrize(
