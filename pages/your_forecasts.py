@@ -4,15 +4,25 @@ from forecastlab.scenes.your_forecasts.common import review_of
 from forecastlab.scenes.your_forecasts.tabs import tabs_for
 from forecastlab.server.host import turn_for
 from forecastlab.ui.data import data_control
+from forecastlab.ui.navigation import data_query, link
 from forecastlab.ui.page import page
+from forecastlab.ui.sections import download_csv
 from forecastlab.ui.settings import visitor
 from forecastlab.ui.story import views_in_tabs
-from forecastlab.ui.your_forecasts import answers, downloads, elsewhere, layout, settings
+from forecastlab.ui.text import finding
+from forecastlab.ui.your_forecasts import answers, controls, layout
+
+ELSEWHERE = {
+    "calibration": "See the calibration curves",
+    "aggregators": "Try every way to combine them",
+    "subjective_scores": "See who scored as they expected",
+}
 
 with page("your_forecasts"):
-    dataset = data_control(prominent=True, more=settings.controls)
+    dataset = data_control(prominent=True, more=controls.settings)
     if dataset and dataset.table.forecasts.empty:
-        elsewhere.nothing_resolved()
+        finding("There is nothing to score yet.", "No question has an outcome, but the forecasts can be combined.")
+        link("aggregators", ELSEWHERE["aggregators"], data_query("aggregators"))
     elif dataset:
         review = review_of(given := visitor(dataset))
         with turn_for(dataset.table):  # one for all the results, which build on each other
@@ -20,5 +30,8 @@ with page("your_forecasts"):
             with views_in_tabs(tabs_for(review)) as view:
                 layout.show(view, given)
         with st.container(horizontal=True, vertical_alignment="center"):
-            downloads.view(dataset)
-            elsewhere.view(review)
+            controls.report_button(dataset, key="report")
+            label = f"{'Scores' if review.is_personal else 'Leaderboard'} as CSV"
+            download_csv(label, lambda: review.leaderboard, "leaderboard.csv")
+            for other in ["calibration"] if review.is_personal else ELSEWHERE:
+                link(other, ELSEWHERE[other], data_query(other))

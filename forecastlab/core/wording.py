@@ -36,6 +36,14 @@ def gap_size(value: float) -> str:
     return score(abs(value)) if round(value, 3) else "under 0.001"
 
 
+def interval(low: float, high: float) -> str:
+    """
+    >>> interval(-0.01, 0.25), interval(math.nan, math.nan)
+    ('−0.010 to 0.250', '–')
+    """
+    return "–" if math.isnan(low) else f"{score(low)} to {score(high)}"
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(1, "question"), counted(1200, "question")

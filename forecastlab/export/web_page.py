@@ -4,8 +4,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from forecastlab.core.wording import percent, score, sentence_case
-from forecastlab.records.analysis.course import course_of, most_updated, options_of
+from forecastlab.core.wording import interval, percent, score, sentence_case
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import person, ranking
 from forecastlab.records.findings.aggregates import with_advice
@@ -13,12 +12,9 @@ from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import records
 from forecastlab.scenes.frames import as_json
-from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.style import CONFIG
 from forecastlab.scenes.your_forecasts import breakdown, luck
-from forecastlab.scenes.your_forecasts.course import through_time
-from forecastlab.scenes.your_forecasts.person import own_curve, scenes
-from forecastlab.scenes.your_forecasts.real_skill import real_ranks
+from forecastlab.scenes.your_forecasts.person import scenes
 
 MOST_ROWS, FIRST_ROWS = 20_000, 50
 MOST_GROUPS = 6
@@ -33,11 +29,7 @@ def render(review: Review, title: str) -> str:
     shown, notes = ranking.shown_leaderboard(review, rows), ranking.leaderboard_notes(review)
     if len(review.leaderboard) > MOST_ROWS:
         notes.insert(0, f"The first {MOST_ROWS:,} of {len(review.leaderboard):,} rows.")
-    groups, text, first = (
-        review.contenders["group"].unique()[:MOST_GROUPS],
-        ranking.as_text(shown),
-        review.people["forecaster"].iloc[0],
-    )
+    text, rule = ranking.as_text(shown), review.terms.rule
     plain_columns = ranking.plain_part(shown).shape[1]
     entrants = zip(text.to_numpy().tolist(), _own_results(review, rows, shown["calibration"]), strict=True)
     return _TEMPLATES.get_template("report.html").render(
@@ -50,12 +42,9 @@ def render(review: Review, title: str) -> str:
         columns=[ranking.COLUMNS[name] for name in shown.columns],
         notes=notes,
         sections={
-            "The record": scenes(review, first) if review.is_personal else [],
-            "Luck or skill": luck.scenes(review),
-            "Who is really best?": [real_ranks(review.group(group)) for group in groups],
-            "By group": _by_group(review),
-            "A question through time": _through_time(review),
-            "The winner's calibration": [own_curve(review, name) for name in review.contenders["forecaster"].head(1)],
+            "The record": scenes(review, review.people["forecaster"].iloc[0]) if review.is_personal else [],
+            "Luck or skill": luck.scenes(review, review.contenders["group"].unique()[:MOST_GROUPS].tolist()),
+            "By group": [breakdown.parts(review.breakdown("group"), rule)] if "group" in review.table.history else [],
         },
         methods=_methods(review),
         reading=review.table.notes,
@@ -91,27 +80,15 @@ def _own_results(review: Review, rows: pd.DataFrame, verdicts: pd.Series) -> lis
     ]
 
 
-def _by_group(review: Review) -> list[Scene]:
-    has_groups = "group" in review.table.history
-    return [breakdown.parts(review.breakdown("group"), review.terms.rule)] if has_groups else []
-
-
-def _through_time(review: Review) -> list[Scene]:
-    table = review.table
-    questions = most_updated(table, 1) if table.changes_through_time else []
-    return [through_time(course_of(table, each, next(iter(options_of(table, each)), None))) for each in questions]
-
-
 def _methods(review: Review) -> pd.DataFrame | None:
     if review.crowd is None:
         return None
     methods = with_advice(review.crowd)
-    ranges = zip(methods["low"], methods["high"], strict=True)
     return pd.DataFrame(
         {
             "Method": methods["label"],
             sentence_case(score_name(review.terms.rule)): methods["score"].map(score),
-            "95% interval": [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in ranges],
+            "95% interval": [*map(interval, methods["low"], methods["high"])],
             "Against the mean": methods["verdict"].mask(methods.index == "mean", "–"),
             "Forecasters beaten": methods["beats"].map(percent, na_action="ignore").fillna("–"),
         }

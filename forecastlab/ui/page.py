@@ -12,7 +12,7 @@ from forecastlab.scenes.pages import PAGES
 from forecastlab.ui import url
 from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.text import literal, note, problem
-from forecastlab.ui.your_forecasts.downloads import report_button
+from forecastlab.ui.your_forecasts.controls import report_button
 from forecastlab.workshop.address import is_this_computer
 
 

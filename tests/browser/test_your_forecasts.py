@@ -24,7 +24,6 @@ def download(tab, button, file):
 def test_an_upload_gives_a_leaderboard_and_a_report_that_draws_offline(browser, server, visit, tmp_path):
     table, tab = awkward(), visit(f"{server.url}/your_forecasts")
     upload(tab, table, tmp_path / "club.csv")
-    expect(tab.page.locator(".ytick")).to_have_text(AWKWARD_NAMES)
 
     saved = pd.read_csv(download(tab, "Leaderboard as CSV", tmp_path / "board.csv"), keep_default_na=False)
     assert saved["forecaster"].tolist() == ["NA", "'007", "<b>x</b>", "**x**", "'=1+1", "</script><i>"]
@@ -36,8 +35,8 @@ def test_an_upload_gives_a_leaderboard_and_a_report_that_draws_offline(browser, 
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(report)
-        expect(page.locator("figure:has(.trace)")).to_have_count(5)
-        expect(page.locator("figure").nth(3).locator(".ytick")).to_have_text(AWKWARD_NAMES)
+        expect(page.locator("figure:has(.trace)")).to_have_count(3)
+        expect(page.locator("figure").nth(2).locator(".ytick")).to_have_text(AWKWARD_NAMES)
         assert (requests, errors) == ([report], [])
 
 
@@ -45,7 +44,7 @@ def test_a_large_upload_can_be_reported_before_its_slow_parts_were_shown(server,
     tab = visit(f"{server.url}/your_forecasts")
     upload(tab, simulated(3000, 50), tmp_path / "large.csv")
     report = download(tab, "Download the report", tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "Across 3,000 forecasters the correlation is" in report
+    assert "With luck set aside, the best guess is" in report
 
 
 def test_an_entrant_finds_their_own_result_in_a_large_report(browser, tmp_path):

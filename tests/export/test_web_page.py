@@ -29,7 +29,7 @@ def test_the_report_holds_the_answers_and_scores_with_names_as_text():
     assert {"<b>Our club</b>", *AWKWARD_NAMES, *sentences, *scores} <= set(page.texts)
     assert not {"b", "i"} & set(page.tags)
     assert page.tags.count("script") == 3
-    assert len([go.Figure(figure) for figure in page.figures]) == 5
+    assert len([go.Figure(figure) for figure in page.figures]) == 3
 
 
 def test_one_forecast_makes_a_report():

@@ -19,9 +19,9 @@ from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.settings import Setting
+from forecastlab.scenes.your_forecasts import tabs
 from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.navigation import DATA_VIEWS
-from forecastlab.ui.your_forecasts import tabs
 from tests.pages.harness import checked, figures, findings, open_page, stories, story_views, words
 
 MANGLED = ["", "nan", "-inf", "1e999", "-7", "99999999999999999999", "<b>x</b>", "0x10", "%"]
@@ -38,7 +38,7 @@ def scratch_store(tmp_path, monkeypatch):
 @cache
 def views():
     others = [name for name in PAGES if name not in (*stories(), "your_forecasts")]
-    own = [("your_forecasts", title) for group in tabs.VIEWS.values() for title in group if title != "Through time"]
+    own = [("your_forecasts", view.title) for view in tabs.VIEWS if view.title != "Through time"]
     return (
         story_views()
         + own

@@ -31,12 +31,11 @@ def test_the_page_opens_on_the_answers_and_the_leaderboard_that_python_gives():
     same = ["forecaster", "rank", "adjusted_brier", "skill", "brier", "subjective_brier", "log", "baseline", "peer"]
     assert shown[same].to_dict() == board[same].to_dict()
     assert shown.set_index("forecaster").loc["Timid", "calibration"] == "underconfident"
-    assert figures(page)[0]["data"][0]["x"] == board["adjusted_brier"].tolist()
 
 
 def test_real_skill_is_under_luck_or_skill():
     assert "luck set aside" not in words(open_page("your_forecasts"))
-    page, winner = open_page("your_forecasts", view="Real skill"), fl.leaderboard(CLUB).iloc[0]
+    page, winner = open_page("your_forecasts", view="Luck or skill"), fl.leaderboard(CLUB).iloc[0]
     assert numbers("Careful really ranks between #st and #rd", page) == [winner["rank_low"], winner["rank_high"]]
     assert "chance of being" not in words(page)
 
@@ -65,15 +64,14 @@ def test_the_equals_are_not_told_apart():
     text = words(open_page("your_forecasts", data=SIMULATED["equals"].title, view="Luck or skill"))
     assert "The scores differ by no more than luck can explain." in text
     assert f"as wide a spread {fl.luck_test(table).spread.p_value:.0%} of the time" in text
-    assert f"the correlation is {fl.split_halves(table).correlation:.2f}" in text
-    assert "does not clearly predict" in text
 
 
 def test_names_stay_text_and_out_of_the_link():
     page = open_with(awkward())
     assert sorted(page.dataframe[0].value["forecaster"]) == sorted(AWKWARD_NAMES)
-    assert "&lt;b&gt;x&lt;/b&gt;" in figures(page)[0]["layout"]["yaxis"]["ticktext"]
     assert "<b>x</b>" in words(page)
+    ranks = figures(open_with(awkward(), view="Luck or skill"))[-1]
+    assert "&lt;b&gt;x&lt;/b&gt;" in ranks["layout"]["yaxis"]["ticktext"]
 
     page = open_with(awkward(), view="Compare two")
     page.selectbox[2].set_value("**x**").run()

@@ -41,19 +41,6 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class SplitHalves:
-    correlations: Floats
-    """Between forecasters' scores on the two halves, for each random split of the questions."""
-    first: Floats
-    second: Floats
-    """Each forecaster's score on each half of the most typical split; NaN for those left out of it."""
-
-    @property
-    def correlation(self) -> float:
-        return float(np.median(self.correlations))
-
-
-@dataclass(frozen=True, eq=False)
 class Rivals:
     """People's scores on shared questions, and how their means are taken."""
 
@@ -111,7 +98,7 @@ def shuffled(
 
 
 def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Generator) -> Trial:
-    """Redraw each outcome from the crowd's mean forecast, and toss a coin to keep or reverse each question's edges.
+    """Redraw each outcome from the crowd's mean forecast, and toss a coin to keep or reverse who stood to gain on it.
 
     Shuffling treats forecasters as interchangeable, but those with one habit are lucky together, and a bold one looks
     good until the upset comes. This keeps everyone's habits, and leaves nobody better on average.
@@ -133,8 +120,11 @@ def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Gener
     return Trial(rivals.real_spread, np.concatenate(spreads))
 
 
-def split_halves(rivals: Rivals, splits: int, rng: np.random.Generator) -> SplitHalves | None:
-    """None when no split leaves enough forecasters, with differing scores, in both halves."""
+def split_halves(rivals: Rivals, splits: int, rng: np.random.Generator) -> tuple[Floats, Floats] | None:
+    """Each split's correlation; and for a typical split, everyone's score on each half, or NaN if they lack one.
+
+    None when no split leaves enough forecasters, with differing scores, in both halves.
+    """
     scores, judged = rivals.scores, rivals.judged & (rivals.scores.answered > 1)
     if judged.sum() < FEWEST_TO_CORRELATE:
         return None
@@ -163,13 +153,14 @@ def split_halves(rivals: Rivals, splits: int, rng: np.random.Generator) -> Split
     first, second, present = (each[row] for each in halves(*plan[block]))
     pair = np.full((2, scores.forecasters), np.nan)
     pair[:, judged] = np.where(present, [first, second], np.nan)
-    return SplitHalves(correlations[~np.isnan(correlations)], *pair)
+    return correlations[~np.isnan(correlations)], pair
 
 
 def _dealt_totals(scores: Scorecard, shuffles: int, rng: np.random.Generator) -> Iterator[Floats]:
-    """Everyone's totals in blocks of deals, a row each. A question's scores are shuffled like cards, then cut often.
+    """Everyone's totals after each shuffle, a row each, in blocks.
 
-    A cut of a shuffled pack is as random as the shuffle, is uncorrelated with the other cuts, and costs far less.
+    Each random order of a question's scores serves several times, rotated by a random amount like a cut pack of cards.
+    A rotation is as random as a new order, is uncorrelated with the other rotations, and costs far less.
     The scores must be in the order of their questions.
     """
     plan = list(blocks(math.ceil(shuffles / CUTS), 4 * scores.score.size))

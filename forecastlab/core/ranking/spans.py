@@ -8,7 +8,7 @@ import numpy as np
 
 from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.codes import changes, ratio, sums
-from forecastlab.core.ranking.timeline import Instant, Timeline
+from forecastlab.core.ranking.timeline import Timeline
 
 
 class Clock(NamedTuple):
@@ -33,7 +33,7 @@ class Spans:
     """None when one forecast a run counts, all at one instant."""
 
     def regrouped(self, forecast: Ints, event: Ints) -> Self:
-        """These forecasts, as forecasts of other events."""
+        """The forecasts at these places, each filed under a new event."""
         clock = self.clock and Clock(*(times[forecast] for times in self.clock))
         return replace(
             self, event=event, forecaster=self.forecaster[forecast], is_peer=self.is_peer[forecast], clock=clock
@@ -45,9 +45,9 @@ class Spans:
         return np.flatnonzero(changes(self.event, self.forecaster))
 
     @cached_property
-    def timeline(self) -> Instant:
+    def timeline(self) -> Timeline:
         if self.clock is None:
-            return Instant.of(self.event)
+            return Timeline.at_one_instant(self.event)
         scheduled = np.ones(self.event[-1] + 1, np.int64)
         scheduled[self.event[self.heads]] = self.clock.scheduled[self.heads]
         return Timeline.through(self.event, self.clock.start, self.clock.stop, scheduled)

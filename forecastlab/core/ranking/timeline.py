@@ -10,8 +10,8 @@ from forecastlab.core.codes import changes, sorting_order, sums
 
 
 @dataclass(frozen=True, eq=False)
-class Instant:
-    """One slice of time for each event, through which all its forecasts stand."""
+class Timeline:
+    """Each event's life, cut into slices wherever a forecast starts or stops."""
 
     first: Ints
     """The slice in which each forecast starts to stand."""
@@ -23,21 +23,10 @@ class Instant:
     """Each slice's share of its event's scheduled life."""
 
     @classmethod
-    def of(cls, event: Ints) -> Self:
-        events = event.max(initial=-1) + 1
-        return cls(event, event + 1, np.arange(events), np.ones(events))
-
-    def standing(self, values: Floats) -> Floats:
-        """For each slice, the sum over the forecasts that stand in it."""
-        return sums(self.first, values, self.width.size)
-
-    def over_time(self, rate: Floats) -> Floats:
-        """For each forecast, the integral of a value of each slice over the time that it stands."""
-        return rate[self.first]
-
-
-class Timeline(Instant):
-    """Each event's life, cut wherever a forecast starts or stops."""
+    def at_one_instant(cls, event: Ints) -> Self:
+        """One slice for each event, through which all its forecasts stand."""
+        slices = event.max(initial=-1) + 2
+        return cls(event, event + 1, np.arange(slices), np.ones(slices))
 
     @classmethod
     def through(cls, event: Ints, start: Ints, stop: Ints, scheduled: Ints) -> Self:
@@ -57,10 +46,12 @@ class Timeline(Instant):
         return cls(first, after, events, lengths / scheduled[events])
 
     def standing(self, values: Floats) -> Floats:
+        """For each slice, the sum over the forecasts that stand in it."""
         steps = sums(self.first, values, self.width.size) - sums(self.after, values, self.width.size)
         return np.cumsum(steps, out=steps)
 
     def over_time(self, rate: Floats) -> Floats:
+        """For each forecast, the integral of a value of each slice over the time that it stands."""
         so_far = np.zeros(rate.size + 1)
         np.cumsum(rate * self.width, out=so_far[1:])
         return so_far[self.after] - so_far[self.first]

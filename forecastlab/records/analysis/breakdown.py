@@ -119,8 +119,9 @@ def breakdown_of(scored: Scored, by: str, forecaster: str | None) -> Breakdown:
         raise InputError(
             f"Scores here can be broken down by {all_quoted(ways, 20) or 'nothing'}; got {quoted(str(by))}."
         )
-    whose = ~scored.benchmark if forecaster is None else np.arange(len(scored.names)) == scored.place_of(forecaster)
-    whose = table.history["forecaster"].cat.categories.isin(scored.names[whose])
+    whose = table.in_crowd
+    if forecaster is not None:
+        whose = table.history["forecaster"].cat.categories == scored.names[scored.place_of(forecaster)]
     made = table.updates.take(table.updates.resolved & whose[table.updates.forecaster])
     parts = _parts(table, made, column)
     if every_forecast := bool((changes(codes_of(parts)) & ~made.first).any()):

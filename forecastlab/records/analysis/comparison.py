@@ -6,34 +6,24 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.checks import Floats, InputError, Ints
+from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.codes import codes_of, sums
+from forecastlab.core.options import variance_between_equals
 from forecastlab.core.printing import brief
 from forecastlab.core.ranking import paired
+from forecastlab.core.ranking.scorecard import WhatIf
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.what_if import variance_against, variance_between
+from forecastlab.records.analysis.scoring import Scored
+from forecastlab.records.analysis.what_if import what_if
 from forecastlab.records.table import ForecastTable
 
 FEWEST_FOR_A_BASE_RATE = 10
 """With fewer questions that offer the same options, the base rate of each is an equal share."""
 
 
-@brief(
-    "first",
-    "second",
-    "first_score",
-    "second_score",
-    "difference",
-    "low",
-    "high",
-    "adjusted_p_value",
-    "separated",
-    "questions",
-    "more_questions",
-    "by_question",
-)
+@brief("first", "second", "difference", "low", "high", "adjusted_p_value", "separated", "questions", "more_questions")
 @dataclass(frozen=True)
 class Comparison(paired.Gap):
     first: str
@@ -116,7 +106,11 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         raise InputError(f"A comparison needs two different forecasters; got {first} twice.")
 
     def of_both(values: Floats) -> Floats:
-        return _rows_of(people, scored.forecaster, scored.question, values, len(scored.questions))
+        """A row for each of the two, with NaN for a skip."""
+        rows = np.full((2, len(scored.questions)), np.nan)
+        for row, is_own in zip(rows, scored.forecaster == people[:, None], strict=True):
+            row[scored.question[is_own]] = values[is_own]
+        return rows
 
     scores = of_both(scored.card.score)
     shared = judged = ~np.isnan(scores).any(axis=0)
@@ -127,7 +121,6 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         judged = on_offer | (shared & ~on_offer.any())
         scores = np.where(np.isnan(scores), standings.difficulty, scores)
     differences, pairs = scores[0] - scores[1], math.comb(len(scored.names), 2)
-    variance = variance_between(scored, *people)
 
     outcome = scored.outcomes_shown()
     given = of_both(scored.given())
@@ -135,7 +128,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
     by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
     means, plain = (each[:, judged].mean(axis=1) for each in (scores, of_both(scored.plain(scored.rule))))
     return Comparison(
-        **asdict(paired.gap(differences[judged], variance / judged.sum(), pairs)),
+        **asdict(paired.gap(differences[judged], _variance_between(scored, *people) / judged.sum(), pairs)),
         first=first,
         second=second,
         first_score=float(means[0]),
@@ -144,9 +137,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         adjusted=not np.allclose(means, plain, rtol=0, atol=TIE),
         shared=int(shared.sum()),
         pairs=pairs,
-        by_question=pd.DataFrame(by_question | {"difference": differences})
-        .iloc[np.flatnonzero(shared)]
-        .reset_index(drop=True),
+        by_question=pd.DataFrame(by_question | {"difference": differences}).dropna(ignore_index=True),
     )
 
 
@@ -157,16 +148,23 @@ def against_base_rate(contest: Contest, name: str) -> AgainstBaseRate:
     at_base_rates = replace(table, history=table.history.assign(probability=_base_rates(table, name)))
     rival = replace(scored, counted=replace(scored.counted, table=at_base_rates))
     mine, base = (each.plain_held()[scored.forecaster == person] for each in (scored, rival))
-    gap = paired.gap(mine - base, variance_against(scored, rival, person) / mine.size, pairs=1)
-    return AgainstBaseRate(**asdict(gap), base_rate_score=float(base.mean()))
+    variance = _variance(*(what_if(each, scored.authors == person) for each in (scored, rival)))
+    return AgainstBaseRate(**asdict(paired.gap(mine - base, variance / mine.size, 1)), base_rate_score=base.mean())
 
 
-def _rows_of(people: Ints, forecaster: Ints, column: Ints, values: Floats, columns: int) -> Floats:
-    """A row for each of these people, with NaN where they have no value."""
-    rows = np.full((len(people), columns), np.nan)
-    for row, person in zip(rows, people, strict=True):
-        row[column[forecaster == person]] = values[forecaster == person]
-    return rows
+def _variance_between(scored: Scored, first: int, second: int) -> float:
+    event, author = scored.counted.spans.event, scored.authors
+    wanted = np.isin(event, event[author == first]) & np.isin(event, event[author == second])
+    if scored.counted.spans.clock is None:  # through time, a score rests on the others' forecasts too
+        wanted &= (author == first) | (author == second)
+    possible = what_if(scored, wanted)
+    return _variance(*(possible.take(possible.parts.forecaster == person) for person in (first, second)))
+
+
+def _variance(first: WhatIf, second: WhatIf) -> float:
+    """What outcomes alone give the gap between two equals' totals on the same events."""
+    event, differences = first.event[first.parts.question], first.parts.score - second.parts.score
+    return float(variance_between_equals(event, first.chance, second.chance, differences).sum())
 
 
 def _base_rates(table: ForecastTable, name: str) -> Floats:
@@ -175,7 +173,7 @@ def _base_rates(table: ForecastTable, name: str) -> Floats:
     options = np.repeat(updates.options, updates.options)
     kind = np.zeros(len(history), np.intp)
     if table.has_options:
-        # The same option among the same rivals has the same number.
+        # Base rates are kept apart for each set of options. A sum of random marks, one an option, identifies the set.
         option = codes_of(history["option"])
         marks = np.random.default_rng(0).integers(2**30, size=option.max() + 2)[option]
         rivals = np.repeat(np.add.reduceat(marks, updates.row), updates.options)

@@ -86,9 +86,8 @@ def counted_at(table: ForecastTable, at: str, wanted: Mask) -> Counted:
         amount, unit = lead_time(at)
         moment = end - round(amount * UNITS[unit])
         counts = table.end_is_stated[updates.question] & (updates.made <= moment) & (moment < updates.ended)
-    updates, is_peer = updates.take(counts), is_peer[counts]
-    is_peer |= not is_peer.any()  # with nobody else to be measured against, benchmarks are measured against each other
-    return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer, clock))
+    updates = updates.take(counts)
+    return Counted(table, updates, Spans(updates.event, updates.forecaster, is_peer[counts], clock))
 
 
 def forecasts_at(table: TableLike, at: str | None = None, seed: int = 0) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from forecastlab.records.analysis.contest import Contest, NothingToCompareError,
 from forecastlab.records.analysis.crowd import score_aggregators
 from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED, board_of
 from forecastlab.records.analysis.person import Person, every_call, person_in
-from forecastlab.records.analysis.skill import Halves, LuckTest, halves_of, luck_in
+from forecastlab.records.analysis.skill import LuckTest, luck_in
 from forecastlab.records.analysis.track_records import TrackRecord, calibration_of_each, track_record, wrong_certainties
 from forecastlab.records.table import ForecastTable
 
@@ -71,18 +71,13 @@ class Review:
         return self._in_contest(luck_in, None, self.seed)
 
     @property
-    def halves(self) -> Halves | None:
-        return self._in_contest(halves_of, self.seed)
-
-    @property
     def calibration(self) -> pd.DataFrame:
         return self.compute(calibration_of_each, self.terms.at)
 
     @property
     def crowd(self) -> MethodScores | None:
         scored = self.contest.scored
-        in_crowd = self.table.in_crowd[scored.counted.updates.forecaster].any()
-        if not in_crowd or scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2:
+        if scored.card.take(~scored.benchmark[scored.forecaster]).crowd_size.max() < 2:
             return None
         return self.compute(_crowd, replace(self.terms, min_questions=None), self.seed)
 

@@ -38,7 +38,7 @@ class Scored:
     def of(cls, table: ForecastTable, rule: str = "brier", at: str | None = None) -> Self:
         at = checked_moment(table, at)
         counted = counted_at(table, at, table.updates.resolved)
-        if not counted.updates.row.size:
+        if not counted.spans.is_peer.any():
             raise InputError(_why_nothing_counts(table, at))
         heads, names = counted.spans.heads, table.history["forecaster"].cat.categories
         forecaster, question = (picked(each, heads) for each in (counted.updates.forecaster, counted.updates.question))
@@ -47,8 +47,7 @@ class Scored:
             pairs, entry = np.unique(question * len(names) + forecaster, return_inverse=True)
             question, forecaster = np.divmod(pairs, len(names))
         (forecaster, who), (question, which) = compact(forecaster, len(names)), compact(question, len(table.asked))
-        scoring = checked_rule(table, rule, which)
-        benchmark = np.bincount(counted.updates.forecaster, counted.spans.is_peer, len(names))[who] == 0
+        scoring, benchmark = checked_rule(table, rule, which), ~table.in_crowd[who]
         return cls(scoring, at, counted, names[who], table.asked.index[which], benchmark, forecaster, question, entry)
 
     @cached_property
@@ -195,7 +194,8 @@ def checked_rule(table: ForecastTable, rule: str, questions: Mask | Ints) -> Rul
 def _why_nothing_counts(table: ForecastTable, at: str) -> str:
     if table.updates.resolved.any():
         moment = "the end of its question" if at in ("latest", "average") else f"{at} before the end of its question"
-        return f"Scoring needs at least one forecast; none was standing at {moment}."
+        whose = " that is not a benchmark's" * (not table.in_crowd.all())
+        return f"Scoring needs at least one forecast{whose}; none was standing at {moment}."
     aside = ", ".join(f"{reason} ({count:,})" for reason, count in table.set_aside_counts.items())
     found = f"every forecast here is set aside: {aside}" if aside else "this table has none"
     return " ".join([f"Scoring needs at least one question with an outcome; {found}.", *table.warnings])

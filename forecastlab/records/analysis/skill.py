@@ -37,21 +37,19 @@ class LuckTest:
     rivals: luck.Rivals
 
     @property
-    def is_duel(self) -> bool:
-        return self.top_two is not None and self.rivals.judged.sum() == 2
-
-    @property
     def deciding(self) -> luck.Trial:
         """A spread is real only if neither kind of luck explains it."""
         return max(self.spread, self.replayed_spread, key=lambda trial: trial.p_value)
 
     @property
+    def rests_on_top_two(self) -> bool:
+        """Their comparison decides if they are the whole field, or are told apart where the field is not."""
+        pair, is_duel = self.top_two, self.rivals.judged.sum() == 2
+        return pair is not None and (is_duel or (pair.separated and self.deciding.p_value > SIGNIFICANCE))
+
+    @property
     def p_value(self) -> float:
-        """The spread's, unless the top two are the whole field, or are told apart where the field is not."""
-        pair, spread = self.top_two, self.deciding.p_value
-        if pair and (self.is_duel or (pair.separated and spread > SIGNIFICANCE)):
-            return pair.adjusted_p_value
-        return spread
+        return self.top_two.adjusted_p_value if self.top_two and self.rests_on_top_two else self.deciding.p_value
 
     @property
     def real_differences(self) -> bool:
@@ -200,7 +198,15 @@ def split_halves(
     >>> round(fl.split_halves(fl.simulated_record("club")).correlation, 2)
     0.69
     """
-    return halves_of(Contest.of(as_table(table), Terms(rule, at, skips, min_questions)), seed)
+    contest = Contest.of(as_table(table), Terms(rule, at, skips, min_questions))
+    if not (halves := luck.split_halves(_rivals(contest), SPLITS, checks.generator(seed))):
+        raise NothingToCompareError(
+            f"Splitting the questions in two needs at least {luck.FEWEST_TO_CORRELATE} ranked forecasters, with "
+            "differing scores, who answered in both halves."
+        )
+    correlations, (first, second) = halves
+    scores = pd.DataFrame({"forecaster": contest.scored.names, "first": first, "second": second})
+    return Halves(float(np.median(correlations)), correlations, scores.dropna(ignore_index=True))
 
 
 def luck_in(contest: Contest, shuffles: int | None, seed: int) -> LuckTest:
@@ -217,17 +223,6 @@ def luck_in(contest: Contest, shuffles: int | None, seed: int) -> LuckTest:
     with suppress(NothingToCompareError):
         top_two = comparison_in(contest, names[leader], names[second])
     return LuckTest(spread, replayed, names[leader], lead, top_two, rivals)
-
-
-def halves_of(contest: Contest, seed: int) -> Halves:
-    halves = luck.split_halves(_rivals(contest), SPLITS, checks.generator(seed))
-    if halves is None:
-        raise NothingToCompareError(
-            f"Splitting the questions in two needs at least {luck.FEWEST_TO_CORRELATE} ranked forecasters, with "
-            "differing scores, who answered in both halves."
-        )
-    scores = pd.DataFrame({"forecaster": contest.scored.names, "first": halves.first, "second": halves.second})
-    return Halves(halves.correlation, halves.correlations, scores.dropna(ignore_index=True))
 
 
 def _rivals(contest: Contest) -> luck.Rivals:

@@ -135,11 +135,12 @@ def was_it_luck(review: Review) -> Finding:
         return Finding(headline, chance_of_gap(pair))
     lead = _unsettled(pair) if pair else "The top two share no question."
     why = f"Among equals, luck spreads the scores this widely {how_often_in(test.deciding)}. {luck_share(test)}"
-    if pair and test.p_value != test.deciding.p_value:
+    if pair and test.rests_on_top_two:
         why = chance_of_gap(pair)
     if test.real_differences:
         return Finding("Partly. Skill really differs, but first place is not settled.", f"{why} {lead}")
-    return Finding("It could be. These scores show no clear difference in skill.", f"{why} {lead}")
+    whole = "" if test.rests_on_top_two else "This tests the whole field, so some pair or group may still differ."
+    return Finding("It could be. These scores show no clear difference in skill.", _joined(why, lead, whole))
 
 
 def who_is_miscalibrated(review: Review) -> Finding:

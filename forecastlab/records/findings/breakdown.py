@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from forecastlab.core.wording import counted, gap_size, score, short
+from forecastlab.core.wording import counted, gap_size, interval, score, short
 from forecastlab.records.analysis.breakdown import OTHER_QUESTIONS, PEOPLE, SAME_QUESTIONS, Breakdown
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import HELD, score_name
 
 HOW = {
     PEOPLE: "People are compared on the questions that their groups share.",
-    SAME_QUESTIONS: "Parts are compared on the questions that they share.",
+    SAME_QUESTIONS: "Parts are compared question by question, so they can differ though their intervals overlap.",
     OTHER_QUESTIONS: "A part can score well just because its questions are easy.",
 }
 
@@ -32,7 +32,7 @@ def by_part(result: Breakdown, rule: str) -> Finding:
         side = "below" if part["difference"] < 0 else "above"
         low, high = sorted(part[["difference_low", "difference_high"]] * (-1 if side == "below" else 1))
         lines.append(
-            f"{name} scored {gap_size(part['difference'])} {side} {rest} (95% interval {score(low)} to {score(high)})."
+            f"{name} scored {gap_size(part['difference'])} {side} {rest} (95% interval {interval(low, high)})."
         )
     lines += [HOW[result.compares], *["Every forecast is scored, updated or not."] * result.every_forecast]
     return Finding(headline, " ".join([*lines, *[HELD] * (rule == "log")]))
@@ -40,9 +40,9 @@ def by_part(result: Breakdown, rule: str) -> Finding:
 
 def parts_in_words(result: Breakdown, most: int) -> pd.DataFrame:
     parts, unit = result.parts.head(most), "people" if result.compares == PEOPLE else "questions"
-    ranges = [f"{score(low)} to {score(high)}" if pd.notna(low) else "–" for low, high in parts[["low", "high"]].values]
-    columns = {unit.title(): parts[unit], "Score": parts["score"].map(score), "95% interval": ranges}
-    columns["Against the rest"] = parts["verdict"]
+    gaps = map(interval, parts["difference_low"], parts["difference_high"])
+    columns = {unit.title(): parts[unit], "Score": parts["score"].map(score), "Less the rest's, 95%": [*gaps]}
+    columns["Verdict"] = parts["verdict"]
     return pd.DataFrame({f"By {short(result.by)}": parts["part"].map(short), **columns})
 
 

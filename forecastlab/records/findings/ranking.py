@@ -14,9 +14,7 @@ from forecastlab.core.wording import counted, listed, ordinal, percent, score, s
 from forecastlab.records.analysis.leaderboard import RANKED, TOO_FEW
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import Finding
-from forecastlab.records.findings.answers import (
-    MOST_NAMED,
-)
+from forecastlab.records.findings.answers import MOST_NAMED
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import ForecastTable
 
@@ -136,8 +134,8 @@ def really_best(ranked: pd.DataFrame) -> Finding:
     return Finding(
         headline,
         f"{short(best['forecaster'])} really ranks {real_rank(best)}, with {RANGE} confidence. This second opinion "
-        "leans on the crowd: it trusts those who stay near the steadiest forecasters, unless the outcomes show that "
-        "others know better. Do not give prizes by it, as that rewards copying.",
+        "leans on the crowd: it trusts those who stay near the steadiest forecasters, so it can part people whom "
+        "their scores cannot. Do not give prizes by it, as that rewards copying.",
     )
 
 

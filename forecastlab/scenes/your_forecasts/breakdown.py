@@ -63,8 +63,9 @@ def parts_chart(result: Breakdown, rule: str) -> Figure:
     shown, members = result.largest, result.members
     mean, low, high = (shown[name].to_numpy() for name in ("score", "low", "high"))
     means = style.points(mean, np.arange(len(shown)), "Mean", style.ACTUAL, size=12, hovertemplate="%{x:.3f}")
-    traces = [means | {"error_x": style.whiskers(mean, low, high, style.ACTUAL)}]
-    if members is not None:
+    if members is None:
+        traces = [means | {"error_x": style.whiskers(mean, low, high, style.ACTUAL)}]
+    else:
         means["marker"] |= {"symbol": "diamond", "size": 16}
         traces = [_people(members, pd.Index(shown["part"])), means]
     sizes = shown["questions" if members is None else "people"]

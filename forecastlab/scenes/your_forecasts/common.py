@@ -1,4 +1,4 @@
-"""What the views of Your forecasts share: the contest's settings, and ways to pick a name or a group."""
+"""What the views of Your forecasts share: the contest's settings, and ways to pick a name."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Part, Picture, Scene
 from forecastlab.scenes.settings import SEED, Choice, Number, Setting, Text
 
-MOST_IN_MENU, MOST_GROUPS = 5_000, 100
+MOST_IN_MENU = 5_000
 SHORT_NAME, LONGEST_NAME = 20, 1_000
 SKIPS = Choice(
     "skips",
@@ -54,17 +54,6 @@ def name_menu(given: Given, label: str, key: str, names: pd.Series, place: int =
         return given.data.menu(label, key, names.tolist(), names.iloc[place])
     hint = "Type a name as it stands on the leaderboard."
     return Text(given.data.key(key), label, names.iloc[place], hint, LONGEST_NAME, 68, private=not given.data.public)
-
-
-def group_menu(given: Given) -> list[Choice[str]]:
-    """Offered only where several groups are ranked apart."""
-    labels = [f"Group {group}" for group in review_of(given).contenders["group"].unique()[:MOST_GROUPS]]
-    return [given.data.menu("Show the ranks of", "ranks_of", labels)] if len(labels) > 1 else []
-
-
-def group_of(given: Given) -> int:
-    chosen = [given[menu].removeprefix("Group ") for menu in group_menu(given)]
-    return int(chosen[0] if chosen else review_of(given).contenders["group"].iloc[0])
 
 
 def together(scenes: Sequence[Scene], details: Details) -> Scene:

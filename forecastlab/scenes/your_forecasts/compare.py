@@ -4,7 +4,7 @@ import numpy as np
 
 from forecastlab.core.ranking.paired import POWER
 from forecastlab.core.scores import RULES
-from forecastlab.core.wording import counted, listed, percent, score, short, with_article
+from forecastlab.core.wording import counted, percent, score, short
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.answers import as_good_as_tied, chance_of_gap, more_questions, questions_judged
@@ -16,16 +16,14 @@ from forecastlab.scenes.settings import Setting
 from forecastlab.scenes.style import Figure
 from forecastlab.scenes.your_forecasts.common import SHORT_NAME, code, name_menu, review_of, together
 
-MOST_DOTS = 2_000
+DOT_STEP = 0.02
 METHOD = """
 The gap is the mean difference in score on the questions that both answered (on all, where a skip counts as the
-average), tested with a paired *t*-test
-(Diebold and Mariano 1995). A bold forecaster wins every question until the first upset, so the variance is never taken
-to be less than the outcomes alone would give if the truth lay midway between the two forecasts.
+average), tested with a paired *t*-test (Diebold and Mariano 1995). A bold forecaster wins every question until the
+first upset, so the variance is never taken to be less than the outcomes alone would give if the truth lay midway.
 
-The interval and the verdict both allow for the number of pairs one could have picked (Bonferroni).
-The number of questions needed supposes that the true gap is the one seen, so it
-is rough, and it is infinite if the two are in truth equal.
+The interval and the verdict both allow for the number of pairs one could have picked (Bonferroni). The number of
+questions needed supposes that the true gap is the one seen, so it is rough.
 """
 
 
@@ -56,21 +54,16 @@ def duel(pair: Comparison) -> Scene:
 
 
 def head_to_head(pair: Comparison) -> Finding:
-    shared = questions_judged(pair)
     (best, ahead), (worst, behind) = sorted([(pair.first_score, pair.first), (pair.second_score, pair.second)])
-    name = score_name(pair.rule, pair.adjusted)
-    if not pair.difference:
-        names = listed([short(pair.first), short(pair.second)])
-        return Finding(f"{names} are level on their {shared}.", f"Both have {with_article(name)} of {score(best)}.")
-
-    verdict = "by more than luck explains" if pair.separated else "but that could be luck"
-    scores = f"{score(best)} and {score(worst)}" if score(best) != score(worst) else "under 0.001 apart"
-    lines = [f"Their {name}s are {scores}; lower is better.", chance_of_gap(pair)]
+    ahead, behind, name = short(ahead), short(behind), score_name(pair.rule, pair.adjusted)
+    scores = f"{score(best)} and {score(worst)}" if score(best) != score(worst) else f"both {score(best)}"
+    lines = [f"On {questions_judged(pair)} their {name}s are {scores}; lower is better.", chance_of_gap(pair)]
     if as_good_as_tied(pair):
-        return Finding(f"{short(ahead)} and {short(behind)} are as good as tied.", " ".join(lines))
+        return Finding(f"{ahead} and {behind} are {'as good as tied' if pair.difference else 'level'}.", lines[0])
     if not pair.separated:
         lines.append(f"If the gap is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
-    return Finding(f"{short(ahead)} beat {short(behind)}, {verdict}.", " ".join(lines))
+    verdict = "by more than luck explains" if pair.separated else "but that could be luck"
+    return Finding(f"{ahead} beat {behind}, {verdict}.", " ".join(lines))
 
 
 def gap(pair: Comparison) -> Figure:
@@ -97,32 +90,21 @@ def gap(pair: Comparison) -> Figure:
 
 def question_by_question(pair: Comparison) -> Figure:
     """The chance that each gave to what happened, with questions that nearly coincide drawn as one larger dot."""
-    shared = pair.by_question
-    given = shared[["first", "second"]].add(shared["outcome"] - 1, axis=0).abs()
-    step = 0.01 if len(shared) <= MOST_DOTS else 0.025
-    dots = (given / step).round().assign(ahead=np.sign(shared["difference"])).value_counts().reset_index()
-    dots["size"] = 7 + 13 * np.sqrt((dots["count"] - 1) / max(dots["count"].max(), 10))
+    given = pair.by_question[["first", "second"]].add(pair.by_question["outcome"] - 1, axis=0).abs()
+    x, y, count = ((given / DOT_STEP).round() * DOT_STEP).value_counts().reset_index().to_numpy().T
+    size = 7 + 13 * np.sqrt((count - 1) / max(count.max(), 10))
+    hover = {"customdata": count, "hovertemplate": "%{x} and %{y}: %{customdata}<extra></extra>"}
     first, second = (style.literal(name, SHORT_NAME) for name in (pair.first, pair.second))
-    sides = {
-        -1: (f"{first} better", *style.SERIES[0][:2]),
-        1: (f"{second} better", *style.SERIES[1][:2]),
-        0: ("Level", style.NEUTRAL, "diamond"),
-    }
-    traces = [style.line([0, 1], [0, 1], "", style.NEUTRAL, dash="dash", width=1, showlegend=False, hoverinfo="skip")]
-    for side, (name, colour, symbol) in sides.items():
-        if len(own := dots[dots["ahead"] == side]):
-            x, y = (own[column].to_numpy() * step for column in ("first", "second"))
-            label = f"{name} ({own['count'].sum():,})"
-            hover = {
-                "customdata": own["count"].tolist(),
-                "hovertemplate": "%{x} and %{y}: %{customdata}<extra></extra>",
-            }
-            size = own["size"].tolist()
-            traces.append(style.points(x, y, label, style.faded(colour, 0.7), symbol=symbol, size=size, **hover))
-    x_axis, y_axis = (
-        style.axis(f"{name}'s chance for what happened", **style.PROBABILITY_AXIS) for name in (first, second)
+    return style.figure(
+        [
+            style.line([0, 1], [0, 1], "", style.NEUTRAL, dash="dash", width=1, hoverinfo="skip"),
+            style.points(x, y, "Questions", style.faded(style.ACTUAL, 0.6), size=size, **hover),
+        ],
+        style.axis(f"{first}'s chance for what happened", **style.PROBABILITY_AXIS),
+        style.axis(f"{second}'s chance for what happened", **style.PROBABILITY_AXIS),
+        showlegend=False,
+        annotations=[style.label(0.8, 0.03, f"{first} better"), style.label(0.2, 0.97, f"{second} better")],
     )
-    return style.figure(traces, x_axis, y_axis, height=420, showlegend=True)
 
 
 VIEW = View("Compare two", "Compare two", scene, menus, data=True)

@@ -25,10 +25,7 @@ def menus(given: Given) -> list[Setting[str]]:
 
 
 def scene(given: Given) -> Scene:
-    return through_time(given.data.compute(course_of, *(given[menu] for menu in menus(given))))
-
-
-def through_time(course: Course) -> Scene:
+    course = given.data.compute(course_of, *(given[menu] for menu in menus(given)))
     return Scene("", course_of_a_question(course), course_chart(course))
 
 

@@ -1,24 +1,25 @@
-"""Luck or skill: the field's spread, the top two, and one half of the questions against the other."""
+"""Luck or skill: the field's spread against what luck gives, and the ranks with luck set aside."""
 
 import numpy as np
 import pandas as pd
 
 from forecastlab.core.intervals import SIGNIFICANCE
-from forecastlab.core.ranking.real_ranks import RANGE_TAIL
-from forecastlab.core.wording import counted, gap_size, percent, score
+from forecastlab.core.wording import gap_size, percent, score
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.analysis.skill import Halves, LuckTest
+from forecastlab.records.analysis.skill import LuckTest
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.answers import how_often_in, was_it_luck
-from forecastlab.records.findings.ranking import RANGE
+from forecastlab.records.findings.ranking import RANGE, really_best
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Scene, View
+from forecastlab.scenes.settings import Choice
 from forecastlab.scenes.style import Figure
-from forecastlab.scenes.your_forecasts.common import code, review_of, together
-from forecastlab.scenes.your_forecasts.compare import MOST_DOTS, duel
+from forecastlab.scenes.your_forecasts.common import SHORT_NAME, code, review_of, rows_axis, together
+from forecastlab.scenes.your_forecasts.compare import duel
 
+MOST_GROUPS, MOST_RANKS = 100, 15
 METHOD = """
 The spread is the root mean square of the ranked forecasters' mean scores, less the average on each question.
 
@@ -30,38 +31,42 @@ each question to keep or reverse who stood to gain.
 
 **The top two** are compared as under Compare two. Where they are the whole field, that alone decides.
 
-**Halves.** The questions are split in two at random, many times. The chart shows a typical split, and the correlation
-is the median of all.
+**Real ranks.** A score is what a person would expect if the crowd's forecast were the truth, which has no luck in it,
+plus what the outcomes added. The estimate keeps as much of the second part as the whole field's record shows to be
+real, and all of it for someone whose forecasts fit the outcomes far better than the crowd's. Everyone's skill is then
+drawn about their estimate many times, and ranked.
 """
+
+
+def menu(given: Given) -> list[Choice[str]]:
+    """Offered only where several groups are ranked apart."""
+    labels = [f"Group {group}" for group in review_of(given).contenders["group"].unique()[:MOST_GROUPS]]
+    return [given.data.menu("Show the ranks of", "ranks_of", labels)] if len(labels) > 1 else []
 
 
 def scene(given: Given) -> Scene:
     review = review_of(given)
     if (test := review.luck) is None:
         return Scene("", was_it_luck(review))
+    groups = [int(given[each].removeprefix("Group ")) for each in menu(given)] or [review.contenders["group"].iloc[0]]
     trials = {"shuffled_spread": test.spread.by_luck, "replayed_spread": test.replayed_spread.by_luck}
-    return together(scenes(review), Details(METHOD, lambda: pd.DataFrame(trials), code(given, "luck_test")))
+    return together(scenes(review, groups), Details(METHOD, lambda: pd.DataFrame(trials), code(given, "luck_test")))
 
 
-def scenes(review: Review) -> list[Scene]:
-    """As many of the three as the table can support."""
+def scenes(review: Review, groups: list[int]) -> list[Scene]:
+    """The field's spread, unless the top two decide; the top two; and these groups' real ranks."""
     test, found = review.luck, []
-    if test and not test.is_duel:
+    if test and not test.rests_on_top_two:
         found.append(Scene("", spread(test), against_luck(test, score_name(review.terms.rule))))
     if test and test.top_two:
         found.append(duel(test.top_two))
-    if test and (split := review.halves):
-        found.append(Scene("", halves(split, test), halves_chart(split)))
-    return found
+    return found + [Scene("", really_best(ranked), rank_ranges(ranked)) for ranked in map(review.group, groups)]
 
 
 def spread(test: LuckTest) -> Finding:
     shuffled, replayed = test.spread, test.replayed_spread
-    headline = f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain."
-    if test.p_value != test.deciding.p_value:
-        headline = "The top two really differ, though the spread of the whole field does not show it."
     return Finding(
-        headline,
+        f"The scores differ by {'more' if test.real_differences else 'no more'} than luck can explain.",
         f"A typical score lies {gap_size(shuffled.observed)} from the average. Shuffling who said what gives as wide a "
         f"spread {how_often_in(shuffled)}. Replaying the outcomes, which allows for people with the same habit "
         f"being lucky together, does so {how_often_in(replayed)}. The spread shows skill only if both "
@@ -94,38 +99,20 @@ def against_luck(test: LuckTest, score_name: str) -> Figure:
     )
 
 
-def halves(split: Halves, test: LuckTest) -> Finding:
-    low, high = np.quantile(split.correlations, [RANGE_TAIL, 1 - RANGE_TAIL])
-    # The splits reuse one set of questions, so their agreeing is no proof: that is left to the test.
-    unclear = low <= 0 or not test.real_differences
-    strength = "does not clearly predict" if unclear else "predicts"
-    manner = "" if unclear else " well" if split.correlation >= 0.6 else " in part"
-    return Finding(
-        f"Doing well on one half of the questions {strength} the other half{manner}.",
-        f"Across {counted(len(split.scores), 'forecaster')} the correlation is {score(split.correlation, 2)}, where 0 "
-        f"is pure luck and 1 pure skill. It ran from {score(low, 2)} to {score(high, 2)} in {RANGE} of "
-        f"{counted(split.correlations.size, 'random split')}.",
+def rank_ranges(ranked: pd.DataFrame) -> Figure:
+    """The top of one group: each rank, and the range of the real one. The best by the estimate are always shown."""
+    top = ranked.loc[ranked.index[: MOST_RANKS - 3].union(ranked["skill"].nsmallest(3).index)]
+    rank, low, high = (top[name].to_numpy(int) for name in ("rank", "rank_low", "rank_high"))
+    rows, last = np.arange(len(top)), int(max(high.max(), rank.max()))
+    words = [f"Rank {place}; real rank {best} to {worst}" for place, best, worst in zip(rank, low, high, strict=True)]
+    hover, pad, pale = {"hovertext": words, "hoverinfo": "text"}, max(0.15, last / 200), style.faded(style.ACTUAL, 0.3)
+    ranges = style.bars(high - low + 2 * pad, rows, f"Real rank, {RANGE} range", pale, base=low - pad, width=0.45)
+    return style.figure(
+        [ranges | hover | {"orientation": "h"}, style.points(rank, rows, "Rank by score", style.ACTUAL, **hover)],
+        style.axis("Rank (1 is best)", range=[1 - 3 * pad, last + 3 * pad], dtick=1 if last < 13 else None),
+        rows_axis([style.literal(name, SHORT_NAME) for name in top["forecaster"]]),
+        height=120 + 26 * len(top),
     )
 
 
-def halves_chart(split: Halves) -> Figure:
-    """Each forecaster's score on the two halves of a typical split; of a very large field, an even sample."""
-    scores = split.scores.iloc[:: -(-len(split.scores) // MOST_DOTS)]
-    dots = style.points(
-        scores["first"].to_numpy(),
-        scores["second"].to_numpy(),
-        "Forecaster",
-        style.faded(style.ACTUAL, 0.75),
-        size=11 if len(scores) < 100 else 6,
-        text=[style.literal(name) for name in scores["forecaster"]],
-        hovertemplate="%{text}<br>%{x:+.3f} and %{y:+.3f}<extra></extra>",
-    )
-    reach = 1.25 * scores[["first", "second"]].abs().to_numpy().max()
-    zero = {"zeroline": True, "zerolinecolor": style.NEUTRAL, "range": [-reach, reach]}
-    x_axis, y_axis = (style.axis(f"{half} half: score less the average", **zero) for half in ("First", "Second"))
-    corner = {"xref": "paper", "yref": "paper"}
-    words = [style.label(0, 0, "better in both", **corner), style.label(1, 1, "worse in both", **corner)]
-    return style.figure([dots], x_axis, y_axis, height=340, annotations=words)
-
-
-VIEW = View("Luck or skill", "Was it luck?", scene, data=True)
+VIEW = View("Luck or skill", "Was it luck?", scene, menu, data=True)

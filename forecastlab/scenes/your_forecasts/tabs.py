@@ -2,9 +2,9 @@
 
 from forecastlab.records.analysis.review import Review
 from forecastlab.scenes.scene import View
-from forecastlab.scenes.your_forecasts import breakdown, compare, course, leaderboard, luck, person, real_skill
+from forecastlab.scenes.your_forecasts import breakdown, compare, course, leaderboard, luck, person
 
-VIEWS = [module.VIEW for module in (leaderboard, person, compare, luck, real_skill, breakdown, course)]
+VIEWS = [module.VIEW for module in (leaderboard, person, compare, luck, breakdown, course)]
 
 
 def tabs_for(review: Review) -> dict[str, list[View]]:
@@ -13,5 +13,4 @@ def tabs_for(review: Review) -> dict[str, list[View]]:
     detail = [breakdown.VIEW, *[course.VIEW] * (review.table.is_timed and review.table.changes_through_time)]
     if review.is_personal:
         return {"The record": people, "In detail": detail}
-    luck_or_skill = [luck.VIEW, real_skill.VIEW]
-    return {"Leaderboard": [leaderboard.VIEW], "People": people, "Luck or skill": luck_or_skill, "In detail": detail}
+    return {"Leaderboard": [leaderboard.VIEW], "People": people, "Luck or skill": [luck.VIEW], "In detail": detail}

@@ -16,33 +16,28 @@ def show(view: View, given: Given) -> None:
     with st.container(horizontal=True):
         draw(view.controls(given) if callable(view.controls) else view.controls, given)
     scene = view.scene(given)
-    picture: list[Part] = [*([Picture(scene.figure, scene.alt)] if scene.figure else []), scene.caption]
     if view is LEADERBOARD:
-        left, right = [st.container()] * 2 if given[leaderboard.EVERY_COLUMN] else st.columns(2, gap="large")
-        with left:
-            leaderboard.table(review_of(given))
-        with right:
-            draw([scene.finding, *picture], given)
-    elif scene.figure:
-        _side_by_side([[scene.finding], picture], given, [2, 3])
+        leaderboard.table(review_of(given))
+        draw([scene.caption], given)
     else:
-        draw([scene.finding, *picture], given)
+        picture: list[Part] = [Picture(scene.figure, scene.alt)] if scene.figure else []
+        _row([[scene.finding, *picture, scene.caption]], given)
 
     panels: list[list[Part]] = []
     for part in scene.more():
         panels += [[]] if isinstance(part, Finding) else []
         panels[-1].append(part)
     for first in range(0, len(panels), 2):
-        pair = panels[first : first + 2]
-        if len(pair) == 1 and any(isinstance(part, Picture) for part in pair[0]):
-            _side_by_side([pair[0][:1], pair[0][1:]], given, [2, 3])
-        else:
-            _side_by_side(pair, given, [1] * len(pair))
+        _row(panels[first : first + 2], given)
     if scene.details:
         details(*scene.details)
 
 
-def _side_by_side(panels: list[list[Part]], given: Given, widths: list[int]) -> None:
+def _row(panels: list[list[Part]], given: Given) -> None:
+    """A panel is a finding and what follows it. One that has the row to itself has its picture beside it."""
+    widths = [1] * len(panels)
+    if len(panels) == 1 and any(isinstance(part, Picture) for part in panels[0]):
+        panels, widths = [panels[0][:1], panels[0][1:]], [2, 3]
     for column, panel in zip(st.columns(widths, gap="large"), panels, strict=True):
         with column:
             draw(panel, given)

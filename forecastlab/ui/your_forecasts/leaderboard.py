@@ -18,15 +18,15 @@ def table(review: Review) -> None:
     shown = ranking.shown_leaderboard(review, _rows_to_show(review.leaderboard))
     shown["coverage"] *= 100
     shown = shown if value_of(EVERY_COLUMN) else ranking.plain_part(shown)
-    longest_name = max(map(len, [*shown["forecaster"], "Forecaster"]))
-    st.dataframe(
-        shown,
-        hide_index=True,
-        column_config={name: _column(name, longest_name) for name in shown.columns},
-        height=38 + 35 * min(len(shown), 14),
-        placeholder="–",
-        alt="The leaderboard",
-    )
+    columns = {name: _column(name) for name in shown.columns}
+    columns["forecaster"]["width"] = int(min(40 + 8 * max(map(len, [*shown["forecaster"], "Forecaster"])), 220))
+    if not value_of(EVERY_COLUMN):
+        bar, longest = ranking.COLUMNS[review.adjusted_column], float(shown[review.adjusted_column].max()) or 1
+        columns[review.adjusted_column] = st.column_config.ProgressColumn(
+            f"{bar.label} (lower is better)", help=bar.meaning, format="%.3f", max_value=longest
+        )
+    height = 38 + 35 * min(len(shown), 14)
+    st.dataframe(shown, hide_index=True, column_config=columns, height=height, placeholder="–", alt="The leaderboard")
     control(EVERY_COLUMN)
 
 
@@ -39,11 +39,9 @@ def _rows_to_show(board: pd.DataFrame) -> pd.DataFrame:
     return found.head(MOST_ROWS_SHOWN)
 
 
-def _column(name: str, longest_name: int) -> Any:
+def _column(name: str) -> Any:
     column = ranking.COLUMNS[name]
     shared: dict[str, Any] = {"help": column.meaning, "pinned": name in ("group", "rank", "forecaster")}
-    if name == "forecaster":
-        shared["width"] = int(min(40 + 8 * longest_name, 220))
     if column.decimals is None:
         return st.column_config.TextColumn(column.label, **shared)
     unit = "%%" if column.is_share else ""

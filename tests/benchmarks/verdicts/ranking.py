@@ -1,9 +1,11 @@
 """The verdicts and ranges about who is better: luck or skill, pairs, breakdowns, real ranks and a field like yours."""
 
+from dataclasses import asdict
 from functools import cache
 from itertools import cycle, islice
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit, logit
 
 import forecastlab as fl
@@ -199,9 +201,10 @@ def breakdowns():
         found = []
         for said, happened in drawn(kind, [noise], trials, lengths):
             row, question = np.nonzero(~np.isnan(said))
-            columns = {"time": np.datetime64("2024-01-01") + row // 5, "part": row // 5}
-            table = fl.ForecastTable.from_columns(row % 5, question, said[row, question], happened[question], **columns)
-            found.append(fl.breakdown(table, "part"))
+            columns = {"forecaster": row % 5, "question": question, "probability": said[row, question]}
+            columns |= {"outcome": happened[question], "time": np.datetime64("2024-01-01") + row // 5}
+            frame = pd.DataFrame(columns).assign(horizon=np.where(row < 5, "far", "near"))
+            found.append(fl.breakdown(frame, "horizon"))
         return found
 
     def differ(found):
@@ -275,7 +278,11 @@ def real_ranks():
 
 @cache
 def best_wins(field):
-    return 1 / field.contestants if field.is_level else fl.simulate_tournament(field, 4000).win_share[0]
+    return (
+        1 / field.contestants
+        if field.is_level
+        else fl.simulate_tournament(**asdict(field), tournaments=4000).win_share[0]
+    )
 
 
 @cache

@@ -21,9 +21,9 @@ RECORDS = {
 def test_in_blocks_of_any_size_the_parts_that_came_about_are_the_scores(record, monkeypatch):
     table = fl.read_forecasts(RECORDS[record]())
     scored = Scored.of(table)
-    in_one_block = what_if.variance_between(scored, 0, 1)
+    in_one_block = fl.compare_forecasters(table, *scored.names[:2]).high
     monkeypatch.setattr(what_if, "whole_runs", partial(codes.whole_runs, about=7))
-    assert what_if.variance_between(scored, 0, 1) == approx(in_one_block)
+    assert fl.compare_forecasters(table, *scored.names[:2]).high == approx(in_one_block)
 
     y = table.history.drop_duplicates(["question", *["option"] * table.has_options])["outcome"].to_numpy()
     happened = y if table.has_options else np.column_stack([y, 1 - y]).ravel()

@@ -168,5 +168,6 @@ def test_any_small_table_gets_whole_sentences(forecasts, outcomes, benchmarks, m
     review = Review.of(
         table.with_benchmarks(benchmarks & set(table.forecasters)), Terms(rule, None, skips, min_questions)
     )
-    text = " ".join([terminal.as_text(review), *(" ".join(scene.finding) for scene in luck.scenes(review))])
+    scenes = luck.scenes(review, review.contenders["group"].unique())
+    text = " ".join([terminal.as_text(review), *(" ".join(scene.finding) for scene in scenes)])
     assert not re.search(r"\b(nan|None|inf|NA)\b", text)
