@@ -39,13 +39,14 @@ UNITS = (
     {"US fluid ounces": constants.fluid_ounce, "litres": constants.liter, "US gallons": constants.gallon}
     | {"a barrel of oil": constants.barrel, "a cubic foot": constants.foot**3, "a cubic metre": 1}
     | {"an Olympic pool, 50 m by 25 m by 2 m": 2500, "cubic inches": constants.inch**3, "teaspoons of 5 ml": 5e-6},
-    {"grams": constants.gram, "ounces": constants.ounce, "pounds": constants.pound, "carats": constants.carat}
-    | {"a stone, the British weight": constants.stone, "a troy ounce": constants.troy_ounce, "a metric tonne": 1000}
-    | {"a US ton": constants.short_ton},
+    {"grams": constants.gram, "ounces": constants.ounce, "pounds": constants.pound}
+    | {"a pound": constants.pound, "a kilogram": 1, "a metric tonne": 1000, "a US ton": constants.short_ton},
     {"seconds": 1, "minutes": constants.minute, "a week": constants.week, "a leap year": 366 * constants.day}
-    | {"a life of 80 years": 80 * constants.Julian_year},
+    | {"hours": constants.hour, "days": constants.day, "a billion seconds": 1e9, "a million minutes": 6e7},
 )
 """In each family, small units are plural and are counted in the large ones, which take an article."""
+PRACTICE = "Lesson"
+"""The topic of the lesson's questions."""
 LESSON: tuple[dict[str, Any], ...] = (
     {
         "title": "Ask about each end apart",
@@ -63,7 +64,7 @@ LESSON: tuple[dict[str, Any], ...] = (
         "title": "Narrow from the absurd",
         "advice": "This range starts so wide that it cannot be wrong. Bring each end in for as long as you are sure, "
         "and stop at the first step that you would not swear to.",
-        "start": [10, 100_000],
+        "start": [50, 50_000],
     },
 )
 
@@ -122,14 +123,15 @@ def _weights() -> Questions:
     for (metal, density), (thing, litres) in product(elements(METALS, "density").items(), LITRES.items()):
         if metal != "mercury":  # a liquid
             text = f"What would {thing} weigh, if it were solid {metal}?"
-            yield _question("Materials", text, density * litres, "kg", ELEMENT_SOURCE, metal, thing)
+            source = f"{density:.3g} kg a litre, its density in {ELEMENT_SOURCE}"
+            yield _question("Materials", text, density * litres, "kg", source, metal, thing)
 
 
 def _ingredients() -> Questions:
     for compound, formula in COMPOUNDS.items():
         for element, share in periodictable.formula(formula).mass_fraction.items():
             text = f"How much of a kilogram of pure {compound} ({formula.translate(SUBSCRIPTS)}) is {element.name}?"
-            yield _question("Materials", text, 1000 * share, "grams", ELEMENT_SOURCE, compound)
+            yield _question("Materials", text, 1000 * share, "grams", f"atomic weights in {ELEMENT_SOURCE}", compound)
 
 
 def _conversions() -> Questions:
@@ -143,24 +145,28 @@ def _conversions() -> Questions:
 
 
 def _growth() -> Questions:
-    for rate, years in product(range(2, 10), (30, 40, 50, 60, 80, 100)):
-        text = f"A town of 1,000 people grows by {rate}% a year. How large is it after {years} years?"
+    for rate, years in product((2, 3, 4, 5, 7), (40, 60, 80, 100)):
+        text = f"A town of 1,000 people grows by {rate}% a year. How many live there after {years} years?"
         source = f"1,000 × {1 + rate / 100:g} to the power of {years}"
         yield _question("Numbers", text, round(1000 * (1 + rate / 100) ** years), "people", source, "growth")
+    for rate, days in product((3, 5, 8, 10), (20, 30, 45, 60)):
+        text = f"A tank of 10,000 litres loses {rate}% of what is in it each day. What is left after {days} days?"
+        source = f"10,000 × {1 - rate / 100:g} to the power of {days}"
+        yield _question("Numbers", text, 10_000 * (1 - rate / 100) ** days, "litres", source, "decay")
+    for folds in range(14, 30, 2):
+        text = f"Paper is 0.1 mm thick. How thick would it be if you could fold it in half {folds} times?"
+        yield _question("Numbers", text, 2**folds / 10_000, "metres", f"0.1 mm, doubled {folds} times", "folds")
 
 
 def _counts() -> Questions:
-    for people, size in product((12, 15, 20, 25, 30), (3, 4, 5, 6)):
+    for people, size in product((12, 15, 20, 30), (3, 4, 5, 6)):
         text = f"How many different teams of {size} can be picked from {people} people?"
         yield _question("Numbers", text, math.comb(people, size), "teams", f"{people} choose {size}", "teams")
-    for books in range(7, 13):
+    for books in range(7, 14):
         text = f"In how many different orders can {books} books stand on a shelf?"
         yield _question("Numbers", text, math.factorial(books), "orders", f"1 × 2 × … × {books}", "orders")
-    for folds in (14, 17, 20, 23, 26):
-        text = f"Paper is 0.1 mm thick. How thick would it be if you could fold it in half {folds} times?"
-        yield _question("Numbers", text, 2**folds / 10_000, "metres", f"0.1 mm, doubled {folds} times", "folds")
-    for size in (20, 50, 100, 250, 600):
-        text = f"An album takes {size} stickers, sold singly at random. With no swaps, how many fill it, on average?"
+    for size in (20, 30, 50, 80, 100, 150, 250, 400, 600):
+        text = f"Stickers are sold singly, at random. On average, how many must you buy to collect all {size}?"
         bought = sum(size / missing for missing in range(1, size + 1))
         yield _question("Numbers", text, bought, "stickers", f"{size} × (1 + 1/2 + … + 1/{size})", "stickers")
 
@@ -189,4 +195,4 @@ def range_round(chance: random.Random, size: int = ROUND_SIZE, asked: Collection
 def range_lesson(chance: random.Random, asked: Collection[str] = ()) -> list[RangeQuestion]:
     """A question to practise each step of the lesson on."""
     practice = deal([shelves()[kind] for kind in ("weights", "conversions", "far")], chance, asked)
-    return [question._replace(step=step) for question, step in zip(practice, LESSON, strict=True)]
+    return [question._replace(topic=PRACTICE, step=step) for question, step in zip(practice, LESSON, strict=True)]

@@ -94,7 +94,7 @@ def range_verdict(is_held: ArrayLike) -> RunningVerdict:
 
 
 def hits_change(before: pd.DataFrame, after: pd.DataFrame) -> HitsChange | None:
-    """None if nobody played both. If nothing changed, each person's rise was as likely to be a fall (Fisher 1935)."""
+    """None if nobody played both. If nothing changed, each person's rise was as likely to be a fall."""
     first, second = (held(ranges).groupby(ranges["forecaster"].to_numpy()).mean() for ranges in (before, after))
     if (rises := (100 * (second - first)).dropna().round().astype(int)).empty:
         return None

@@ -69,5 +69,5 @@ def test_the_lesson_narrows_a_range_and_answers_a_bet(card):
     page.get_by_role("button", name="Surely over").click(click_count=3)
     page.get_by_role("button", name="Surely under").click()
     assert page.locator("output").all_inner_texts() == ["80 km", "50,000 km"]
-    page.get_by_role("button", name="The wheel").click()
+    page.get_by_role("button", name="the wheel").click()
     expect(page.get_by_role("alert")).to_contain_text("Widen your range")

@@ -127,8 +127,8 @@ def test_a_rooms_second_quiz_repeats_nothing_either_way_round():
     assert len({(each.form["prompt"], *sorted(each.form["sides"])) for each in (*first, *second)}) == 200
 
 
-def stored(answers, version=1):
-    return json.dumps({"version": version, "round": 5, "answers": answers})
+def stored(answers, version=2, ranges=()):
+    return json.dumps({"version": version, "round": 5, "answers": answers, "ranges": ranges})
 
 
 def test_a_record_is_a_table_that_reads_back_and_counts_a_repeated_question_twice():
@@ -136,11 +136,25 @@ def test_a_record_is_a_table_that_reads_back_and_counts_a_repeated_question_twic
     again = fl.read_forecasts(to_csv(table.forecasts))
     assert again.forecasts["probability"].tolist() == [0.3, 1]
     assert fl.leaderboard(again)["brier"].tolist() == pytest.approx([(0.09 + 1) / 2])
-    pd.testing.assert_series_equal(again.forecasts["question_text"], table.forecasts["question_text"])
+    assert again.forecasts["question"].tolist() == ["=A or B?", "=A or B? (2)"]
+
+
+def test_a_record_of_version_1_opens_whole():
+    record = read_record('{"version":1,"round":5,"answers":[[4,"Life expectancy","A?",70,1],[5,"Atoms","B?",50,0]]}')
+    assert record.answers.to_numpy().tolist() == [[4, "Life expectancy", "A?", 70, 1], [5, "Atoms", "B?", 50, 0]]
+    assert (record.round, len(record.ranges)) == (5, 0)
+
+
+ROW = [1, "Cities", "A?", 70, 1]
 
 
 @pytest.mark.parametrize(
-    "text", ["", "null", "[1]", '{"version": 1}', stored([[1]]), stored([[1, "", "", 101, 0]]), stored([], "1")]
+    "text",
+    [
+        *("", "null", "[1]", '{"version": 1}', stored([], "1"), stored({}), stored([[1]]), stored([None])),
+        *(stored([ROW, None]), stored([[1, "", None, 70, 1]]), stored([[1, "", "", 101, 0]])),
+        *(stored([], ranges=[row]) for row in (None, ROW, [1, "", "", [9, 2], 5, ""], [1, "", "", [2, 9], None, ""])),
+    ],
 )
 def test_a_damaged_record_gets_a_message(text):
     with pytest.raises(fl.InputError, match="damaged"):
@@ -148,5 +162,5 @@ def test_a_damaged_record_gets_a_message(text):
 
 
 def test_a_later_record_is_refused():
-    with pytest.raises(fl.InputError, match=r"has format 2.*upgrade"):
-        read_record(stored([], 2))
+    with pytest.raises(fl.InputError, match=r"has format 3.*upgrade"):
+        read_record(stored([], 3))

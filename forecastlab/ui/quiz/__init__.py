@@ -1,3 +1,3 @@
-"""Test yourself: rounds of two-choice questions, and a record that stays in the visitor's browser."""
+"""Test yourself: rounds of ranges or of two-choice questions, and a record that stays in the visitor's browser."""
 
 TITLE = "Test yourself"

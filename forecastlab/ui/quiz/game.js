@@ -1,25 +1,23 @@
 // A round is played here, with no wait for the server, which gets a copy of the record to draw the results from.
+const RETRY_MS = 3000;
 const games = new WeakMap();
 
 class Game {
   constructor(root) {
     this.el = byId(root);
     this.sides = new Sides(this.el.sides, (percent) => this.answer(percent));
+    this.range = new RangeInput(this.el.range, (range) => this.answer(range));
     this.el.next.onclick = (event) => event.detail > 1 || this.moveOn();
   }
 
   receive({ data, setStateValue }) {
-    if (data.round !== this.data?.round) this.lingering = null;
+    if (data.round !== this.data?.round || data.game !== this.data.game) this.lingering = null;
     this.data = data;
     this.setState = setStateValue;
-    const asked = this.sent && data.request?.of === this.sent.id ? data.request.what : null;
-    if (asked === "erase" || this.text() === null) this.keep({ version: data.version, round: this.seed(), answers: [] });
-    else if (asked === "another") this.keep({ ...this.record(), round: this.seed() });
+    const asked = this.sent && data.request.of === this.sent.id ? data.request : {};
+    if (asked.erase || this.text() === null) this.keep({ version: data.version, round: data.newRound, answers: [], ranges: [] });
+    else if ("round" in asked) this.keep({ ...this.record(), round: asked.round });
     this.update();
-  }
-
-  seed() {
-    return Math.floor(Math.random() * this.data.lastSeed);
   }
 
   text() {
@@ -30,11 +28,12 @@ class Game {
     }
   }
 
-  // Null for one that is damaged or of a later format, which is never written over.
+  // Null for one that is damaged or of a later format, which is never written over. Version 1 had no ranges.
   record() {
     try {
-      const record = JSON.parse(this.text());
-      return record.version === this.data.version && Array.isArray(record.answers) ? record : null;
+      const record = { ranges: [], ...JSON.parse(this.text()) };
+      const isSound = record.version <= this.data.version && [...record.answers, ...record.ranges].every(Array.isArray);
+      return isSound ? { ...record, version: this.data.version } : null;
     } catch {
       return null;
     }
@@ -49,16 +48,16 @@ class Game {
     }
   }
 
-  // The percent given to each question of this round, if any. Another tab may have given it.
+  // The answer given to each question of this round, if any. Another tab may have given it.
   given() {
-    const own = this.record()?.answers.filter(([round]) => round === this.data.round) ?? [];
-    return this.data.questions.map(({ claim }) => own.find((answer) => answer[2] === claim)?.[3]);
+    const own = this.record()?.[this.data.list].filter(([round]) => round === this.data.round) ?? [];
+    return this.data.questions.map(({ text }) => own.find((answer) => answer[2] === text)?.[3]);
   }
 
-  answer(percent) {
-    const [record, { topic, claim, outcome }] = [this.record(), this.data.questions[this.index]];
+  answer(value) {
+    const [record, { topic, text, truth, unit }] = [this.record(), this.data.questions[this.index]];
     if (record && this.given()[this.index] === undefined) {
-      record.answers.push([this.data.round, topic, claim, percent, outcome]);
+      record[this.data.list].push([this.data.round, topic, text, value, truth, ...(unit ? [unit] : [])]);
       this.keep(record);
     }
     this.lingering = this.index;
@@ -69,16 +68,20 @@ class Game {
   moveOn() {
     this.lingering = null;
     this.update();
-    this.el.question.focus({ preventScroll: true });
+    (this.el.range.hidden ? this.el.question : this.range.fields[0]).focus({ preventScroll: true });
   }
 
   update() {
     const given = this.given();
     this.index = this.lingering ?? given.indexOf(undefined);
-    this.draw(given);
     const now = { text: this.text(), lingering: this.lingering !== null };
     if (now.text !== this.sent?.text || now.lingering !== this.sent.lingering) this.sent = { ...now, id: Math.random() };
-    if (this.sent.id !== this.data.known) this.setState("held", this.sent);
+    this.draw(given);
+    clearTimeout(this.timer);
+    if (this.sent.id === this.data.known) return;
+    // What is sent during a network drop is lost without a word, so it goes again until the server has it.
+    this.setState("held", { ...this.sent, attempt: Math.random() });
+    this.timer = setTimeout(() => this.update(), RETRY_MS);
   }
 
   draw(given) {
@@ -86,25 +89,32 @@ class Game {
     const { questions } = this.data;
     el.unkept.hidden = !this.unkept;
     el.card.hidden = index < 0;
+    el.waiting.hidden = !(el.card.hidden && questions.length && this.sent.id !== this.data.known);
     if (el.card.hidden) return;
-    const [question, percent] = [questions[index], given[index]];
-    const marks = given.map((each, n) => mark(each, questions[n].outcome));
-    const answered = percent !== undefined;
-    write(el.place, `Question ${index + 1} of ${questions.length}`);
+    const [question, value] = [questions[index], given[index]];
+    const { sides, truth } = question;
+    const marks = given.map((each, n) => mark(each, questions[n].truth));
+    const answered = value !== undefined;
+    write(el.place, `${question.title ? "Step" : "Question"} ${index + 1} of ${questions.length}`);
     write(el.marks, marks.join(""));
-    write(el.question, question.prompt);
-    this.sides.draw(question.sides, percent, answered ? question : null);
-    const winner = question.sides[1 - question.outcome];
-    write(el.result, { "✓": "Right.", "✗": `No: ${winner}.`, "½": `It is ${winner}.`, "·": "" }[marks[index]]);
+    write(el.question, question.prompt ?? question.text);
+    [el.sides.hidden, el.range.hidden, el.footer.hidden] = [!sides, Boolean(sides), !sides && !answered];
+    if (sides) this.sides.draw(sides, value, answered ? { outcome: truth, facts: question.facts } : null);
+    else this.range.draw(question, value, answered ? truth : undefined);
+    const results = sides
+      ? { "✓": "Right.", "✗": `No: ${sides[1 - truth]}.`, "½": `It is ${sides[1 - truth]}.` }
+      : { "✓": `Inside: it is ${amount(truth, question.unit)}.`, "✗": `Outside: it is ${amount(truth, question.unit)}.` };
+    write(el.result, results[marks[index]] ?? "");
     write(el.source, answered ? `Source: ${question.source}.` : "Under your pick, tap how sure you are.");
     el.next.hidden = !answered;
     write(el.next, given.includes(undefined) ? "Next" : "Results");
   }
 }
 
-function mark(percent, outcome) {
-  if (percent === undefined) return "·";
-  return percent === 50 ? "½" : percent > 50 === Boolean(outcome) ? "✓" : "✗";
+function mark(answer, truth) {
+  if (answer === undefined) return "·";
+  const isRight = Array.isArray(answer) ? answer[0] <= truth && truth <= answer[1] : answer > 50 === Boolean(truth);
+  return answer === 50 ? "½" : isRight ? "✓" : "✗";
 }
 
 export default function (component) {
@@ -115,5 +125,8 @@ export default function (component) {
   game.stop = new AbortController();
   addEventListener("storage", (event) => event.key === component.data.item && game.update(), { signal: game.stop.signal });
   game.receive(component);
-  return () => game.stop.abort();
+  return () => {
+    game.stop.abort();
+    clearTimeout(game.timer);
+  };
 }

@@ -2,9 +2,9 @@
 const SIZES = { trillion: 1e12, billion: 1e9, million: 1e6, thousand: 1e3, bn: 1e9, b: 1e9, m: 1e6, k: 1e3, "": 1 };
 const LARGEST = 1e15;
 const BETS = {
-  "The wheel": "Then you are less than 90% sure. Widen your range, and choose again.",
-  "Either": "Then this is your 90% range.",
-  "My range": "Then you are more than 90% sure. Narrow your range, and choose again.",
+  "I take the wheel": "Then you are less than 90% sure. Widen your range, and choose again.",
+  "No preference": "Then this is your 90% range.",
+  "I take my range": "Then you are more than 90% sure. Narrow your range, and choose again.",
 };
 const digits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 15, numberingSystem: "latn" }).format;
 
@@ -54,6 +54,7 @@ class RangeInput {
         else onAnswer(this.ends());
       },
     });
+    this.part(".send").onclick = (event) => event.detail < 2; // not the rest of a double click on what was here before
     for (const field of this.fields) field.onfocus = () => (this.last = field);
   }
 

@@ -1,12 +1,13 @@
-"""What one person's two-choice answers say about their calibration."""
+"""What one person's answers say about their calibration."""
 
 import pandas as pd
 
 from forecastlab.core.calibration.running import running_verdict
+from forecastlab.scenes.workshop import quiz_ranges
 from forecastlab.scenes.workshop import quiz_words as findings
 from forecastlab.scenes.workshop.quiz_chart import sureness_chart
 from forecastlab.ui.sections import chart
-from forecastlab.ui.text import finding, note
+from forecastlab.ui.text import finding, note, takeaway
 from forecastlab.workshop.sureness import sureness_curve, tally
 
 
@@ -17,3 +18,14 @@ def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
     chart(sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.")
     note("Each upright line is a 95% interval, which more answers would shorten.")
     return curve
+
+
+def range_standing(ranges: pd.DataFrame, lesson: float) -> None:
+    """`lesson` is where in their index it was first taken, or NaN. From then on, the later ranges are judged."""
+    before, since = ranges[ranges.index < lesson], ranges[ranges.index > lesson]
+    is_compared = min(len(before), len(since)) > 0
+    verdict = quiz_ranges.own_verdict(judged := since if is_compared else ranges)
+    finding(verdict.headline, f"{'Since the lesson' if is_compared else 'In all'}, {verdict.explanation}")
+    if is_compared:
+        takeaway(" ".join(quiz_ranges.own_change(before, since)))
+    chart(quiz_ranges.ranges_chart(judged, height=330), f"Your ranges against the truth. {verdict.explanation}")
