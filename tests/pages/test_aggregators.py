@@ -9,7 +9,7 @@ import pytest
 import forecastlab as fl
 from forecastlab.scenes.aggregators import one_crowd, simulated
 from forecastlab.scenes.aggregators.crowd import EXAMPLES, TYPED, typed
-from forecastlab.scenes.aggregators.one_crowd import MOST_KNOBS, MOST_SWEPT
+from forecastlab.scenes.aggregators.one_crowd import MOST_SWEPT
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.typed_crowd import read_crowd
@@ -75,10 +75,14 @@ def test_the_last_member_cannot_be_removed():
 
 def test_in_a_large_crowd_one_member_moves_and_can_be_put_back():
     page = playground(crowd="40, " * 49 + "50", member="Highest", says="100")
-    assert MOST_KNOBS < 50
-    assert "Drag the one who said 50%" in words(page)
+    assert "The one who said 50% now says 100%" in words(page)
     assert aggregates_drawn(page)[:2] == ["Mean 41.2%", "Median 40%"]
     assert aggregates_drawn(press(page, "Put that member back"))[0] == "Mean 40.2%"
+    assert "Drag the one who said 50%" in words(page)
+
+
+def test_a_move_left_over_from_another_crowd_is_said_aloud():
+    assert "The one who said 10% now says 70%" in words(playground(crowd="10, 20", says="70"))
 
 
 def test_a_pasted_crowd_survives_trying_another():

@@ -52,7 +52,7 @@ def crowd_chart(
 
 def height_of(member: int) -> float:
     """Members keep heights of their own, with neighbours in the list far apart, so that those who agree all show."""
-    return round(0.6 + (CROWD_HEIGHT - 0.8) * (0.31 * member % 1), 2)
+    return round(0.6 + (CROWD_HEIGHT - 0.8) * (0.305 * member % 1), 2)
 
 
 def _members(forecasts: Floats, kept_from_and_to: Floats | tuple[float, float]) -> Spec:

@@ -55,7 +55,7 @@ def scene(given: Given) -> Scene:
     (said, situation, note), method = crowd.crowd_of(given), given[METHOD]
     trim, quantile = given[SHARE_TRIMMED], crowd.quantile_in_force(given)
     member, forecasts = int(np.argsort(said)[int(given[MEMBER] * (len(said) - 1))]), said.copy()
-    if given[SAYS] != UNMOVED:
+    if moved := given[SAYS] != UNMOVED:
         forecasts[member] = given[SAYS] / 100
     aggregates, ordered = aggregate(forecasts, trim, quantile), np.sort(forecasts)
     shown, kept = {name: aggregates[name] for name in _methods_shown(given)}, None
@@ -65,11 +65,12 @@ def scene(given: Given) -> Scene:
         finding, kept = how_it_works(method, aggregates, ordered, working), ordered[working.start : working.stop]
 
     parts: list[Part] = [MEMBER]
-    if given.dataset or len(forecasts) > MOST_KNOBS:
+    if moved or given.dataset or len(forecasts) > MOST_KNOBS:
         knob = Handle.of(SAYS, given, place=lambda stop: (stop / 100, height_of(member)))
         handles, taps = [replace(knob, now=round(100 * forecasts[member]))], None
-        to_do = f"Drag the one who said {chance(said[member])}."
-        parts += [Offer("Put that member back", {SAYS: UNMOVED})] * (given[SAYS] != UNMOVED)
+        who = f"one who said {chance(said[member])}"
+        to_do = f"The {who} now says {given[SAYS]}%." if moved else f"Drag the {who}."
+        parts += [Offer("Put that member back", {SAYS: UNMOVED})] * moved
         if given.dataset and given.data.public and len(forecasts) <= MOST_FORECASTS:  # what is typed enters the link
             parts.append(Offer("Edit this crowd", typed(100 * forecasts)))
     else:

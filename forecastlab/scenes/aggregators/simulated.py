@@ -19,7 +19,7 @@ from forecastlab.scenes.aggregators.crowd import SHARE_TRIMMED
 from forecastlab.scenes.aggregators.methods import GLOSSARY, MAIN_METHODS, PLACES
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle
-from forecastlab.scenes.scene import Details, Fold, Part, Picture, Presets, Scene, ToTry, View
+from forecastlab.scenes.scene import Details, Fold, Picture, Presets, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Number, Values
 from forecastlab.scenes.style import Figure, Spec
 from forecastlab.scenes.work import cached, slow
@@ -118,9 +118,6 @@ def scene(given: Given) -> Scene:
         side = "top left" if model.shared > 0.5 else "top right"
         marks = [style.points(*here, "Best", style.WINNER, symbol="diamond", size=15, textposition=side, **words)]
 
-    def sizes() -> list[Part]:
-        return [Picture(size_chart(by_size(model, trial), rule_label), "Each method's score against the crowd's size")]
-
     settings = f'questions={trial.questions}, rule="{trial.rule}", p={trial.trim}, seed={trial.seed}'
     code = f"scores = fl.simulate_crowds(fl.{model}, [{trial.size}], {settings}).loc[{trial.size}].score\n"
     return Scene(
@@ -132,7 +129,7 @@ def scene(given: Given) -> Scene:
         [Handle.of(SHARED, given, place=lambda share: (share, bottom + (top - bottom) / 16))],
         lambda: [
             Fold(lambda: [_every_method(methods, best, rule_label)], "How do all eight methods do?", "all_methods"),
-            Fold(sizes, "How large a crowd do you need?", "crowd_sizes"),
+            Fold(lambda: [_every_size(model, trial)], "How large a crowd do you need?", "crowd_sizes"),
         ],
     )
 
@@ -176,19 +173,14 @@ def sharing_chart(scores: pd.DataFrame, methods: Sequence[str]) -> Figure:
     )
 
 
-def size_chart(scores: pd.DataFrame, rule_label: str) -> Figure:
-    """From `by_size`."""
-    wide = scores["score"].unstack()
-    sizes = wide.index.to_numpy()
-    return style.figure(
-        [
-            style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash)
-            for name, (colour, dash) in LOOKS.items()
-        ],
-        style.axis("Members in the crowd", type="log", tickvals=sizes, tickangle=0),
-        style.axis(f"{rule_label} score (lower is better)", hoverformat=".4f"),
-        hovermode="x unified",
-    )
+def _every_size(model: CrowdModel, trial: Trial) -> Picture:
+    wide = by_size(model, trial)["score"].unstack()
+    sizes, lines = wide.index.to_numpy(), []
+    for name, (colour, dash) in LOOKS.items():
+        lines.append(style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash))
+    x_axis = style.axis("Members in the crowd", type="log", tickvals=sizes, tickangle=0)
+    y_axis = style.axis(f"{RULES[trial.rule].label} score (lower is better)", hoverformat=".4f")
+    return Picture(style.figure(lines, x_axis, y_axis, hovermode="x unified"), "Each method's score, by crowd size")
 
 
 TO_TRY = {"What if many just guess?": PRESETS["Wild guesses"], "What if they are too bold?": PRESETS["Overconfident"]}

@@ -60,7 +60,7 @@ def one_is_certain() -> Step:
         "geo_mean_of_odds",
         "One of four people is certain that it will not happen. What does averaging their odds give?",
         "This method multiplies odds, and counts 0% as one in a thousand.",
-        "The plain mean is {mean:.0%}. That drop is right only if the certainty was earned.",
+        "The plain mean is {mean:.0%}. To fall so far below it is right only if the certainty was earned.",
         "When odds are averaged, one certain voice can outweigh many.",
     )
 
