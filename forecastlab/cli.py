@@ -17,9 +17,10 @@ from forecastlab.core.scores import RULES
 from forecastlab.export import terminal
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.corrections import Corrections
-from forecastlab.records.reading import limits
-from forecastlab.records.reading.reader import read_forecasts
+from forecastlab.records.corrections import Corrections, given
+from forecastlab.records.reading import limits, recipe
+from forecastlab.records.reading.reader import attempt
+from forecastlab.records.table import ForecastTable
 from forecastlab.server.dashboard_folder import DASHBOARD
 from forecastlab.server.machine import limits_alone
 
@@ -56,6 +57,19 @@ def _correction_options(command: Callable[..., None]) -> Callable[..., None]:
             help=f"{about['help']} May be repeated." if about["multiple"] else about["help"],
         )(command)
     return command
+
+
+def _read(files: list[Path], said: Corrections) -> ForecastTable:
+    """A question ends in this very command, with the proposed reading in place of its corrections."""
+    tried, context = attempt(files[0], files[1] if files[1:] else None, said), click.get_current_context()
+    typed = {
+        option.opts[0].removeprefix("--"): context.params[option.name]
+        for option in context.command.params
+        if isinstance(option, click.Option) and option.name and option.name not in vars(said)
+        if context.get_parameter_source(option.name) == click.core.ParameterSource.COMMANDLINE
+    }
+    options = given(tried.proposal) | typed
+    return tried.table(recipe.as_command([*map(str, files)], options, windows=sys.platform == "win32"))
 
 
 @main.command()
@@ -114,7 +128,7 @@ def score(
         if html and html.exists() and any(map(html.samefile, filter(None, (file, outcomes)))):
             raise InputError(f"The report must not replace a file that it is made from; got {html}.")
         with limits.applied(limits_alone()):
-            table = read_forecasts(file, outcomes, **corrections)
+            table = _read([file, outcomes] if outcomes else [file], Corrections(**corrections))
         review = Review.of(table, Terms(rule, at, skips, min_questions), seed)
         by = by or (("group",) if "group" in review.table.history else ())
         output = terminal.as_json(review, by) if as_json else [terminal.as_text(review, by, person)]

@@ -1,10 +1,13 @@
 """How numbers and lists read in a sentence, the same on every page and in every report."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 
 WIDTH = 100
+TEXT_DIRECTION = "[\u202a-\u202e\u2066-\u2069]"
+"""The marks that set which way all the text after them runs."""
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -57,7 +60,7 @@ def shortened(text: str, most: int) -> str:
     >>> shortened("forecast", 8), shortened("forecaster", 8)
     ('forecast', 'forecas…')
     """
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return re.sub(TEXT_DIRECTION, "", text if len(text) <= most else text[: most - 1] + "…")
 
 
 def listed(items: Sequence[str], most: int = 5) -> str:

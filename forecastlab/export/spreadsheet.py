@@ -5,7 +5,7 @@ import io
 
 import pandas as pd
 
-from forecastlab.records.reading.cells import is_fragile
+from forecastlab.records.reading.sheets.cells import is_fragile
 
 TEMPLATE = b"""forecaster,question,probability,outcome
 Forecaster A,Will it rain on Monday?,0.8,yes

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from forecastlab.core import checks
 from forecastlab.core.checks import InputError
-from forecastlab.core.wording import all_quoted, quoted
+from forecastlab.core.wording import quoted
 
 LAYOUTS = {
     "long": "one row a forecast",
@@ -20,6 +20,7 @@ SCALES = {
     "ten": "chances out of 10",
     "odds": "decimal odds, so 4 is 25%",
 }
+_OF_FORECASTS = ("probability", "forecast_columns", "option_columns")
 
 
 def _setting(
@@ -48,7 +49,9 @@ def _columns(label: str, help: str) -> Any:
 class Corrections:
     """What you can tell the reader about a source. `read_forecasts` takes each as a keyword.
 
-    The default of each is None, which leaves the matter to the reader. For a column, "" says that there is none.
+    The default of each is None, which leaves the matter to the reader. For a column, "" says that there is none, and
+    letters such as "C:K" name several. Once the layout, the columns of forecasts, and those of the forecaster and the
+    question are stated, the reading is taken as whole: apart from an unstated outcome, no other column gets a role.
 
     Parameters
     ----------
@@ -66,6 +69,10 @@ class Corrections:
         The column that says which option a row is about.
     option_columns : list of str
         Or a column for each option, in their order.
+    option_outcomes : list of str
+        A yes/no column for each of those, in place of one outcome.
+    odds_columns : list of str
+        A bookmaker's decimal odds beside the forecasts, which are scored as a benchmark.
     time, until : str
         The columns that say when a forecast was made, and when it was withdrawn.
     opens, deadline, resolved : str
@@ -77,15 +84,23 @@ class Corrections:
     group, question_text : str
         A column that sorts the forecasts into groups, and one that spells a question out beside its id.
     ignore : str or list of str
-        Columns to leave out; "" says that no other need be.
+        Columns that the reader should propose for no role.
+    outcomes_key, outcomes_column : str or list of str
+        In a file of outcomes, the columns that name the question, and the one that says what happened.
     benchmark : str or list of str
         Forecasters to score for comparison only, outside the ranks and the crowd.
     yes : str
         The outcome that means yes, where outcomes are coded such as 1 and 2.
+    outcome_of : {"question", "forecast"}
+        Whether an outcome belongs to the question, or says if each forecast's own answer was right, as in a quiz.
+    still_open : str or list of str
+        The values of the `status` column that mark an open question.
     draws : {"no", "void"}
         What a draw is on a yes/no question.
     none_happened : {"void", "other"}
         Whether a question with a no on every option was voided, or went another way.
+    rest_option : str
+        An option, such as "Other", that gets what a forecast leaves of 100%.
     option_order : list of str
         The options from first to last, for the ranked score.
     missing : str or list of str
@@ -105,10 +120,12 @@ class Corrections:
     header_row, answer_row : int
         The row that names the columns, and the row of outcomes under a column per question. Rows count from 1; 0
         says that there is none.
+    skip_rows : int or list of int
+        Rows to leave out, such as totals.
 
     Examples
     --------
-    A table's `understood` holds what was said together with what the reader decided.
+    A table's `understood` is its whole reading, which gives the same table again with no question.
 
     >>> import forecastlab as fl
     >>> table = fl.read_forecasts(b"question,chance,outcome\\nRain?,8,yes\\nSnow?,3,no", scale="ten")
@@ -135,6 +152,12 @@ class Corrections:
     )
     option: str | None = _column("Option", "The column that says which option a row is about.")
     option_columns: tuple[str, ...] | None = _columns("An option's chance", "A column for each option, in their order.")
+    option_outcomes: tuple[str, ...] | None = _columns(
+        "An option's outcome", "A yes/no column for each option, in the same order, in place of one outcome."
+    )
+    odds_columns: tuple[str, ...] | None = _columns(
+        "A bookmaker's odds", "Decimal odds beside the forecasts, which are scored as a benchmark."
+    )
     time: str | None = _column("Forecast time", "The column that says when a forecast was made.")
     until: str | None = _column("Withdrawal time", "The column that says when a forecast stopped standing.")
     opens: str | None = _column("Opening time", "The column that says when a question opened.")
@@ -145,11 +168,27 @@ class Corrections:
     count: str | None = _column("Count", "The column that says how many forecasts a row stands for.")
     group: str | None = _column("Group", "A column that sorts the forecasts into groups.")
     question_text: str | None = _column("Question's wording", "The column that spells a question out, beside its id.")
-    ignore: tuple[str, ...] | None = _columns("Not used", 'Columns to leave out; "" says that no other need be.')
+    ignore: tuple[str, ...] | None = _columns("Not used", "Columns that the reader should propose for no role.")
+    outcomes_key: tuple[str, ...] | None = _setting(
+        "Question in the outcomes",
+        "The column, or columns, that name the question in a file of outcomes.",
+        multiple=True,
+    )
+    outcomes_column: tuple[str, ...] | None = _setting(
+        "Outcome in the outcomes", "The column that says what happened in a file of outcomes.", multiple=True
+    )
     benchmark: tuple[str, ...] | None = _setting(
         "Benchmarks", "Forecasters to score for comparison only, outside the ranks and the crowd.", multiple=True
     )
     yes: str | None = _setting("Value for yes", "The outcome that means yes, where outcomes are coded such as 1 and 2.")
+    outcome_of: str | None = _setting(
+        "An outcome is that of",
+        "Whether an outcome belongs to the question, or says if each forecast's own answer was right, as in a quiz.",
+        choices=("question", "forecast"),
+    )
+    still_open: tuple[str, ...] | None = _setting(
+        "Status of an open question", "The values of the status column that mark an open question.", multiple=True
+    )
     draws: str | None = _setting(
         "A draw is", "Whether a draw is a no or voids a yes/no question.", choices=("no", "void")
     )
@@ -157,6 +196,9 @@ class Corrections:
         "No option happened",
         "Whether a question with a no on every option was voided, or went another way.",
         choices=("void", "other"),
+    )
+    rest_option: str | None = _setting(
+        "Option for the rest", 'An option, such as "Other", that gets what a forecast leaves of 100%.'
     )
     option_order: tuple[str, ...] | None = _setting(
         "Order of options", "The options from first to last, for the ranked score.", multiple=True
@@ -188,6 +230,7 @@ class Corrections:
     answer_row: int | None = _setting(
         "Answer row", "The row that holds the outcomes, with a column per question; 0 if none does.", type=int
     )
+    skip_rows: tuple[str, ...] | None = _setting("Rows to skip", "Rows to leave out, such as totals.", multiple=True)
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -209,6 +252,8 @@ def _checked(value: Any, setting: Any) -> Any:
 
 
 COLUMN_ROLES = [setting.name for setting in fields(Corrections) if setting.metadata["column"]]
+ROLES_APART = ("outcomes_key", "outcomes_column", "opens", "deadline", "resolved", "question_text", "status")
+"""The roles that a column of a file of outcomes can have."""
 ABOUT = {setting.name: setting.metadata for setting in fields(Corrections)}
 
 
@@ -216,15 +261,55 @@ def given(corrections: Corrections) -> dict[str, Any]:
     return {name: value for name, value in vars(corrections).items() if value is not None}
 
 
-def revised(corrections: Corrections, **answers: Any) -> Corrections:
+def named(corrections: Corrections, *roles: str) -> list[str]:
+    """The columns, or other values, that these settings hold."""
+    values = (getattr(corrections, role) for role in roles)
+    return [name for value in values for name in (value if isinstance(value, tuple) else [value]) if name]
+
+
+def is_whole(said: Corrections) -> bool:
+    """Whether it states the layout, the forecasts, and who forecast what."""
+    who = said.forecaster is not None or said.layout == "forecaster-columns"
+    what = said.question is not None or said.layout == "question-columns"
+    return bool(said.layout and who and what and forecast_names(said))
+
+
+def forecast_names(reading: Corrections) -> list[str]:
+    if reading.layout == "long":
+        return named(reading, "option_columns") or named(reading, "probability")
+    return named(reading, "forecast_columns", "probability") or named(reading, "option_columns")
+
+
+def changed(reading: Corrections, changes: Mapping[str, Any]) -> Corrections:
+    return replace(reading, **changes)
+
+
+def revised(said: Corrections, **answers: Any) -> Corrections:
     """With these answers, and without earlier ones that held only for another layout or another sheet."""
     if "sheet" in answers:
-        corrections = Corrections(encoding=corrections.encoding)
-    if "layout" in answers:
-        corrections = replace(
-            corrections, probability=None, forecast_columns=None, option_columns=None, answer_row=None
-        )
-    return replace(corrections, **answers)
+        said = Corrections(encoding=said.encoding)
+    if "layout" in answers or "header_row" in answers:
+        said = replace(said, **dict.fromkeys([*COLUMN_ROLES, "layout", "answer_row"]))
+    return replace(said, **answers)
+
+
+def with_role(
+    said: Corrections, reading: Corrections, columns: Sequence[str], name: str, role: str, *, of_outcomes: bool = False
+) -> Corrections:
+    """What was said, with all the roles of the reading, but for one of a sheet's columns, which gets this role."""
+    held = {each: named(reading, each) for each in (*COLUMN_ROLES, *ROLES_APART) if getattr(reading, each) is not None}
+    layout = reading.layout
+    if role in _OF_FORECASTS:  # one layout's columns take the place of another's
+        beside = held.get("probability", []) if role == "forecast_columns" else []
+        held |= {each: [] for each in _OF_FORECASTS} | {role: [*beside, *held.get(role, [])]}
+        layout = "long" if role != "forecast_columns" else "forecaster-columns" if layout in (None, "long") else layout
+    own_roles = ROLES_APART if of_outcomes else COLUMN_ROLES  # the other sheet may have a column of the same name
+    kept = {each: [own for own in held[each] if own != name or each not in own_roles] for each in held}
+    if role != "ignore" or not is_whole(reading):
+        together = {name, *kept.get(role, [])} if ABOUT[role]["multiple"] and role != "outcomes_column" else {name}
+        kept[role] = [*(together - set(columns)), *filter(together.__contains__, columns)]
+    roles: dict[str, Any] = {each: own if own[1:] else "".join(own) for each, own in kept.items()}
+    return replace(said, layout=layout, **roles)
 
 
 def pairs(values: Sequence[str] | None, name: str, *, last: bool = False) -> dict[str, str]:
@@ -239,23 +324,41 @@ def pairs(values: Sequence[str] | None, name: str, *, last: bool = False) -> dic
 Answer = str | tuple[str, ...]
 
 
-class AmbiguityError(InputError):
-    """The source can be read in more than one way, and one correction settles it. It is an `InputError`.
+def as_answer(value: Any) -> Answer:
+    """Several values together are a tuple, and one alone is text."""
+    if not isinstance(value, list | tuple):
+        return str(value)
+    return tuple(value) if len(value) > 1 else "".join(value)
 
-    Parameters
+
+class Doubt(NamedTuple):
+    """Something that a source leaves open. The first of the `options` for the `correction` is the one proposed."""
+
+    question: str
+    correction: str
+    options: tuple[Answer, ...]
+    cell: str | None = None
+
+
+class AmbiguityError(InputError):
+    """The source can be read in more than one way, so the reader proposes one. It is an `InputError`.
+
+    Attributes
     ----------
+    message : str
+        The doubts, a few forecasts as the proposal reads them, and the call of `read_forecasts` that accepts it.
+    proposal : Corrections
+        The whole proposed reading. Give it back to `read_forecasts`, changed or not.
+    doubts : tuple
+        What is unclear: each has a `question`, a `correction`, `options` and a `cell`, as below.
     question : str
-        What is unclear, in plain words.
+        The first doubt, in plain words.
     correction : str
         The keyword of `read_forecasts` that answers it.
-    options : sequence of str or of tuples of str
-        The values that it may take; a tuple is several columns together. Default empty, for an answer such as a date.
-    cell : str, optional
-        The one cell at fault, such as "C7", if retyping it would settle the matter too. Default None.
-
-    Notes
-    -----
-    Each parameter is also an attribute, so that a program can put the question to its user.
+    options : tuple of str or of tuples of str
+        Values that it may take, the proposed one first; a tuple is several values together.
+    cell : str or None
+        The one cell at fault, such as "C7", if retyping it would settle the matter too.
 
     Examples
     --------
@@ -265,22 +368,27 @@ class AmbiguityError(InputError):
     ...     fl.read_forecasts(cells)
     ... except fl.AmbiguityError as error:
     ...     print(error.correction, error.options)
-    yes ('1', '2')
-    >>> fl.read_forecasts(cells, yes="2").forecasts["outcome"].tolist()
+    ...     proposal = error.proposal
+    yes ('2', '1')
+    >>> fl.read_forecasts(cells, **vars(proposal)).forecasts["outcome"].tolist()
     [1.0, 0.0]
     """
 
-    def __init__(self, question: str, correction: str, options: Sequence[Answer] = (), cell: str | None = None) -> None:
-        super().__init__(question, correction, tuple(options), cell)
-        self.question, self.correction, self.options, self.cell = question, correction, tuple(options), cell
+    def __init__(self, message: str, doubts: Sequence[Doubt], proposal: Corrections) -> None:
+        super().__init__(message, doubts, proposal)
+        self.message = message
+        self.doubts, self.proposal = tuple(doubts), proposal
+        self.question, self.correction, self.options, self.cell = doubts[0]
 
     def __str__(self) -> str:
-        single = [option for option in self.options if isinstance(option, str)]
-        ways = [f"{'one of ' if len(single) > 1 else ''}{all_quoted(single, 20)}"] if single else []
-        ways += [f"all of {all_quoted(option, 20)}" for option in self.options if isinstance(option, tuple)]
-        choice = f" to {', or to '.join(ways)}" if ways else ""
-        retype = f" Or retype the cell with cell (--cell {self.cell}=VALUE)." if self.cell else ""
-        return f"{self.question} Set {self.correction} (--{self.correction.replace('_', '-')}){choice}.{retype}"
+        return self.message
+
+
+class UnstatedError(Exception):
+    """A reading cannot be carried out without a setting that it lacks."""
+
+    def __init__(self, question: str, correction: str, options: Iterable[Any], cell: str | None = None) -> None:
+        self.doubt = Doubt(question, correction, tuple(map(as_answer, options)), cell)
 
 
 class CellError(InputError):

@@ -17,6 +17,10 @@ from forecastlab.records.corrections import Corrections
 from forecastlab.records.updates import NEVER, Updates, milliseconds
 
 NO_TIME = np.datetime64("NaT", "ms")
+OFFERED = "options offered"
+"""The history's column for how many options a forecast could choose among, where that changed through time."""
+UNRESOLVED, NOT_DUE = "unresolved", "not yet due"
+"""The reasons why a forecast that is still open is set aside."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -64,7 +64,7 @@ FORM = "Name,Rain,Snow,Hail\nAnn,,30,10\nBo,800,20,5\nCy,60,25,5\n"
 
 def type_in(tab, label, text):
     with tab.rerun() as page:
-        page.get_by_label(label).fill(text)
+        page.get_by_role("textbox", name=label).fill(text)
         page.keyboard.press("Enter")
 
 
@@ -76,7 +76,8 @@ def test_a_bad_cell_is_retyped_and_marks_add_up_with_a_file(server, visit):
     form = tab.page.get_by_test_id("stForm")
     expect(form.get_by_test_id("stWidgetLabel")).to_have_text(["Rain", "Snow", "Hail"])
     form.get_by_role("radio", name="yes").first.click()
-    tab.click("Use these outcomes")
+    with tab.rerun() as page:
+        page.get_by_role("button", name="Use these outcomes").dblclick(delay=60)
     assert "2 forecasts by 2 forecasters on 1 question" in tab.text()
     with tab.rerun() as page:
         page.get_by_text("Check or correct").click()
@@ -94,8 +95,10 @@ def test_a_role_is_changed_in_the_menu_above_its_column(server, visit):
     upload(tab, "question,p,forecast,y\nq,0.5,0.9,1\nr,0.2,0.3,0")
     tab.page.get_by_role("combobox", name="Role of forecast").click()
     tab.click("Probability", "option")
-    assert "had a Brier score of 0.050" in tab.text()
-    tab.click("Undo all")
+    assert 'You gave 90% to "q", and it happened.' in tab.text()
+    tab.click("Yes, read it this way")
+    assert "0.050" in tab.text()
+    tab.click("The columns' roles")
     expect(tab.page.get_by_role("combobox", name="Role of forecast")).to_be_visible()
 
 
@@ -114,7 +117,7 @@ def test_an_empty_paste_changes_nothing_and_an_unreadable_file_can_be_forgotten(
 def test_the_date_is_taken_on_enter(server, visit):
     tab = visit(f"{server.url}/your_forecasts")
     upload(tab, "question,p,deadline,outcome\nq1,0.2,2020-12-31,yes\nq2,0.2,2020-12-31,")
-    type_in(tab, "Your answer", "2021-01-01")
+    type_in(tab, "Due as of", "2021-01-01")
     assert "had a Brier score of 0.640" in tab.text()
 
 

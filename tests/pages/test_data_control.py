@@ -99,17 +99,33 @@ def test_an_offer_is_taken_once():
     assert shown(page.selectbox("data").select(OFFERED).run()) is room
 
 
-def test_a_question_is_asked_and_answered():
-    page = upload(control(), LONG.replace("yes", "2").replace(",no", ",1"))
+def test_one_press_accepts_the_proposal_and_a_later_answer_does_not_ask_again():
+    page = upload(control(), LONG.replace("yes", "2").replace(",no", ",1") + "Bo,Snow,0.1,")
     assert shown(page) is None
     assert "Which means yes?" in words(page)
-    assert scored(shown(page.pills[0].set_value("2").run()).table) == EXPECTED
+    assert 'Zoë gave 80% to "Rain", and it happened. Zoë gave 35% to "Café open", and it did not happen.' in words(page)
+    assert scored(shown(press(page, "Yes, read it this way")).table) == EXPECTED
+    assert shown(choose(page, "Scale", "percent")).table.forecasts["outcome"].tolist() == [1, 1, 0]
+
+
+def test_another_answer_is_one_press_away():
+    page = upload(control(), LONG.replace("yes", "2").replace(",no", ",1"))
+    assert shown(press(page, "1")).table.forecasts["outcome"].tolist() == [0, 0, 1]
 
 
 def test_a_bad_cell_can_be_treated_as_empty():
     page = upload(control(), LONG + "Bo,Snow,**soon**,no")
     assert 'Row 5: "**soon**" is not a probability' in words(page)
-    assert shown(press(page, "as empty")).table.set_aside_counts == {"no forecast": 1}
+    assert shown(press(page, "Yes, read")).table.set_aside_counts == {"no forecast": 1}
+
+
+def test_a_mistyped_address_is_taken_back_alone():
+    page = upload(control(), LONG.replace("0.55", "~55"))
+    page.text_input[0].set_value("0.55").run()
+    choose(page, "Something else", "cell")
+    page.text_input("retyped_cell").set_value("4C")
+    assert 'got "4C"' in words(press(page, "Retype", reading=True))
+    assert scored(shown(press(page, "4C")).table) == EXPECTED
 
 
 def choose(page, label, value):
@@ -125,34 +141,42 @@ def test_a_correction_is_shown_and_can_be_taken_back():
     assert scored(shown(press(page, "Scale")).table) == EXPECTED
 
 
-def test_a_columns_role_is_changed_above_it():
-    page = upload(control(), "name,question,p,second try,y\nA,q,0.5,0.9,1\nB,q,0.2,0.6,1")
-    assert scored(shown(choose(page, "Role of second try", "probability")).table)["A", "q"] == (0.9, 1)
+def test_roles_are_changed_above_their_columns_and_then_accepted():
+    page = upload(control(), "name,question,p,second try,y,z\nA,q,0.5,0.9,1,0\nB,q,0.2,0.6,1,0")
+    page = choose(choose(page, "Role of second try", "probability"), "Role of z", "outcome")
     roles = [menu.value for menu in page.selectbox if menu.label.startswith("Role of")]
-    assert roles == ["forecaster", "question", "ignore", "probability", "outcome"]
-    assert scored(shown(choose(page, "Role of second try", "ignore")).table)["A", "q"] == (0.5, 1)
+    assert roles == ["forecaster", "question", "ignore", "probability", "ignore", "outcome"]
+    assert 'A gave 90% to "q", and it did not happen.' in words(page)
+    assert scored(shown(press(page, "Yes, read")).table)["A", "q"] == (0.9, 0)
+    assert scored(shown(press(page, "roles")).table)["A", "q"] == (0.5, 1)
 
 
 def test_a_new_layout_drops_the_answer_about_the_old_one():
     page = upload(control(), "question,p,forecast,y\nq,0.5,0.6,1\nr,0.2,0.4,0")
-    page = choose(choose(page, "Role of p", "probability"), "Layout", "forecaster-columns")
-    assert shown(page).table.forecasters == ["forecast", "p"]
+    page = choose(choose(page, "Role of forecast", "probability"), "Layout", "forecaster-columns")
+    assert shown(press(page, "Yes, read")).table.forecasters == ["forecast", "p"]
     assert page.session_state[UPLOAD].corrections == fl.Corrections(layout="forecaster-columns")
 
 
-def test_the_code_shown_repeats_the_corrections(tmp_path, monkeypatch):
+def test_the_code_shown_repeats_the_corrections_and_the_terms(tmp_path, monkeypatch):
     text = LONG.replace("0.55", "~55").replace("yes", "2").replace(",no", ",1")
-    page = upload(control(), text, "our club.csv")
-    page.pills[0].set_value("2").run()
-    page.text_input[0].set_value("0.55").run()
+    page = upload(control(rule="Log", skips="Counts as average"), text, "our club.csv")
+    press(page.text_input[0].set_value("0.55").run(), "Yes, read")
     page.session_state["reading"], page.session_state["reading_part"] = True, "Repeat in code"
     command, python = (block.value for block in page.run().code)
+    assert command.endswith("--rule=log --skips=average")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "our club.csv").write_text(text, encoding="utf-8")
-    exec(python, names := {})
+    exec(python.replace("fl.leaderboard", "board = fl.leaderboard"), names := {})
     assert scored(names["table"]) == scored(shown(page).table) == EXPECTED
     printed = json.loads(CliRunner().invoke(main, [*shlex.split(command)[1:], "--json"]).stdout)
-    assert [row["brier"] for row in printed["forecasters"]] == fl.leaderboard(names["table"])["brier"].tolist()
+    assert [row["log"] for row in printed["forecasters"]] == pytest.approx(names["board"]["log"].tolist())
+
+
+def test_a_question_that_is_not_yet_due_can_be_marked():
+    page = upload(control(), "question,p,time,deadline,outcome\nRain,0.8,2024-01-01,2024-06-01,")
+    page.segmented_control[0].set_value("yes")
+    assert scored(shown(press(page, "Use these outcomes")).table) == {("You", "Rain"): (0.8, 1)}
 
 
 def test_outcomes_are_marked_or_come_in_a_second_file():

@@ -7,10 +7,8 @@ from typing import Any, Protocol
 import pandas as pd
 
 from forecastlab.core.wording import printable
-from forecastlab.records.corrections import AmbiguityError
-from forecastlab.records.reading.accounting import UNRESOLVED
 from forecastlab.records.reading.reader import read_forecasts
-from forecastlab.records.table import ForecastTable
+from forecastlab.records.table import UNRESOLVED, ForecastTable
 
 
 class ArrowFrame(Protocol):
@@ -42,11 +40,7 @@ def as_table(given: TableLike, *, uses_open: bool = False) -> ForecastTable:
     """Call it straight from a public function, so that a warning points at the user's own line."""
     if isinstance(given, ForecastTable):
         return given
-    try:
-        table = read_forecasts(given)
-    except AmbiguityError as error:
-        question = f"{error.question} Answer in a call to read_forecasts, and pass on the table that it gives."
-        raise AmbiguityError(question, error.correction, error.options, error.cell) from None
+    table = read_forecasts(given)
     lost = [f"{why} ({count:,})" for why, count in table.set_aside_counts.items() if not uses_open or why != UNRESOLVED]
     if news := [*table.warnings, *[f"Set aside: {', '.join(lost)}."] * bool(lost)]:
         more = "For the details, call read_forecasts and look at the table that it gives."

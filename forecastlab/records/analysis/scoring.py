@@ -15,7 +15,7 @@ from forecastlab.core.ranking.scorecard import Scorecard
 from forecastlab.core.scores import RULES, Rule, scoring_rule
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.moments import Counted, checked_moment, counted_at
-from forecastlab.records.table import ForecastTable, place_among
+from forecastlab.records.table import OFFERED, ForecastTable, place_among
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,10 @@ class Scored:
     def metaculus(self) -> tuple[Floats, Floats]:
         """The baseline and the peer score. With no other person on the question, the peer score is NaN."""
         spans, log = self.counted.spans, self._held(RULES["log"])
-        baseline = spans.total(100 * (1 - log / np.log(self.counted.options.outcomes)) * spans.share)
+        offered = self.counted.options.outcomes
+        if OFFERED in (history := self.counted.table.history):  # options were added as time went on
+            offered = np.fmin(history[OFFERED].to_numpy()[self.counted.updates.row], offered)
+        baseline = spans.total(100 * (1 - log / np.log(offered)) * spans.share)
         return self.by_entry(baseline), self.by_entry(-100 * spans.against_the_others(log))
 
     def said(self, entries: Mask) -> Said:

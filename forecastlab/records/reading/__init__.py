@@ -1,1 +1,1 @@
-"""From bytes to cells, to a role for each column, to the forecast table."""
+"""From bytes to `sheets`; `suggest` proposes a reading of them, and `build` makes the table that a reading states."""

@@ -1,46 +1,69 @@
-"""From a file to a forecast table, in one pass forward."""
+"""From a source to a table: open its sheets, suggest a reading, build what that states, and check the result."""
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from forecastlab.core import checks
 from forecastlab.core.checks import InputError
-from forecastlab.core.wording import quoted, score
-from forecastlab.records.corrections import ABOUT, AmbiguityError, Corrections, given, pairs
-from forecastlab.records.reading import (
-    accounting,
-    apart,
-    cells,
-    lookalikes,
-    notes,
-    outcomes,
-    platforms,
-    scale,
-    vocabulary,
+from forecastlab.core.wording import all_quoted
+from forecastlab.records.corrections import (
+    ABOUT,
+    COLUMN_ROLES,
+    ROLES_APART,
+    AmbiguityError,
+    Corrections,
+    Doubt,
+    UnstatedError,
+    as_answer,
+    changed,
+    forecast_names,
+    given,
+    is_whole,
+    named,
 )
-from forecastlab.records.reading.derived import is_the_others_average
-from forecastlab.records.reading.entries import entries_of
-from forecastlab.records.reading.roles import Roles
-from forecastlab.records.reading.sheet import Grid, Sheet
-from forecastlab.records.reading.sources import METACULUS_FILES, Source, open_source
-from forecastlab.records.reading.understanding import understand
+from forecastlab.records.reading import platforms, read_back, recipe, vocabulary
+from forecastlab.records.reading.build.tabulation import build
+from forecastlab.records.reading.sheets.opening import Sheets, open_sheets
+from forecastlab.records.reading.sheets.sheet import Sheet
+from forecastlab.records.reading.sheets.sources import Source
+from forecastlab.records.reading.suggest import checks as result_checks
+from forecastlab.records.reading.suggest.draft import Draft
+from forecastlab.records.reading.suggest.proposal import suggest
+from forecastlab.records.reading.suggest.slips import slips
 from forecastlab.records.table import ForecastTable
 
-_FEWEST_TO_JUDGE, _MOST_AVERAGES, _LONG = 5, 3, 50_000
-_SHEETS_OF_OUTCOMES = (*vocabulary.ANSWER_ROWS, "ifps")
-_WORST_PLAUSIBLE = 0.36
-"""A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
+_LONG = 50_000
+
+
+class Attempt(NamedTuple):
+    """As much as could be made of a source. Unless it has no doubts, its table is only that of a proposal."""
+
+    sheets: Sheets | None
+    reading: Corrections
+    doubts: list[Doubt]
+    result: ForecastTable | InputError
+
+    @property
+    def proposal(self) -> Corrections:
+        return recipe.in_brief(self.reading, self.sheets.forecasts) if self.sheets else self.reading
+
+    def table(self, call: str) -> ForecastTable:
+        """Or the question, which ends in the `call` that accepts the proposal."""
+        if self.doubts:
+            raise AmbiguityError(read_back.question(self.doubts, self.result, call), self.doubts, self.proposal)
+        if isinstance(self.result, InputError):
+            raise self.result
+        return self.result
 
 
 def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> ForecastTable:
-    """Read forecasts from a file or a data frame, working out its layout and what each column is.
+    """Read forecasts from a file or a data frame. Where its reading is not plain, propose one.
 
     Parameters
     ----------
@@ -52,8 +75,8 @@ def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> 
         What happened, if the source does not say: a second table, a mapping from question to outcome, or a list in
         the order of the questions. Default None.
     **corrections
-        Any field of `Corrections`, such as ``scale="percent"`` or ``probability="chance"``. By default the reader
-        decides each matter from the values.
+        Any field of `Corrections`, such as ``scale="percent"`` or ``probability="chance"``. What is stated is
+        obeyed, and the reader proposes the rest.
 
     Returns
     -------
@@ -64,10 +87,9 @@ def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> 
     Raises
     ------
     AmbiguityError
-        If the source can be read in two ways. It names the correction that settles the matter.
+        If the source has no one plain reading. It shows the reading proposed, and the call that accepts it.
     InputError
-        If the source cannot be read, or is past a limit: 100 MB and 2,000,000 forecasts, or less where memory is
-        short (see docs/files.md).
+        If the source cannot be read, or is past a limit: 100 MB and 2,000,000 forecasts.
 
     Examples
     --------
@@ -80,145 +102,88 @@ def read_forecasts(source: Source, outcomes: Any = None, **corrections: Any) -> 
     """
     for name in corrections:
         checks.one_of(name, "A correction", ABOUT)
-    return Reading(source, outcomes, Corrections(**corrections)).table()
+    tried = attempt(source, outcomes, Corrections(**corrections))
+    given_as = {"source": source} | ({} if outcomes is None else {"outcomes": outcomes})
+    sources = [
+        repr(os.fspath(each)) if isinstance(each, str | os.PathLike) else name for name, each in given_as.items()
+    ]
+    return tried.table(recipe.as_python(sources, tried.proposal))
 
 
-class Reading:
-    """`sheet` and `roles` hold as much as was understood, even if the table then cannot be made."""
-
-    def __init__(self, source: Source, outcomes: Any, corrections: Corrections) -> None:
-        self.source, self.outcomes, self.corrections = source, outcomes, corrections
-        self.sheet: Sheet | None = None
-        self.roles: Roles | None = None
-
-    def table(self) -> ForecastTable:
-        sheet, grids = _open_sheet(self.source, self.corrections)
-        self.sheet = sheet
-        in_order = list(self.outcomes) if isinstance(self.outcomes, list | tuple | np.ndarray) else None
-        with apart.in_the_outcomes():
-            grids += _open_outcomes(None if in_order is not None else self.outcomes, self.corrections)
-            sheets = [apart.sheet_of_outcomes(grid, sheet) for grid in grids]
-        export = platforms.recognised(sheet, next(iter(sheets), None))
-        own, others = apart.split_corrections(replace(export.known, **given(self.corrections)), export.sheet, sheets)
-        roles = self.roles = Roles(export.sheet, own, export.rows)
-        if in_order is not None and roles.is_open("outcome"):
-            roles.assign("outcome", "")
-        understand(roles, others, apart.question_keys(others))
-
-        with _converting_ahead(roles):
-            entries, joins = entries_of(roles), [export.note] if export.note else []
-            if outcomes.picks_are_labels(entries) and roles.of("forecaster") and (side := entries.lookup("side")):
-                # People who picked differently forecast different things.
-                entries.option = side.column.labels[entries.position]
-            withdraws = scale.mark_the_empty(entries)
-            accounting.mark_the_nameless(entries)
-            with apart.in_the_outcomes():
-                others += [] if in_order is None else [apart.in_question_order(in_order, entries)]
-                lookups = [apart.join(entries, each, joins) for each in others]
-            outcome = outcomes.read_outcomes(entries, lookups)
-        probability = outcomes.chance_of_yes(entries, scale.read_probabilities(entries, outcome))
-        values = accounting.Values(probability, outcome, withdraws)
-        table = accounting.tabulate(entries, values, mixed_options=export.mixed_options)
-        table = _with_benchmarks(table, roles, entries.forecaster.categories)
-        _check_sense(table, roles)
-        warnings = [*roles.warnings, *table.warnings]
-        for role in filter(roles.of, ("forecaster", "question")):
-            warnings += lookalikes.warning_about(role, table.history[role].cat.categories)
-        said = [*notes.how_it_was_read(roles, table), *export.sheet.notes, *joins, *warnings]
-        return table.described(notes=tuple(said), warnings=tuple(warnings))
+def attempt(source: Source, outcomes: Any, said: Corrections) -> Attempt:
+    tried = Attempt(None, said, [], InputError())
+    try:
+        sheets, doubts = open_sheets(source, outcomes, said)
+        sheets, known = platforms.recognised(sheets)
+        tried = tried._replace(sheets=sheets)
+        stated = replace(known, **given(said))
+        stated = _with_exact_names(sheets, changed(stated, {"sheet": doubts[0].options[0]}) if doubts else stated)
+        with _converting_ahead(sheets.forecasts):
+            draft, found, refusal = suggest(sheets, stated)
+            tried = tried._replace(reading=draft.reading, doubts=[*doubts, *found])
+            if refusal:
+                raise refusal
+            mistyped = slips(draft)
+            if mistyped and not is_whole(stated):
+                retyped = attempt(source, outcomes, changed(said, {"cell": mistyped[0].options[0]}))
+                return retyped._replace(doubts=[*mistyped, *retyped.doubts])
+            while True:  # whatever the reading turns out to lack is proposed too
+                try:
+                    return _checked(tried, build(sheets, tried.reading), draft, stated, mistyped)
+                except UnstatedError as lack:
+                    reading = changed(tried.reading, {lack.doubt.correction: lack.doubt.options[0]})
+                    if lack.doubt in tried.doubts:
+                        raise InputError(lack.doubt.question) from None
+                    tried = tried._replace(reading=reading, doubts=[*tried.doubts, lack.doubt])
+    except InputError as error:
+        error.__context__ = None  # its frames would keep the half-read file alive
+        return tried._replace(result=error.with_traceback(None))
 
 
-def _open_sheet(source: Source, corrections: Corrections) -> tuple[Sheet, list[Grid]]:
-    """The sheet of forecasts, and any sheet of outcomes that came in the same file."""
-    grids, retyped = open_source(source, corrections.encoding), pairs(corrections.cell, "retyped cell")
-    if set(grids) == set(METACULUS_FILES):
-        return Sheet.from_grid(grids[METACULUS_FILES[0]].retyped(retyped)), [grids[METACULUS_FILES[1]]]
-    tables = _tables(grids)
-    of_outcomes = [name for name in tables if vocabulary.plain(name.removesuffix(".csv")) in _SHEETS_OF_OUTCOMES]
-    candidates = [name for name in tables if name not in of_outcomes] or of_outcomes
-    if len(candidates) > 1:
-        known = {name: max(map(vocabulary.known_names, grids[name].top(10))) for name in candidates}
-        headed = [name for name in candidates if known[name] > 1] or [name for name in candidates if known[name]]
-        if len(headed) != 1 and not corrections.sheet:
-            raise AmbiguityError("The file has several sheets. Which holds the forecasts?", "sheet", candidates)
-        candidates = headed or candidates
-    if not candidates:
-        raise InputError("The file is empty.")
-    chosen = checks.one_of(corrections.sheet, "The sheet", grids) if corrections.sheet else candidates[0]
-    sheet = Sheet.from_grid(grids[chosen].retyped(retyped), corrections.header_row)
-    if len(grids) > 1:
-        sheet = replace(sheet, notes=(f"The forecasts come from the sheet {quoted(chosen)}.", *sheet.notes))
-    return sheet, [grids[name] for name in of_outcomes if name != chosen and corrections.outcome != ""][:1]
+def _checked(tried: Attempt, table: ForecastTable, draft: Draft, stated: Corrections, mistyped: list[Doubt]) -> Attempt:
+    """Under plain headings or a stated reading, an odd result is the data's own, and gets only a warning."""
+    reading, doubts, names = tried.reading, list(tried.doubts), forecast_names(tried.reading)
+    guessed = [(role, name) for role in ("probability", "outcome") for name in draft.of(role)]
+    is_settled = all(name == getattr(stated, role) or draft.is_plain(role, name) for role, name in guessed)
+    is_settled |= is_whole(stated)
+    warnings = [*table.warnings, *(doubt.question for doubt in mistyped), *result_checks.unused_columns(draft)]
+    if (odd := result_checks.oddities(table, is_settled=is_settled)) and not is_settled:
+        role = "outcome" if stated.outcome is None and draft.of("outcome") else "probability"
+        doubts.append(Doubt(" ".join(odd), role, (getattr(reading, role) or names[0],)))
+    if averages := result_checks.averages(draft, table):
+        odd.append(f"The numbers of {all_quoted(averages)} are the others' average, which suits a benchmark.")
+        if not is_whole(stated):
+            doubts.append(Doubt(odd.pop(), "benchmark", (as_answer(averages), "")))
+            reading, table = (
+                changed(reading, {"benchmark": averages}),
+                table.with_benchmarks([*table.benchmarks, *averages]),
+            )
+    table = table.described(understood=replace(reading, as_of=table.understood.as_of), warnings=(*warnings, *odd))
+    notes = (*read_back.notes(draft.sheet, table), *table.warnings)
+    return tried._replace(reading=reading, doubts=doubts, result=table.described(notes=notes))
 
 
-def _tables(grids: dict[str, Grid]) -> list[str]:
-    """The sheets that hold more than loose notes, or else the first."""
-    if len(grids) == 1:
-        return list(grids)
-    tables = [name for name, grid in grids.items() if sum(sum(map(bool, row)) > 1 for row in grid.top()) > 1]
-    return tables or list(grids)[:1]
+def _with_exact_names(sheets: Sheets, said: Corrections) -> Corrections:
+    """Columns as their sheets spell them."""
 
+    def exact(role: str, name: str) -> list[str]:
+        own = [] if role.startswith("outcomes_") else [sheets.forecasts]
+        among = own + (sheets.outcomes if role in ("outcome", *ROLES_APART) or not own else []) or [sheets.forecasts]
+        return next((sheet for sheet in among if sheet.find(name)), among[0]).spanned(name)
 
-def _open_outcomes(source: Any, corrections: Corrections) -> list[Grid]:
-    marks = pairs(corrections.mark, "marked outcome", last=True)
-    grids = [apart.listed_outcomes(marks.items())] if marks else []
-    if isinstance(source, Mapping | pd.Series):
-        return [apart.listed_outcomes(source.items()), *grids] if len(source) else grids
-    if source is None:
-        return grids
-    opened = open_source(source, corrections.encoding)
-    if len(tables := _tables(opened)) != 1:
-        raise InputError(f"The file must hold one table; got {len(tables)}.")
-    return [opened[tables[0]], *grids]
+    roles = [role for role in (*COLUMN_ROLES, *ROLES_APART) if named(said, role)]
+    names = {role: [found for name in named(said, role) for found in exact(role, name)] for role in roles}
+    return changed(said, {role: each if ABOUT[role]["multiple"] else each[0] for role, each in names.items()})
 
 
 @contextmanager
-def _converting_ahead(roles: Roles) -> Iterator[None]:
-    """Arrow lets other threads run. Long columns of names and numbers are ready on entry, and times on exit."""
-
-    def start(needs: dict[str, str]) -> list[Future]:
-        jobs = [(roles.sheet[name], need) for role, need in needs.items() for name in roles.of(role)]
-        return [pool.submit(getattr, column, need) for column, need in jobs if len(column) > _LONG and column.is_text]
-
+def _converting_ahead(sheet: Sheet) -> Iterator[None]:
+    """Arrow lets other threads run, so long columns under plain headings are converted while the rest goes on."""
+    needs = dict.fromkeys(("question", "forecaster", "outcome", "option"), "coded") | {"probability": "plain_numbers"}
+    needs |= {"time": "iso_times"} | dict.fromkeys(("deadline", "resolved", "opens"), "coded")
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        named = dict.fromkeys(("outcome", "forecaster", "question", "option"), "coded")
-        first = start(named | {"probability": "is_plain_numbers"})
-        start({"time": "iso_times"} | dict.fromkeys(("deadline", "resolved", "opens"), "coded"))
-        wait(first)
+        for role, need in needs.items() if len(sheet.rows) > _LONG else ():
+            for name in sheet.names:
+                if vocabulary.plain(name) in vocabulary.PLAIN_HEADINGS[role] and sheet[name].is_text:
+                    pool.submit(getattr, sheet[name], need)
         yield
-
-
-def _with_benchmarks(table: ForecastTable, roles: Roles, names: pd.Index) -> ForecastTable:
-    """Those that the user names, or else the averages."""
-    chosen = [name for name in roles.understood.benchmark or () if name]
-    if unknown := [name for name in chosen if name not in names]:
-        raise InputError(f"A benchmark must be a forecaster in the file; got {quoted(unknown[0])}.")
-    if roles.understood.benchmark is None:
-        names = names[cells.matches(pd.Series(names), f"(?i)(?:{'|'.join(vocabulary.AGGREGATES)})$")]
-        chosen = [*names[cells.is_among(pd.Series(names), vocabulary.AGGREGATES)], *roles.averages]
-        suspects = names[cells.matches(pd.Series(names), r"(?i)\s(avg|average|mean|median)$")].difference(chosen)
-        chosen += [name for name in suspects[:_MOST_AVERAGES] if is_the_others_average(table.history, name)]
-    people = table.history["forecaster"].cat.categories
-    present = frozenset(people[people.isin(chosen)] if chosen else ())
-    understood = replace(table.understood, benchmark=roles.understood.benchmark or tuple(sorted(present)))
-    return table.described(benchmarks=present, understood=understood)
-
-
-def _check_sense(table: ForecastTable, roles: Roles) -> None:
-    """Forecasts far worse than always saying 50% suggest a wrong column or a wrong side."""
-    sample = table.history.iloc[:: len(table.history) // 20_000 + 1]
-    misses = ((sample["probability"] - sample["outcome"]) ** 2).dropna().to_numpy()
-    if table.has_options or len(misses) < _FEWEST_TO_JUDGE or roles.corrections.yes:
-        return
-    standard_error = misses.std(ddof=1) / misses.size**0.5
-    if misses.mean() - 1.5 * standard_error <= _WORST_PLAUSIBLE:
-        return
-    doubt = f"Read this way, the forecasts score {score(misses.mean())}, far worse than the 0.25 of always saying 50%."
-    outcome, probability = roles.one("outcome"), roles.one("probability")
-    is_plain = all(roles.has_usual_name(role, name) for role in ("outcome", "probability") for name in roles.of(role))
-    is_said = roles.corrections.outcome and roles.corrections.probability
-    if outcome and roles.profile.is_verdict(outcome) and not (is_plain or is_said):
-        sides = [each for each in roles.profile.distinct(outcome) if each.lower() in (*vocabulary.YES, *vocabulary.NO)]
-        what = f"does {quoted(probability)}" if probability else "do they"
-        raise AmbiguityError(f"{doubt} Which outcome under {quoted(outcome)} {what} give the chance of?", "yes", sides)
-    roles.warnings.append(f"{doubt} Check that they are the chance of yes, and that the outcome is the right column.")

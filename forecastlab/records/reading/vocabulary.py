@@ -1,4 +1,4 @@
-"""The column names and cell values that mean something. A name is only a hint: the values must fit it."""
+"""The headings and cell values that mean something."""
 
 import re
 from collections.abc import Iterable
@@ -9,10 +9,10 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in text.split(","))
 
 
-USUAL_NAMES = {
+PLAIN_HEADINGS = {
     "forecaster": _words(
         "forecaster, name, user, model, forecaster name, model name, your name, full name, first name, nickname,"
-        "participant, respondent, player, person, expert, student, predictor, who"
+        "participant, respondent, player, person, expert, student, predictor, tipster, who"
     ),
     "forecaster id": _words(
         "username, user name, forecaster id, user id, userid, participant id, model id, email, email address, e mail,"
@@ -21,77 +21,78 @@ USUAL_NAMES = {
     "question": _words("question, event, question title, event name, statement, claim, match"),
     "question id": _words("question id, event id, qid"),
     "question_text": _words("question text, text, title, description"),
-    "option": _words("option, answer option, choice"),
+    "option": _words("option, answer option"),
     "probability": _words(
-        "probability, prob, p, forecast, prediction, confidence, probability yes, prob yes, p yes, chance, credence,"
-        "likelihood, forecast probability, predicted probability, y prob"
+        "probability, prob, p, probability yes, prob yes, p yes, chance, credence, likelihood, forecast probability,"
+        "predicted probability, y prob, forecast, prediction, confidence"
     ),
     "outcome": _words(
-        "outcome, result, resolution, happened, obs, observed, y, actual, occurred, answer, truth, y true,"
-        "did it happen, came true"
+        "outcome, result, resolution, happened, obs, observed, y, actual, occurred, truth, y true, did it happen,"
+        "came true, correct, winner, answer"
     ),
     "time": _words(
         "timestamp, forecast time, forecast date, forecastdate, datetime, date time, completion time, submitted,"
-        "submitted at, updated at, created at, created, date, time, start time"
+        "submitted at, created at, created, updated at, last updated, date, time, start time"
     ),
     "until": _words("until, withdrawn at"),
     "opens": _words("opens, open time, open date"),
     "deadline": _words("deadline, due, due date, resolve by, close date, close time, closes, close"),
-    "resolved": _words("resolved at, resolved on, resolution time, resolution date, resolved date, date resolved"),
+    "resolved": _words(
+        "resolved at, resolved on, resolution time, resolution date, resolved date, date resolved, resolved"
+    ),
     "group": _words("group, category, topic"),
 }
-"""Whole names, the most usual first."""
-KNOWN_NAMES = frozenset(name for names in USUAL_NAMES.values() for name in names)
+"""Whole headings that settle a column's role, the most usual first."""
+_KNOWN = frozenset(name for names in PLAIN_HEADINGS.values() for name in names)
 
-HINTS = {
-    "forecaster": r"\b(name|forecasters?|users?|models?|authors?|players?|analysts?|methods?|sources?|bots?)\b",
+_HINTS = {
+    "forecaster": r"\b(name|forecasters?|users?|models?|authors?|analysts?|methods?|sources?|version|student)\b",
     "id": r"\b(id|uid|key|slug|ticker|ref|no|nr|number)\b",
-    "probability": r"prob(?!lem|e)|\b(p|pr|pop|chances?|credence|likelihood|odds)\b",
-    "forecast": r"\b(conf|confidence|certainty|forecasts?|pred\w*|estimate|guess|price|pct|percent|scores?)\b",
-    "not a forecast": (
-        r"\b(id|index|age|year|weight|share|count|rank|brier|loss|error|err|version|stake|bet|volume|size|edge|points"
-        r"|margin|diff|std|sd|value|pval|threshold|fold|seed|hours|days|cost|amount|total|difficulty|priority)\b"
+    "period": r"\b(year|season|week|round|cycle|day|month)\b",
+    "probability": r"prob(?!lem|e)|\b(p|pr|pop|chances?|credence|likelihood|odds)\b|risk\b",
+    "forecast": r"\b(conf|confidence|certainty|forecasts?|pred\w*|estimate|guess)\b",
+    "other numbers": (
+        r"\b(id|index|row|age|year|season|month|week|day|round|sprint|weight|share|count|rank|brier|loss|error"
+        r"|err|version|stake|bet|volume|size|edge|points|margin|diff|std|sd|spread|pval|threshold|fold|seed|hours|days"
+        r"|cost|amount|total|sum|difficulty|priority|score|goals|rating|bin)\b|^$"
     ),
     "outcome": (
-        r"outcome|\b(results?|resolution|happened|obs\w*|actual|true|truth|label|target|gold|gt|y|verdict|won|win|winner"
-        r"|correct|right|hit|success|occurred|answer)\b"
+        r"outcome|\b(results?|resolution|happened|obs\w*|actual|true|truth|label|target|gold|y|verdict|won|win|winner"
+        r"|correct|right|hit|success|occurred|answer|realized|realised|ftr)\b"
     ),
-    "was right": r"\b(correct|right|hit|success|accurate)\b",
-    "picked": r"\b(pred\w*|pick\w*|side|guess|choice|chosen|call|forecast|hat|selection|tip)\b",
-    "yes": r"\b(1|yes|true|pos\w*|win|home)\b",
-    "no": r"\b(0|no|not|false|neg\w*)\b",
+    "was right": r"\b(correct|right|hit|accurate)\b",
+    "picked": r"\b(pred\w*|pick\w*|side|guess|choice|chosen|forecast|hat|selection|tip|favou?rite)\b",
     "average": r"\b(avg|average|mean|median|crowd|consensus|community|ensemble|team|group|all)\b",
     "count": r"\b(count|n|freq\w*|forecasts|cases|times)\b",
-    "settled": r"\b(resolved|settled|closed|final\w*|finished|completed?|decided|done|graded|status|state)\b",
-    "open": r"\b(open|unresolved|unsettled|pending|active)\b",
+    "goals": r"\b(scores?|goals?|points|pts|runs|[fh]t[ha]g)\b",
+    "settled": r"\b(resolved|settled|closed|final\w*|finished|completed?|decided|done|graded)\b",
+    "open": r"\b(open|unresolved|unsettled|pending|active|uncalled)\b",
     "until": r"withdr|\b(until|retracted)\b",
     "opens": r"\b(open\w*|launch\w*|publish\w*|asked)\b",
     "deadline": r"\b(deadline|due|cutoff|clos\w*|ends?|expir\w*|by)\b",
     "resolved": r"\b(resol\w*|settle\w*|judg\w*)\b",
-    "time": r"\b(forecast\w*|pred\w*|made|submi\w*|timestamp|updated?|creat\w*|issued?|as of|run)\b",
+    "time": r"\b(forecast\w*|pred\w*|made|submi\w*|timestamp|updated?|issued?|as of|run|added)\b",
 }
-"""Patterns for a word within a name."""
-_INITIAL = re.compile(r"\b[A-Z]\. ")
-NOT_FORECASTS = _words(
-    "id, index, row, no, number, age, year, season, month, week, day, round, weight, points, total, sum,"
-    "total points, total score, count, rank, brier, brier score, log score, last modified time"
-)
-SCORES = _words("brier, brier score, log score, score, points, error, feedback")
+"""Words within a heading that make a role likelier, and settle nothing."""
 
-YES = _words("1, 100, yes, y, true, t, happened, correct, right, ja, oui, sí, sim, wahr, vrai, verdadero, ✓, ✔, ✅")
-NO = _words("0, no, n, false, f, did not happen, incorrect, wrong, nein, non, não, falsch, faux, falso, ✗, ✘, ❌")
+YES = _words("1, 100, yes, y, true, t, happened, correct, right, won, win, w, hit")
+YES += _words("ja, oui, sí, sim, wahr, vrai, verdadero, ✓, ✔, ✅")
+NO = _words("0, no, n, false, f, did not happen, incorrect, wrong, lost, loss, l, miss")
+NO += _words("nein, non, não, falsch, faux, falso, ✗, ✘, ❌")
 DRAW = _words("draw, tie, drawn, tied")
 VOID = (*DRAW, *_words("0.5, 50, ambiguous, annulled, void, voided, cancel, cancelled, canceled, invalid, push, mkt"))
 UNRESOLVED = _words("open, pending, unresolved, unknown, tbd, tba, not yet, ongoing, in progress, active, waiting")
-SETTLED = _words("closed, resolved, settled, final, finalized, done, finished, complete, completed")
 WITHDRAWN = _words("withdrawn, withdraw, withdrew, retracted")
 EMPTY = ("", *_words("na, n/a, #n/a, nan, nat, null, none, <na>, -, --, ---, –, —, ., ?, skip, skipped"))
+DEGREES = _words(
+    "none, very low, low, small, short, below, down, lower, fall, decrease, medium, mid, moderate, normal, average,"
+    "same, flat, unchanged, no change, increase, rise, higher, up, above, long, large, high, very high"
+)
+"""Options whose names give their order."""
 
 ANSWER_ROWS = _words("outcome, outcomes, result, results, resolution, resolutions, happened, what happened, actual")
 ANSWER_ROWS += _words("answer, answers, answer key, key, correct, correct answer, correct answers, truth, solution")
-AGGREGATES = _words("average, avg, mean, median, crowd, consensus, community")
-SUMS = _words("total, totals, grand total, sum")
-SUMMARY_ROWS = (*AGGREGATES, *SUMS, *_words("count, brier, brier score, score"))
+SUMMARY_ROWS = _words("total, totals, grand total, sum, count, brier, brier score, score, average, avg, mean, median")
 
 
 def words_in(name: str) -> str:
@@ -99,10 +100,11 @@ def words_in(name: str) -> str:
 
 
 def plain(name: str) -> str:
-    """A name without its letter case, punctuation or bracketed unit: "Probability (%)" is "probability"."""
+    """A heading without its letter case, punctuation or bracketed unit: "Probability (%)" is "probability"."""
     return words_in(re.sub(r"(?i)\([^()]*\)\s*$|\[(?:[\d\W]|percent)*\]\s*$", "", name[:200]))
 
 
+@lru_cache(1)  # a heading is asked several things in a row
 def parts_of(name: str) -> str:
     """
     >>> parts_of("Democrat_WinProbability2")
@@ -112,18 +114,9 @@ def parts_of(name: str) -> str:
 
 
 def hints_at(kind: str, name: str) -> bool:
-    return bool(_pattern(kind).search(_hinting_parts(name)))
-
-
-@lru_cache(1)  # a name is asked several things in a row
-def _hinting_parts(name: str) -> str:
-    return parts_of(_INITIAL.sub("", name))
+    without_initials = re.sub(r"\b[A-Z]\. ", "", name[:200])  # "P. Hill" is no probability
+    return bool(re.search(_HINTS[kind], parts_of(without_initials)))
 
 
 def known_names(row: Iterable[str]) -> int:
-    return len({plain(cell) for cell in row} & KNOWN_NAMES)
-
-
-@lru_cache
-def _pattern(kind: str) -> re.Pattern[str]:
-    return re.compile(HINTS[kind])
+    return len({plain(cell) for cell in row} & _KNOWN)

@@ -4,54 +4,55 @@ from typing import Any
 
 import streamlit as st
 
-from forecastlab.core.checks import InputError
 from forecastlab.core.wording import counted, shortened
 from forecastlab.records.corrections import (
     ABOUT,
     COLUMN_ROLES,
     LAYOUTS,
+    ROLES_APART,
     SCALES,
-    AmbiguityError,
     Answer,
-    CellError,
-    Corrections,
+    Doubt,
     given,
     pairs,
 )
-from forecastlab.ui.data.upload import Upload, amend, answer
-from forecastlab.ui.text import literal, note, problem
+from forecastlab.ui.data.upload import Upload, answer
+from forecastlab.ui.text import literal, note
 
-MOST_BUTTONS = 12
+MOST_CHOICES = 8
 _WORDS = {
     "layout": LAYOUTS,
     "scale": SCALES,
     "repeats": {"last": "the last", "first": "the first", "apart": "they are different people"},
     "none_happened": {"void": "it was voided", "other": "something else happened"},
 }
-_OTHERS = [name for name in ABOUT if name not in (*COLUMN_ROLES, "layout", "scale", "cell", "mark", "benchmark")]
+_ON_THE_SHEET = (*COLUMN_ROLES, *ROLES_APART)
+_OTHERS = [name for name in ABOUT if name not in (*_ON_THE_SHEET, "layout", "scale", "cell", "mark")]
 
 
-def ask(upload: Upload, error: InputError) -> None:
-    cell = error.cell if isinstance(error, AmbiguityError | CellError) else None
-    if not isinstance(error, AmbiguityError):
-        problem(str(error))
-    elif error.correction == "missing":
-        problem(error.question)
-    else:
-        st.info(literal(error.question), icon=":material/help:")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if cell:
-            key = f"meant_{upload.key}"
-            label, take = f"The value meant in {cell}", lambda: _retype(upload, cell, st.session_state[key])
-            st.text_input(label, key=key, on_change=take, max_chars=200, placeholder="Type it, then Enter", width=212)
-        if isinstance(error, AmbiguityError):
-            _choices(upload, error)
+def doubt_with_choices(upload: Upload, doubt: Doubt, number: int) -> None:
+    """What is proposed, and the other answers, each a press away."""
+    name, key = doubt.correction, f"answer_{number}_{upload.key}"
+    others = {shortened(_worded(name, option), 60): option for option in doubt.options[1 : MOST_CHOICES + 1]}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        proposed = f" Proposed: {_worded(name, doubt.options[0])}." * (name not in (*_ON_THE_SHEET, "cell"))
+        st.markdown(literal(f"{doubt.question}{shortened(proposed, 80)}{' Or:' * bool(others)}"), width="content")
+        for label, option in others.items():
+            st.button(literal(label), f"{key}_{label}", on_click=answer, args=[upload], kwargs={name: option})
+        if name == "as_of":
+            _input(upload, name, "answer")
 
 
-def other_corrections(upload: Upload, understood: Corrections) -> None:
+def retype(upload: Upload, cell: str) -> None:
+    label, key = f"The value meant in {cell}", f"meant_{upload.key}"
+    take = lambda: _retype(upload, cell, st.session_state[key])  # noqa: E731
+    st.text_input(label, key=key, on_change=take, max_chars=200, placeholder="Type it, then Enter", width=212)
+
+
+def other_corrections(upload: Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for name in ("layout", "scale"):
-            _input(upload, name, getattr(understood, name))
+            _input(upload, name)
         other = st.selectbox(
             "Something else",
             ["cell", *_OTHERS],
@@ -64,44 +65,26 @@ def other_corrections(upload: Upload, understood: Corrections) -> None:
         if other == "cell":
             _any_cell(upload)
         elif other:
-            _input(upload, other, getattr(understood, other))
+            _input(upload, other)
 
 
 def in_force(upload: Upload) -> None:
     """Every answer that is acting, each with a way to take it back."""
-    if not (said := given(upload.corrections)):
-        return
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="answers_in_force"):
-        st.html('<p class="note">Your corrections:</p>', width="content")
-        for name, value in said.items():
-            shown = counted(len(value), "question") if name == "mark" else _worded(name, value)
-            st.button(
-                literal(f"{ABOUT[name]['label']}: {shortened(shown, 60)}"),
-                f"undo_{name}_{upload.key}",
-                "Take this back",
-                answer,
-                kwargs={name: None},
-                icon=":material/close:",
-            )
-        if len(said) > 1:
-            st.button("Undo all", on_click=lambda: amend(corrections=Corrections()), type="tertiary")
-
-
-def _choices(upload: Upload, error: AmbiguityError) -> None:
-    key, name, options = f"answer_{upload.key}", error.correction, error.options
-    if name == "missing":
-        word = options[0] if isinstance(options[0], str) else options[0][-1]
-        st.button(literal(f"Treat “{shortened(word, 40)}” as empty"), key, on_click=lambda: answer(missing=options[0]))
-        return
-    if not options:
-        st.text_input("Your answer", placeholder="YYYY-MM-DD, then Enter", width=212, **_answering(name, key))
-        return
-    by_label = {_worded(name, option): option for option in options}
-    shared: dict[str, Any] = {"key": key, "on_change": lambda: answer(**{name: by_label.get(st.session_state[key])})}
-    if len(options) <= MOST_BUTTONS:
-        st.pills("Your answer", list(by_label), format_func=literal, wrap=True, **shared)
-    else:
-        st.selectbox("Your answer", list(by_label), None, width=270, **shared)
+    said = given(upload.corrections)
+    undoing: dict[str, dict[str, Any]] = {}
+    if roles := [name for name in said if name in (*_ON_THE_SHEET, "layout")]:
+        undoing["The columns' roles"] = dict.fromkeys(roles)
+    for cell in (cells := said.pop("cell", ())):
+        undoing[f"Cell {cell}"] = {"cell": [other for other in cells if other != cell]}
+    for name in (name for name in said if name not in roles):
+        shown = counted(len(said[name]), "question") if name == "mark" else _worded(name, said[name])
+        undoing[f"{ABOUT[name]['label']}: {shown}"] = {name: None}
+    if undoing:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="answers_in_force"):
+            st.html('<p class="note">Your corrections:</p>', width="content")
+            for number, (label, undo) in enumerate(undoing.items()):
+                words, key = literal(shortened(label, 70)), f"undo_{number}_{upload.key}"
+                st.button(words, key, "Take this back", answer, [upload], undo, icon=":material/close:")
 
 
 def _worded(name: str, value: Answer | int) -> str:
@@ -110,18 +93,18 @@ def _worded(name: str, value: Answer | int) -> str:
     return _WORDS.get(name, {}).get(str(value), str(value)) or "none"
 
 
-def _answering(name: str, key: str) -> dict[str, Any]:
-    return {"key": key, "on_change": lambda: answer(**{name: None if (said := st.session_state[key]) == "" else said})}
+def _input(upload: Upload, name: str, place: str = "correct") -> None:
+    def take() -> None:
+        answer(upload, **{name: None if (said := st.session_state[key]) == "" else said})
 
-
-def _input(upload: Upload, name: str, understood: Any) -> None:
-    about, told = ABOUT[name], getattr(upload.corrections, name)
-    shared = {"label": about["label"], "help": about["help"], **_answering(name, f"correct_{name}_{upload.key}")}
+    about, told, key = ABOUT[name], getattr(upload.corrections, name), f"{place}_{name}_{upload.key}"
+    understood = getattr(upload.read().reading, name)
+    shared = {"label": about["label"], "help": about["help"], "key": key, "on_change": take}
     if choices := about["choices"]:
-        place = choices.index(understood) if understood else None
-        st.selectbox(options=choices, index=place, format_func=lambda each: _worded(name, each), width=260, **shared)
+        index = choices.index(understood) if understood else None
+        st.selectbox(options=choices, index=index, format_func=lambda each: _worded(name, each), width=260, **shared)
     elif about["multiple"]:
-        st.multiselect(options=told or (), default=told, accept_new_options=True, width=260, **shared)
+        st.multiselect(options=understood or (), default=understood, accept_new_options=True, width=260, **shared)
     elif about["type"] is int:
         st.number_input(min_value=0, max_value=10**7, value=understood, step=1, width=164, **shared)
     else:
@@ -144,4 +127,4 @@ def _any_cell(upload: Upload) -> None:
 
 
 def _retype(upload: Upload, cell: str, value: str) -> None:
-    answer(cell=pairs(upload.corrections.cell, "retyped cell") | {cell.upper().replace("=", ""): value})
+    answer(upload, cell=pairs(upload.corrections.cell, "retyped cell") | {cell.upper().replace("=", ""): value})

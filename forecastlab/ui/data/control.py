@@ -40,7 +40,7 @@ def data_control(
     `more` draws the page's own controls for the data set, in the row of those that every page has.
     """
     st.html(STYLE)
-    with st.container(key="data_prominent" if prominent else "data_compact", border=prominent, gap="xsmall"):
+    with (box := st.container(key="data_prominent" if prominent else "data_compact", border=prominent, gap="xsmall")):
         inputs = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
         if refusal := st.session_state.pop(REFUSAL, None):
             problem(refusal)
@@ -60,6 +60,9 @@ def data_control(
             if more:
                 more(dataset)
             dataset = _on_terms(dataset, prominent)
+        if key == UPLOAD:
+            with box:
+                review.reading(st.session_state[UPLOAD], dataset)
     st.session_state[ON_SCREEN] = dataset
     return dataset
 
@@ -166,15 +169,14 @@ def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
 
 def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None) -> Dataset | None:
     try:
-        result = upload.read().result
+        result, doubts = upload.read().result, upload.read().doubts
     except NoRoomError as error:
         forget()  # or its bytes would take room from those whose files do fit
         st.session_state[REFUSAL] = str(error)
         st.rerun()
-    if isinstance(result, InputError):
+    if isinstance(result, InputError) or doubts or upload.being_edited:
         with stage or nullcontext():
-            review.obstacle(upload, result)
+            review.confirmation(upload)
         return None
     line.caption(f"{result.table.notes[0]} {result.compute(accounts)}")
-    review.reading(upload, result.table)
     return result

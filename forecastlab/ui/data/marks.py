@@ -5,7 +5,7 @@ import streamlit as st
 from forecastlab.core.wording import shortened
 from forecastlab.records.analysis.course import options_of
 from forecastlab.records.corrections import pairs
-from forecastlab.records.reading.preview import open_questions
+from forecastlab.records.reading.read_back import open_questions
 from forecastlab.records.table import ForecastTable
 from forecastlab.ui.data.upload import File, Upload, amend, answer, file_input
 from forecastlab.ui.text import literal, note
@@ -15,10 +15,10 @@ MOST_MARKS = 100
 
 def outcomes_file(upload: Upload) -> None:
     label = "A file of outcomes: a column of questions and a column of yes or no"
-    file_input(label, "outcomes_file", lambda file: amend(outcomes=file))
+    file_input(label, "outcomes_file", lambda file: amend(upload, outcomes=file))
     if isinstance(upload.outcomes, File):
         name = literal(f"Remove {upload.outcomes.name}")
-        st.button(name, "remove_outcomes", on_click=lambda: amend(outcomes=None), icon=":material/delete:")
+        st.button(name, "remove_outcomes", on_click=lambda: amend(upload, outcomes=None), icon=":material/delete:")
 
 
 def marks_form(upload: Upload, table: ForecastTable) -> None:
@@ -29,8 +29,8 @@ def marks_form(upload: Upload, table: ForecastTable) -> None:
     keys = {question: f"outcome_{index}_{upload.key}" for index, question in enumerate(questions[:MOST_MARKS])}
 
     def apply() -> None:
-        said = marked | {question: st.session_state[key] for question, key in keys.items()}
-        answer(mark={question: outcome for question, outcome in said.items() if outcome})
+        said = marked | {question: st.session_state.get(key) for question, key in keys.items()}
+        answer(upload, mark={question: outcome for question, outcome in said.items() if outcome})
 
     with st.form("typed_outcomes", border=False):
         rest = f" These are the first {MOST_MARKS} of {len(questions):,}." if len(questions) > MOST_MARKS else ""

@@ -4,16 +4,17 @@ import gc
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from forecastlab.core.checks import InputError
-from forecastlab.records.corrections import Corrections, revised
+from forecastlab.records.corrections import Corrections, Doubt, revised
 from forecastlab.records.reading import limits
-from forecastlab.records.reading.preview import Preview
-from forecastlab.records.reading.reader import Reading
+from forecastlab.records.reading.reader import attempt
 from forecastlab.records.reading.recipe import as_python
+from forecastlab.records.reading.sheets.sheet import Sheet
 from forecastlab.scenes.dataset import DATA, Dataset
 from forecastlab.server.budget import BUDGET
 from forecastlab.server.cache import slow, weigh
@@ -34,7 +35,14 @@ class File:
 
 class Attempt(NamedTuple):
     result: Dataset | InputError
-    preview: Preview | None
+    reading: Corrections
+    proposal: Corrections
+    """The reading in brief."""
+    doubts: list[Doubt]
+    """Those that the visitor has yet to see."""
+    bad_cell: str | None
+    excerpts: list[Sheet]
+    """A few rows of the forecasts, and of any file of outcomes."""
 
 
 def _token() -> str:
@@ -46,6 +54,10 @@ class Upload:
     forecasts: File
     outcomes: File | None = None
     corrections: Corrections = field(default_factory=Corrections)
+    accepted: frozenset[str] = frozenset()
+    """The doubts that the visitor has seen, and settled as proposed."""
+    being_edited: bool = False
+    """A role was changed, and others may follow, so the sheet stays in view until it is accepted."""
     file_key: str = field(default_factory=_token)
     """Sets the controls of this file apart from those of the last."""
     key: str = field(default_factory=_token, init=False)
@@ -72,19 +84,23 @@ class Upload:
         return self.attempts[0]
 
     def _attempt(self) -> Attempt:
-        reading = Reading(self.forecasts.data, self.outcomes and self.outcomes.data, self.corrections)
+        tried = attempt(self.forecasts.data, self.outcomes and self.outcomes.data, self.corrections)
+        table, doubts = tried.result, [doubt for doubt in tried.doubts if doubt.question not in self.accepted]
+        cell = next(filter(None, (getattr(each, "cell", None) for each in (table, *doubts))), None)
+        rows = [tried.reading.answer_row or 0, int((cell or "0").lstrip(ascii_uppercase))]
+        sheets = [tried.sheets.forecasts, *tried.sheets.outcomes] if tried.sheets else []
+        excerpts = [sheet.excerpt(rows) for sheet in sheets if sheet.places]
+        rest = tried.reading, tried.proposal, doubts, cell, excerpts
+        del tried, sheets  # the whole sheets, which are not needed to weigh the table
+        if isinstance(table, InputError):
+            return Attempt(table, *rest)
         try:
-            table = reading.table()
             check_names(table)
-            # The table keeps its forecasts, and indexes of its names that add about half as much again.
-            reserve(self, self.size + weigh((table, table.forecasts)) * 3 // 2)
-        except NoRoomError:
-            raise
         except InputError as error:
-            error.__context__ = None  # its frames would keep the half-read file alive
-            return Attempt(error.with_traceback(None), Preview.of(reading, getattr(error, "cell", None)))
-        source = as_python(self.file_names, self.corrections)
-        return Attempt(Dataset(self.title, table, source=source), Preview.of(reading))
+            return Attempt(error.with_traceback(None), *rest)
+        # The table keeps its forecasts, and indexes of its names that add about half as much again.
+        reserve(self, self.size + weigh((table, table.forecasts, excerpts)) * 3 // 2)
+        return Attempt(Dataset(self.title, table, source=as_python([*map(repr, self.file_names)], rest[1])), *rest)
 
 
 def keep(upload: Upload) -> None:
@@ -97,7 +113,7 @@ def keep(upload: Upload) -> None:
         return
     st.session_state[UPLOAD] = upload
     choose(UPLOAD)
-    if previous and any(isinstance(result, Dataset) and slow_bytes(result.table) for result, _ in previous.attempts):
+    if previous and any(isinstance(result, Dataset) and slow_bytes(result.table) for result, *_ in previous.attempts):
         _let_go(previous)
 
 
@@ -109,14 +125,14 @@ def _let_go(upload: Upload) -> None:
     gc.collect()
 
 
-def amend(**changes: Any) -> None:
-    if upload := st.session_state.get(UPLOAD):
+def amend(upload: Upload, **changes: Any) -> None:
+    """Unless it has been amended since its controls were drawn, as by the first tap of a double one."""
+    if upload is st.session_state.get(UPLOAD):
         keep(replace(upload, **changes))
 
 
-def answer(**answers: Any) -> None:
-    if upload := st.session_state.get(UPLOAD):
-        amend(corrections=revised(upload.corrections, **answers))
+def answer(upload: Upload, **answers: Any) -> None:
+    amend(upload, corrections=revised(upload.corrections, **answers))
 
 
 def forget() -> None:

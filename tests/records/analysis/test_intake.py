@@ -55,9 +55,9 @@ def test_open_questions_are_no_loss_to_the_crowd():
 
 
 def test_an_ambiguity_sends_the_user_to_read_forecasts():
-    with pytest.raises(fl.AmbiguityError, match=r"call to read_forecasts.* Set yes") as caught:
+    with pytest.raises(fl.AmbiguityError, match=r"fl.read_forecasts\(source, .*yes='2'\)") as caught:
         fl.leaderboard(b"name,event,p,result\nA,Rain,80,2\nA,Snow,30,1")
-    assert (caught.value.correction, caught.value.options) == ("yes", ("1", "2"))
+    assert (caught.value.correction, caught.value.options) == ("yes", ("2", "1"))
 
 
 def test_what_is_no_record_is_refused():

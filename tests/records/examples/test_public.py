@@ -87,7 +87,7 @@ def test_no_network_is_said_plainly():
         (["nfl_games.csv"], {}, 1882, {"void": 7}),
         (["nba_games.csv"], {}, 8886, {}),
         (["SF.FC.C1.csv"], {"outcome": "rlz.C1", "missing": -0.01}, 7420, {}),
-        (["forecast_results_2018.csv"], {}, 1518, {}),
+        (["forecast_results_2018.csv"], {"forecaster": "version", "question": "race"}, 1518, {}),
         (["world_cup_matches_men.csv"], {}, 3 * 176, {}),
         (
             ["All Survey Data.csv", "All Study Data.csv"],

@@ -33,10 +33,20 @@ def brier(table):
     return fl.brier_score(table.forecasts["probability"], table.forecasts["outcome"]).mean()
 
 
-def asked(text, outcomes=None, **corrections):
+def question_about(text, outcomes=None, **corrections):
     with pytest.raises(fl.AmbiguityError) as raised:
         read(text, outcomes, **corrections)
-    return raised.value.correction, raised.value.options
+    return raised.value
+
+
+def asked(text, outcomes=None, **corrections):
+    """The first doubt's correction, and its options."""
+    return question_about(text, outcomes, **corrections).doubts[0][1:3]
+
+
+def confirmed(text, outcomes=None, **corrections):
+    """The table that one confirmation gives. It must be asked for."""
+    return read(text, outcomes, **vars(question_about(text, outcomes, **corrections).proposal))
 
 
 def cells(text):

@@ -48,7 +48,7 @@ def test_times_are_compared_as_times(earlier, later):
 
 def test_the_order_of_day_and_month_is_asked_when_it_matters():
     text = updates("02/01/2024", "01/02/2024")
-    assert asked(text) == ("date_order", ("day-first", "month-first"))
+    assert asked(text) == ("date_order", ("month-first", "day-first"))
     assert reasons(read(text, date_order="day-first")) == {3: "superseded by an update"}
     assert reasons(read(text, date_order="month-first")) == {2: "superseded by an update"}
 
@@ -90,7 +90,7 @@ def test_early_yeses_wait_for_their_deadline():
 def test_deadlines_with_no_other_date_never_fall_back_on_today():
     text = "question,p,deadline,outcome\nq1,0.2,2020-12-31,yes\n"
     assert len(read(text).forecasts) == 1
-    assert asked(text + "q2,0.2,2020-12-31,") == ("as_of", ())
+    assert asked(text + "q2,0.2,2020-12-31,") == ("as_of", ("2020-12-31",))
 
 
 ROW = st.tuples(*map(st.sampled_from, (["A", "B", ""], ["yes", "no", "void", "open", ""], ["0.2", "0.7", "", "NA"])))
@@ -101,7 +101,8 @@ ROW = st.tuples(*map(st.sampled_from, (["A", "B", ""], ["yes", "no", "void", "op
 @given(st.lists(ROW, min_size=1, max_size=12))
 def test_every_row_is_scored_or_set_aside(rows):
     lines = [f"{name},{fate},{p},{fate},2024-01-{day + 1:02}" for day, (name, fate, p) in enumerate(rows)]
-    table = read("\n".join(["name,question,p,y,time", *lines]), forecaster="name", question="question", probability="p")
+    roles = {"forecaster": "name", "question": "question", "probability": "p", "outcome": "y", "time": "time"}
+    table = read("\n".join(["name,question,p,y,time", *lines]), layout="long", **roles)
     latest = {
         (name, fate): float(p) for name, fate, p in rows if name and fate in ("yes", "no") and p not in ("", "NA")
     }

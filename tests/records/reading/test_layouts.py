@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import forecastlab as fl
-from tests.records.reading.samples import EXPECTED, LONG, asked, read, reasons, scored
+from tests.records.reading.samples import EXPECTED, LONG, asked, confirmed, read, reasons, scored
 
 BY_FORECASTER = "Question,Zoë,Bo,Outcome\nRain,0.8,0.55,1\nCafé open,0.35,NA,0\n"
 FORM = "Timestamp,Name,Age,Rain,Café open,Comments\n1/2/2024 9:00:00,Zoë,31,80,35,fun\n1/2/2024 9:05:00,Bo,45,55, ,\n"
@@ -61,7 +61,7 @@ def test_outcomes_that_do_not_fit_are_reported():
 
 def test_the_outcome_column_of_a_second_file_can_be_named():
     outcomes = "event,first call,final call\nRain,0,1\nCafé open,1,0"
-    assert asked(FORECASTS, outcomes) == ("outcome", ("first call", "final call"))
+    assert asked(FORECASTS, outcomes) == ("outcomes_column", ("first call", "final call"))
     assert scored(read(FORECASTS, outcomes, outcome="final call")) == EXPECTED
 
 
@@ -94,15 +94,17 @@ def test_ids_tell_namesakes_apart():
 
 
 def test_totals_and_counters_are_not_forecasts_and_an_average_is_a_benchmark():
-    table = read("#,Question,A,B,Average,Outcome\n1,q1,80,60,70,1\n2,q2,20,40,30,0\n3,q3,5,5,5,0\nTotal,,105,105,105,1")
+    table = confirmed(
+        "#,Question,A,B,Average,Outcome\n1,q1,80,60,70,1\n2,q2,20,40,30,0\n3,q3,5,5,5,0\nTotal,,105,105,105,1"
+    )
     assert (table.forecasters, table.benchmarks) == (["A", "Average", "B"], {"Average"})
-    assert reasons(table) == {5: "summary row"}
+    assert reasons(table) == {5: "skipped row"}
     assert read("question,A,B,C,y\nq,0.1,0.2,0.3,1", ignore="b").forecasters == ["A", "C"]
 
 
 def test_a_column_of_mostly_words_is_left_out_with_a_warning():
     table = read("question,A,B,C,y\nq,0.7,0.8,low,1\nr,0.6,0.9,high,1\ns,0.1,0.2,0.3,0")
-    assert table.warnings == ('Left out, because few of their cells are probabilities: "C".',)
+    assert table.warnings == ('These columns are not used, but could hold forecasts: "C".',)
 
 
 def test_a_bad_cell_in_a_wide_layout_is_named_by_row_and_column():
@@ -114,14 +116,12 @@ def test_a_bad_cell_in_a_wide_layout_is_named_by_row_and_column():
     ("text", "correction", "options"),
     [
         ("name,question,p,forecast,y\nA,q,0.5,0.6,1", "probability", ("p", "forecast")),
-        ("name,model,question,p,y\nA,B,q,0.5,1", "forecaster", ("name", "model")),
         (
             "desk,question,p,y,date\nA,q,0.5,1,2024-01-01\nB,q,0.6,1,2024-01-02\nA,r,0.2,0,2024-01-02\nB,r,0.1,0,2024-01-03",
             "forecaster",
             ("desk", ""),
         ),
-        ("name,question,p,home,rain\nA,q,0.5,1,0\nA,r,0.5,0,1", "outcome", ("home", "rain", "")),
-        ("x,a,b\nr,0.5,0.6\ns,0.1,0.2", "layout", ("long", "forecaster-columns", "question-columns")),
+        ("name,question,p,home,rain\nA,q,0.5,1,0\nA,r,0.5,0,1", "outcome", ("rain", "home", "")),
     ],
 )
 def test_two_readings_are_a_question_that_any_option_answers(text, correction, options):
@@ -183,7 +183,7 @@ def test_a_second_column_tells_namesakes_apart(header):
 @pytest.mark.parametrize("title", ["{} Brier", "{} (score)", "Points - {}"])
 def test_scores_worked_out_beside_the_forecasts_are_not_forecasts(title):
     header = f"#,Question,Zoë,{title.format('Zoë')},Bo,{title.format('Bo')},Outcome\n"
-    assert scored(read(header + "1,Rain,0.8,0.04,0.55,0.2,1\n2,Café open,0.35,0.12,,,0")) == EXPECTED
+    assert scored(confirmed(header + "1,Rain,0.8,0.04,0.55,0.2,1\n2,Café open,0.35,0.12,,,0")) == EXPECTED
 
 
 def test_a_question_may_end_in_the_word_score():
@@ -197,9 +197,9 @@ def test_numbers_under_a_name_such_as_model_are_forecasts():
 
 
 def test_a_forecaster_named_total_is_not_a_summary_row():
-    table = read(LONG + "Total,Rain,0.4,yes\nTotal,,2.1,3")
+    table = confirmed(LONG + "Total,Rain,0.4,yes\nTotal,,2.1,3")
     assert scored(table) == EXPECTED | {("Total", "Rain"): (0.4, 1)}
-    assert reasons(table) == {6: "summary row"}
+    assert reasons(table) == {6: "skipped row"}
 
 
 def test_resolved_is_the_resolution_time_only_where_it_holds_dates():

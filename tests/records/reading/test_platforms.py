@@ -51,14 +51,14 @@ def test_fatebook(tournament):
         export = export.assign(**{"Tournament name": "Cup"})[["Tournament name", *FATEBOOK[:10], "Question notes"]]
     table = read(export.to_csv(index=False))
     choice = table.forecasts[table.forecasts["question"] == "Who?"]
-    assert choice[["option", "probability", "outcome"]].to_numpy().tolist() == [["Blue", 0.7, 1], ["Red", 0.3, 0]]
+    assert choice[["option", "probability", "outcome"]].to_numpy().tolist() == [["Red", 0.3, 0], ["Blue", 0.7, 1]]
     assert {pair: said for pair, said in scored(table).items() if pair[1] != "Who?"} == {
         ("Ann", "Run? · 2024-03-09 09:00:0"): (0.7, 1),
         ("Bo", "Run? · 2024-03-09 09:00:0"): (0.4, 1),
         ("Ann", "Run? · 2024-03-12 09:00:0"): (0.6, 0),
     }
     assert table.set_aside_counts == {"void": 1, "unresolved": 1}
-    assert any("Brier score is twice" in note for note in table.notes)
+    assert any("Brier score runs from 0 to 2" in note for note in table.notes)
 
 
 def test_an_older_fatebook_export():
@@ -142,7 +142,7 @@ def test_a_fatebook_question_with_a_no_on_every_option_is_asked_about():
     assert asked(text) == ("none_happened", ("void", "other"))
     assert "Who?" not in read(text, none_happened="void").questions
     scores = fl.question_scores(read(text, none_happened="other")).set_index("question")["score"]
-    assert scores["Who?"] == pytest.approx((0.09 + 0.49) / 2)
+    assert scores["Who?"] == pytest.approx((0.09 + 0.49 + 1) / 2)
 
 
 def metaculus_choice(lists, resolution):
@@ -164,8 +164,8 @@ def metaculus_choice(lists, resolution):
     ("lists", "resolution", "expected"),
     [
         (["[0.5, 0.3, 0.2]", "[0.1, 0.8, 0.1]"], "Blue, dark", (0.39 + 0.03) / 2),
-        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Blue, dark", (0.25 + 0.01) / 2),
-        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Red", (0.25 + 0.81) / 2),
+        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Blue, dark", (0.25 + 0.03) / 2),
+        (["[0.5, None, 0.5]", "[0.1, 0.8, 0.1]"], "Red", (0.25 + 0.73) / 2),
     ],
 )
 def test_metaculus_multiple_choice(lists, resolution, expected):

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 import forecastlab as fl
-from tests.records.reading.samples import EXPECTED, LONG, asked, brier, read, reasons, scored
+from tests.records.reading.samples import EXPECTED, LONG, asked, brier, confirmed, read, reasons, scored
 
 
 def mean_score(table):
@@ -30,13 +30,13 @@ def test_an_outcome_whose_name_starts_as_its_probability_does():
 
 
 def test_class_columns_with_the_class_given_by_its_place():
-    text = "cat,dog,fox,label\n0.7,0.2,0.1,0\n0.1,0.8,0.1,1\n0.5,0.3,0.2,1\n0.6,0.3,0.1,0"
-    assert mean_score(read(text)) == pytest.approx((0.07 + 0.03 + 0.39 + 0.13) / 4)
+    text = "cat,dog,fox,label\n0.7,0.2,0.1,0\n0.1,0.8,0.1,1\n0.5,0.2,0.3,2\n0.6,0.3,0.1,0"
+    assert mean_score(confirmed(text)) == pytest.approx((0.07 + 0.03 + 0.39 + 0.13) / 4)
 
 
 def test_a_picked_class_and_a_true_class_in_numbers():
     text = "true_label,pred_label,confidence\n3,3,0.9\n7,1,0.6\n2,2,0.8\n5,5,0.7\n1,1,0.95\n4,9,0.4"
-    assert read(text).forecasts["outcome"].tolist() == [1, 0, 1, 1, 1, 0]
+    assert confirmed(text).forecasts["outcome"].tolist() == [1, 0, 1, 1, 1, 0]
 
 
 def test_a_question_called_id_that_has_an_answer_is_a_question():
@@ -60,7 +60,7 @@ def test_each_bookmaker_is_a_forecaster():
     sheet = pd.DataFrame({"Home": list("abcdefghijkl"), "Shots": rng.integers(2, 20, 12), "Result": list("HDA") * 4})
     for firm, margin in (("B1", 1.04), ("XY", 1.07)):
         sheet[[firm + side for side in "HDA"]] = 1 / (chances * margin)
-    scores = fl.question_scores(fl.read_forecasts(sheet)).groupby("forecaster")["score"].mean()
+    scores = fl.question_scores(confirmed(sheet)).groupby("forecaster")["score"].mean()
     expected = ((chances - np.eye(3)[[0, 1, 2] * 4]) ** 2).sum(axis=1).mean() / 2
     assert scores.to_dict() == pytest.approx({"B1": expected, "XY": expected})
 
@@ -72,7 +72,7 @@ def test_options_forecasters_and_questions_under_unfamiliar_names():
         for firm, said in (("north", [0.5, 0.3, 0.2]), ("south", [0.4, 0.35, 0.25]))
         for place, (side, p) in enumerate(zip(["red", "green", "blue"], said, strict=True))
     ]
-    table = fl.read_forecasts(pd.DataFrame(rows, columns=["fixture", "firm", "colour", "p", "y"]))
+    table = confirmed(pd.DataFrame(rows, columns=["fixture", "firm", "colour", "p", "y"]))
     assert (table.forecasters, len(table.questions), table.has_options) == (["north", "south"], 8, True)
 
 
@@ -129,11 +129,6 @@ def test_marks_and_a_file_of_outcomes_add_up():
     assert scored(read(text, "question,outcome\nCafé open,no", mark={"Rain": "yes"})) == EXPECTED
     with pytest.raises(fl.InputError, match="one outcome in the file of outcomes and another"):
         read(text, "question,outcome\nRain,no", mark={"Rain": "yes"})
-
-
-def test_a_named_probability_does_not_outlive_its_layout():
-    text = "question,p,forecast,y\nq,0.5,0.6,1\nr,0.2,0.4,0"
-    assert read(text, probability="p", layout="forecaster-columns").forecasters == ["forecast", "p"]
 
 
 def test_draws_are_asked_about():

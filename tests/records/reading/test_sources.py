@@ -10,7 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import forecastlab as fl
-from tests.records.reading.samples import EXPECTED, LONG, archive, asked, cells, read, reasons, scored, workbook
+from tests.records.reading.samples import (
+    EXPECTED,
+    LONG,
+    archive,
+    asked,
+    cells,
+    read,
+    reasons,
+    scored,
+    workbook,
+)
 
 SAVED = {
     **{encoding: LONG.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")},
@@ -69,7 +79,7 @@ def test_several_sheets_of_forecasts_are_asked_about():
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    text = 'Title\n\nname,question,p,y\nA,"two\nlines",0.5,1\n\nB,short,0.5\nC,q,,1\n'
+    text = 'Title\n\nforecaster,question,p,y\nA,"two\nlines",0.5,1\n\nB,short,0.5\nC,q,,1\n'
     assert reasons(read(text)) == {6: "unresolved", 7: "no forecast"}
 
 
@@ -118,6 +128,8 @@ def test_any_table_is_read_or_refused_in_words(header, rows, layout, outcomes):
     text = "\n".join(",".join(row[: len(header)]) for row in [header, *rows])
     try:
         table = read(text, outcomes, layout=layout)
+    except fl.AmbiguityError as error:
+        assert all(doubt.options and doubt.question.endswith((".", "?")) for doubt in error.doubts)
     except fl.InputError as error:
         assert str(error).endswith(".")
     else:
@@ -138,7 +150,7 @@ def test_a_long_file_keeps_its_short_rows_in_place(short, ending):
 
 
 def test_a_workbook_keeps_its_addresses_past_empty_rows_and_columns_and_across_blocks(monkeypatch):
-    monkeypatch.setattr("forecastlab.records.reading.workbook._CELLS_AT_A_TIME", 10)
+    monkeypatch.setattr("forecastlab.records.reading.sheets.workbook._CELLS_AT_A_TIME", 10)
     rows = [[], [], *([None, None, *row] for row in cells(LONG.replace("Bo,Rain", "Bo,")))]
     book = workbook(lambda sheet: sheet.merge_cells("D4:D5"), Data=rows)
     assert scored(read(book, cell="E5=0.1")) == EXPECTED | {("Bo", "Rain"): (0.1, 1)}

@@ -3,7 +3,7 @@
 import pytest
 
 import forecastlab as fl
-from tests.records.reading.samples import asked, brier, read, reasons, scored, workbook
+from tests.records.reading.samples import asked, brier, confirmed, read, reasons, scored, workbook
 
 
 def log(probabilities, outcomes=None, header="p"):
@@ -22,7 +22,7 @@ def test_a_file_has_one_scale_and_says_which():
     ("written", "header", "expected"),
     [
         (["57%", "1 %", "0.5%"], "p", [0.57, 0.01, 0.005]),
-        ([0.5, 1], "Probability (%)", [0.005, 0.01]),
+        ([0.5, 2], "Probability (%)", [0.005, 0.02]),
         ([0, 1, 1, 30], "p", [0, 0.01, 0.01, 0.3]),
         ([0.5, 12.5], "p", [0.005, 0.125]),
         (["0,7", ".25", "1e-2", "０.５", 1], "p", [0.7, 0.25, 0.01, 0.5, 1]),
@@ -106,14 +106,13 @@ def test_an_outcome_written_once_holds_for_the_question():
 
 def test_confidence_in_a_picked_side():
     text = "event,prediction,confidence,outcome\nRain,no,80%,no\nSnow,yes,60%,no"
-    assert read(text).forecasts["probability"].tolist() == [0.2, 0.6]
+    assert confirmed(text).forecasts["probability"].tolist() == [0.2, 0.6]
     assert read(text, side="").forecasts["probability"].tolist() == [0.8, 0.6]
 
 
-def test_names_that_differ_only_invisibly_are_one_and_lookalikes_get_a_warning():
+def test_names_that_differ_only_invisibly_or_in_case_are_one():
     table = read("name,question,p,y\nZoë B,q1,0.5,1\n Zoe\u0308\xa0B ,q2,0.5,1\nAnn,q1,0.5,1\nANN,q2,0.5,1")
-    assert table.forecasters == ["ANN", "Ann", "Zoë B"]
-    assert '"ANN", "Ann"' in table.warnings[0]
+    assert table.forecasters == ["Ann", "Zoë B"]
 
 
 def test_na_is_a_name_unless_it_is_said_to_be_nobody():

@@ -1,0 +1,140 @@
+"""A sheet under a reading that is not yet whole, and the guesses that fill it in."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from propcache.api import cached_property
+
+from forecastlab.core.checks import Floats, Ints, Mask
+from forecastlab.records.corrections import COLUMN_ROLES, Corrections, Doubt, as_answer, named
+from forecastlab.records.reading import vocabulary
+from forecastlab.records.reading.sheets import cells
+from forecastlab.records.reading.sheets.cells import Column
+from forecastlab.records.reading.sheets.sheet import Sheet
+from forecastlab.records.reading.suggest.looks import Look, looks_of
+
+_MOST_ROWS, _MOST_CELLS, _FEWEST_ROWS = 2000, 300_000, 20
+FEWEST_TO_TELL = 4
+"""On fewer rows, any pattern could be chance."""
+Guesses = Iterator[Doubt]
+"""The first option of each fills a matter that is still open. One with no question needs no confirmation."""
+
+
+def proposed(correction: str, choices: Sequence[Any], doubt: str, *, unless: object = False) -> Doubt:
+    return Doubt("" if unless else doubt, correction, tuple(dict.fromkeys(as_answer(each) for each in choices)))
+
+
+def settled(correction: str, choices: Sequence[Any]) -> Doubt:
+    return proposed(correction, choices, "")
+
+
+def hinted(kind: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if vocabulary.hints_at(kind, name)]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    sheet: Sheet
+    usable: Mask
+    """The rows that may hold forecasts."""
+    missing: Sequence[str] | None = None
+
+    @cached_property
+    def positions(self) -> Ints:
+        """The first rows, which show runs and neighbours, and an even spread of the rest."""
+        rows = np.flatnonzero(self.usable) if self.usable.any() else np.arange(self.usable.size)
+        most = min(max(min(_MOST_ROWS, _MOST_CELLS // len(self.sheet.columns)), _FEWEST_ROWS), rows.size)
+        return np.union1d(rows[: most // 2], rows[np.linspace(0, rows.size - 1, most).round().astype(int)])
+
+    @cached_property
+    def plain(self) -> dict[str, str]:
+        return {name: vocabulary.plain(name) for name in self.sheet.names}
+
+    @cached_property
+    def looks(self) -> dict[str, Look]:
+        sampled = [*map(self._of, self.sheet.columns.values())]
+        return dict(zip(self.sheet.names, looks_of(sampled, self.missing), strict=True))
+
+    def _of(self, column: Column) -> Column:
+        """A column that is seldom filled is shown by cells that are."""
+        sample = column if self.positions.size == len(column) else column.take(self.positions)
+        if self.positions.size < self.usable.sum() and sample.equals("").all():
+            filled = np.flatnonzero(~column.equals("") & self.usable)
+            sample = column.take(np.resize(filled, self.positions.size)) if filled.size else sample
+        return sample if sample.is_text else Column(cells.as_text(sample.cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """None in the reading is a matter that is still open."""
+
+    sample: Sample
+    reading: Corrections
+    apart: Sequence[Sample] = ()
+
+    def __getitem__(self, name: str) -> Look:
+        return self.sample.looks[name]
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.sample.sheet
+
+    @property
+    def others(self) -> list["Draft"]:
+        """The sheets of outcomes, under the same reading."""
+        return [Draft(each, self.reading) for each in self.apart]
+
+    @cached_property
+    def free(self) -> list[str]:
+        taken = set(self.of(*COLUMN_ROLES))
+        return [name for name in self.sheet.names if name not in taken]
+
+    def of(self, *roles: str) -> list[str]:
+        return [name for name in named(self.reading, *roles) if name in self.sheet.columns]
+
+    def of_kind(self, *kinds: str) -> list[str]:
+        return [name for name in self.free if self[name].kind in kinds]
+
+    def is_open(self, correction: str) -> bool:
+        return getattr(self.reading, correction) is None
+
+    def is_plain(self, role: str, name: str) -> bool:
+        return self.sample.plain[name] in vocabulary.PLAIN_HEADINGS[role]
+
+    def headed(self, role: str) -> list[str]:
+        """The free columns with a plain heading for that role, the most usual first."""
+        usual, plain = vocabulary.PLAIN_HEADINGS[role], self.sample.plain
+        return sorted((name for name in self.free if plain[name] in usual), key=lambda name: usual.index(plain[name]))
+
+    def values(self, name: str) -> pd.Series:
+        """The distinct texts in the sampled rows."""
+        return self.sheet[name].take(self.sample.positions[self[name].labels >= 0]).coded.values
+
+    @property
+    def outcomes(self) -> Floats:
+        """1, 0 or NaN for each sampled row."""
+        names = self.of("outcome")
+        return self[names[0]].outcomes if names else np.full(self.sample.positions.size, np.nan)
+
+    def groups(self, names: Sequence[str]) -> Ints:
+        """For every usable row, a number for its values in these columns."""
+        parts = [self.sheet[name].identities for name in dict.fromkeys(names)]
+        return (cells.combinations(parts) if parts else np.zeros(len(self.sheet.rows), np.intp))[self.sample.usable]
+
+    def repeats(self, names: Sequence[str]) -> int:
+        """How many rows are alike in these columns with one above them."""
+        groups = self.groups(names)
+        return groups.size - int(np.count_nonzero(np.bincount(groups)))
+
+    def varies(self, name: str, within: Sequence[str]) -> bool:
+        """Whether rows that are alike in those columns differ in this one. Empty cells and spellings of yes do not."""
+        column, usable = self.sheet[name], self.sample.usable
+        is_flag = self[name].kind == "yes/no"
+        value = (column.verdicts if is_flag else np.where(column.empty(), np.nan, column.identities.codes))[usable]
+        group, value = self.groups(within)[~np.isnan(value)], value[~np.isnan(value)]
+        of_group = np.zeros(group.max(initial=0) + 1)
+        of_group[group] = value
+        return bool((of_group[group] != value).any())
