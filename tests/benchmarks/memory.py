@@ -173,10 +173,10 @@ def files_past_the_limits(budget):
 
 
 class Watch:
-    """The server's peak, and the longest waits of a health check and of a visitor who moves a slider."""
+    """The server's peak, and the longest waits of a health check and of a visitor who moves a handle."""
 
     def __init__(self, server):
-        self.server, self.waits, self.start = server, {"health": 0.0, "slider": 0.0}, time.monotonic()
+        self.server, self.waits, self.start = server, {"health": 0.0, "handle": 0.0}, time.monotonic()
         self.peak = 0
 
     def megabytes(self, field="VmHWM"):
@@ -266,14 +266,14 @@ async def main(megabytes):
         guests = [Guest(server, seed) for seed in range(CLASS)]
         await together(each.open() for each in (light, *guests))
         watch.say(f"{CLASS} visitors")
-        asking = {"health": lambda: guests[-1].request("GET", "/_stcore/health"), "slider": light.move_slider}
+        asking = {"health": lambda: guests[-1].request("GET", "/_stcore/health"), "handle": light.move_handle}
         watchers = asyncio.gather(*map(watch.keep_asking, asking, asking.values()))
         await ordinary_files(guests, watch)
         await large_files(guests, watch, budget, await links(guests, watch))
         watchers.cancel()
         with suppress(asyncio.CancelledError):
             await watchers
-        waits = f"longest health check {watch.waits['health']:.1f} s, longest slider {watch.waits['slider']:.1f} s"
+        waits = f"longest health check {watch.waits['health']:.1f} s, longest handle {watch.waits['handle']:.1f} s"
         peak = watch.peak
         report(f"Peak memory over {megabytes} MB", peak / megabytes, f"{peak:.0f} MB; {waits}", at_most=1)
 

@@ -1,11 +1,8 @@
 """In a real browser: how soon the picture follows the pointer, and how soon a handle is live, alone and in a class."""
 
 import asyncio
-import json
 import statistics
 from concurrent.futures import ThreadPoolExecutor
-
-from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from tests.benchmarks.load import BASELINES
 from tests.benchmarks.timing import report
@@ -67,24 +64,11 @@ def drag(tab):
     return live, statistics.median(waits), runs
 
 
-async def grab(visitor):
-    """Ask for the first handle's frames, as the player does."""
-    player = next(each for each in visitor.drawn("bidi_component") if "player" in each.component_name)
-    wanted = {"event": "wanted", "value": handles(player)[0]["reel"]}
-    trigger = WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{player.id}__events", json_trigger_value=json.dumps([wanted]))
-    seconds = await visitor.rerun(trigger)
-    assert handles(next(each for each in visitor.drawn("bidi_component") if each.id == player.id))[0]["frames"]
-    return seconds
-
-
-def handles(player):
-    return json.loads(json.loads(player.json))["handles"]
-
-
 async def slowest_of_a_class(server, page, query):
     visitors = [Visitor(server, page, query.format(10 + number)) for number in range(CLASS)]
     await together(visitor.open() for visitor in visitors)
-    waits = await together(map(grab, visitors))
+    waits = await together(visitor.reach_for(visitor.handles()[0]) for visitor in visitors)
+    assert all(visitor.handles()[0]["frames"] for visitor in visitors)
     await together(visitor.close() for visitor in visitors)
     return max(waits)
 

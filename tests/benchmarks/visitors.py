@@ -1,7 +1,7 @@
 """Visitors without browsers: they speak Streamlit's websocket protocol to a server on loopback."""
 
 import asyncio
-import math
+import json
 import random
 import statistics
 import time
@@ -19,7 +19,6 @@ class Visitor:
         self.address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
         self.page, self.query, self.random = page, query, random.Random(seed)
         self.states, self.messages, self.elements, self.page_hash = {}, [], [], ""
-        self.untried = {}
 
     async def open(self):
         self.socket = await connect(
@@ -74,14 +73,27 @@ class Visitor:
         change.double_array_value.data.append(min(value, slider.max))
         return await self.rerun(change)
 
-    async def move_slider(self, among=1):
-        """Move one of the page's first few sliders to a random step: a new one, for as long as there are any."""
-        slider = self.random.choice(self.sliders()[:among])
-        if not self.untried.get(slider.label):
-            steps = [slider.min + slider.step * n for n in range(1 + round((slider.max - slider.min) / slider.step))]
-            others = [step for step in steps if not math.isclose(step, slider.default[0])]
-            self.untried[slider.label] = self.random.sample(others, len(others))
-        return await self.set_slider(slider, self.untried[slider.label].pop())
+    def handles(self):
+        return [handle for player in self._players() for handle in json.loads(json.loads(player.json))["handles"]]
+
+    async def reach_for(self, handle):
+        """Ask for its frames, as the player does when the pointer comes near."""
+        return await self._tell_player("wanted", handle["reel"])
+
+    async def release(self, handle, stop):
+        return await self._tell_player("act", {"handle": handle["label"], "stop": stop, "ticket": str(stop)})
+
+    async def move_handle(self):
+        """Let the page's first handle go at a random stop."""
+        handle = self.handles()[0]
+        return await self.release(handle, self.random.choice(handle["stops"]))
+
+    def _players(self):
+        return [each for each in self.drawn("bidi_component") if "player" in each.component_name]
+
+    async def _tell_player(self, event, value):
+        key, events = f"$$STREAMLIT_INTERNAL_KEY_{self._players()[0].id}__events", [{"event": event, "value": value}]
+        return await self.rerun(WidgetState(id=key, json_trigger_value=json.dumps(events)))
 
     async def now_and_then(self, act, times, pause=5.0):
         """`act(self)` about every `pause` seconds, returning each wait."""
