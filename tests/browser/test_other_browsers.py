@@ -108,6 +108,7 @@ def test_play_drag_and_change_page(server, engine, tmp_path):
 
     with engine(tmp_path) as send:
         send("url", url=f"{server.url}/subjective_scores")
+        eventually(lambda: js("Math.abs($('.main-svg')?.clientHeight - $('.stPlotlyChart')?.clientHeight) < 2"))
         press(".knob[data-placed]", *[-20, -200] * 60)  # far more moves than WebKit allows changes of address
         forecast = js("$('.knob').getAttribute('aria-valuenow')")
         assert int(forecast) < 80
