@@ -97,7 +97,12 @@ def test_play_drag_and_change_page(server, engine, tmp_path):
         )
 
     def press(css, *moves):
-        box = eventually(lambda: js(f"$('{css}')?.getBoundingClientRect().toJSON()"))
+        def at_rest():
+            before = js(where := f"$('{css}')?.getBoundingClientRect().toJSON()")
+            time.sleep(1)
+            return before == js(where) and before
+
+        box = eventually(at_rest)
         x, y = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
         start, *path = ({"type": "pointerMove", "x": x + move, "y": y, "duration": 20} for move in (0, *moves))
         actions = [start, {"type": "pointerDown", "button": 0}, *path, {"type": "pointerUp", "button": 0}]

@@ -90,5 +90,5 @@ def test_answers_match_the_reference_values(name, number, answer, within):
 def test_home_states_a_result_for_each_question():
     page = open_page("home")
     assert len(figures(page)) == 4
-    for result in ("91% favourites", "said 85%, it happened 78%", "to 67%", "ranks only 11"):
+    for result in ("least by saying 80%", "said 85%, it happened 78%", "to 67%", "only the 116th best"):
         assert result in words(page)
