@@ -152,11 +152,9 @@ def test_the_verdict_says_which_way_ranges_err(held, words):
     assert words in quiz_ranges.own_verdict(played(held)).headline
 
 
-def test_the_chart_puts_ranges_against_their_truths_and_keeps_an_unrevealed_one_out():
+def test_the_chart_puts_ranges_against_their_truths():
     many = go.Figure(quiz_ranges.ranges_chart(table(("a", "q", 50, 400, 100), ("b", "r", 2, 4, 8))))
     assert [trace.name for trace in many.data] == ["Held it: 1", "Missed: 1"]
     assert [list(trace.x[:2]) for trace in many.data] == [pytest.approx(x, abs=0.001) for x in ([-1, 2], [-2, -1])]
     one = table(("a", "q", 1950, 1970, 1969), ("b", "q", 1900, 1960, 1969))
     assert go.Figure(quiz_ranges.ranges_chart(one)).layout.shapes[0].x0 == 1969
-    hidden = go.Figure(quiz_ranges.ranges_chart(one.assign(truth=np.nan)))
-    assert (len(hidden.data), hidden.layout.shapes, list(hidden.data[0].x[:2])) == (1, (), [1950, 1970])

@@ -90,17 +90,19 @@ def ranges_in_review(ranges: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 
 def ranges_chart(ranges: pd.DataFrame, height: int = 380, type_size: int = 13) -> Figure:
-    """A line for each range, lowest first. For one question, the truth may be NaN, and is then not shown."""
+    """A line for each range. One question keeps its own unit; several are drawn as multiples of their truths."""
     ends, truths, font = ranges[["low", "high"]].to_numpy(float), ranges["truth"].to_numpy(float), {"size": type_size}
     # The window leaves out the wildest ends, which would squeeze the rest into a corner.
     if ranges["question"].nunique() == 1:
         truth, inner = truths[0], np.quantile(ends, [0.05, 0.95], method="nearest")
-        least, most = np.fmin(inner[0], truth), np.fmax(inner[1], truth)
+        least, most = min(inner[0], truth), max(inner[1], truth)
         is_log = 0 < 20 * least < most
         window = np.log10([least, most]) if is_log else np.array([least, most])
         window += np.array([-0.08, 0.08]) * (np.ptp(window) or 1)
         x = style.axis("Each line is one person's range", type="log" if is_log else "linear", range=window)
-        x |= {"tickformat": ",~r", "nticks": 5} | ({"dtick": int(np.ptp(window) / 4) + 1} if is_log else {})
+        x |= {"tickformat": ",~r" if most >= 10_000 else "~r", "nticks": 5} | (
+            {"dtick": int(np.ptp(window) / 4) + 1} if is_log else {}
+        )
         ends, mark = ends.clip(*(10**window if is_log else window)), np.log10(truth) if is_log else truth
     else:
         ends, truth, mark = doublings(ends) - doublings(truths)[:, None], 0, 0
@@ -110,9 +112,10 @@ def ranges_chart(ranges: pd.DataFrame, height: int = 380, type_size: int = 13) -
         words = [f"1/{far:,}", f"1/{near}", "=", f"×{near}", f"×{far:,}"]
         x = style.axis("Each line is a range, against its truth", range=window, tickvals=ticks, ticktext=words)
         ends = ends.clip(*window)
-    is_held, is_known = held(ranges).to_numpy(), not np.isnan(truth)
-    rows, width = ends.sum(axis=1).argsort().argsort(), float(np.clip(0.6 * (height - 120) / len(ends), 1, 14))
-    kinds = {("Held it", ACTUAL): is_held, ("Missed", WINNER): ~is_held} if is_known else {("", SUBJECTIVE): ~is_held}
+    is_held = held(ranges).to_numpy()
+    # Misses go at the bottom and the top, so that the share of hits shows as a share of the height.
+    rows = np.lexsort([ends.sum(axis=1), (ends[:, 0] > truth) * 1 - (ends[:, 1] < truth)]).argsort()
+    width = float(np.clip(0.6 * (height - 120) / len(ends), 1, 14))
     traces = [
         style.line(
             np.column_stack([ends[chosen], np.full(chosen.sum(), np.nan)]).ravel(),
@@ -128,13 +131,12 @@ def ranges_chart(ranges: pd.DataFrame, height: int = 380, type_size: int = 13) -
             "marker": {"symbol": "line-ns-open", "size": max(width - 2, 2)},
             "cliponaxis": False,
         }
-        for (name, colour), chosen in kinds.items()
+        for name, colour, chosen in (("Held it", ACTUAL, is_held), ("Missed", WINNER, ~is_held))
     ]
     y = style.axis("", visible=False, range=[-1, len(ends)])
     legend = {"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom", "font": font}
-    drawn = style.figure(traces, x | {"tickfont": font}, y, height=height, font=font, legend=legend)
-    marks = [style.vertical(truth, IDEAL, "solid")], [style.above(mark, "<b>The truth</b>")]
-    return style.changed(drawn, (), *marks) if is_known else drawn
+    drawn = style.figure(traces, x | {"tickfont": font}, y, height=height, font=font, legend=legend, showlegend=True)
+    return style.changed(drawn, (), [style.vertical(truth, IDEAL, "solid")], [style.above(mark, "<b>The truth</b>")])
 
 
 def change_chart(change: HitsChange, type_size: int = 16) -> Figure:
