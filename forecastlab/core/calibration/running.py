@@ -6,7 +6,6 @@ were by the rivals' forecasts, on average. For a calibrated player it ever reach
 """
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,16 +31,14 @@ class RunningVerdict(NamedTuple):
     """How many more just like these would show a fault, in tens. Infinite past the last of `FURTHER_ANSWERS`."""
 
 
-def running_verdict(p: ArrayLike, y: ArrayLike, rivals: Mapping[float, float] = RIVALS) -> RunningVerdict:
-    """From all the answers so far, in any order. The weights of the `rivals` must sum to 1.
-
-    A 90% range is a forecast of 0.9 that it holds the truth, and a rival with hit rate h has slope logit h / logit 0.9.
+def running_verdict(p: ArrayLike, y: ArrayLike) -> RunningVerdict:
+    """From all the answers so far, in any order.
 
     >>> running_verdict([0.9] * 30, [1] * 18 + [0] * 12).verdict
     'overconfident'
     """
     p, y = checks.track_record(p, y)
-    slopes, weights = np.array(list(rivals.items())).T
+    slopes, weights = np.array(list(RIVALS.items())).T
     for_what_happened = logit(held_from_certainty(p)) * (2 * y - 1)
     leads = (log_expit(np.outer(slopes, for_what_happened)) - log_expit(for_what_happened)).sum(axis=1)
     evidence = logsumexp(np.outer(1 + FURTHER_ANSWERS / p.size, leads), axis=1, b=weights)

@@ -31,9 +31,9 @@ class Game {
   // Null for one that is damaged or of a later format, which is never written over. Version 1 had no ranges.
   record() {
     try {
-      const record = { ranges: [], ...JSON.parse(this.text()) };
-      const isSound = record.version <= this.data.version && [...record.answers, ...record.ranges].every(Array.isArray);
-      return isSound ? { ...record, version: this.data.version } : null;
+      const { version, round, answers, ranges = [] } = JSON.parse(this.text());
+      const isSound = version <= this.data.version && [...answers, ...ranges].every(Array.isArray);
+      return isSound ? { version: this.data.version, round, answers, ranges } : null;
     } catch {
       return null;
     }

@@ -28,6 +28,7 @@ with threadpool_limits(1):
     for subject in sys.argv[1:] or SUBJECTS:
         for row in import_module(f"{__package__}.{subject}").rows():
             power = "; ".join(f"{effect}: {share:.0%}" for effect, share in row.power.items())
-            line(row.statement, row.records, f"{row.trials:,}", span(row.false_alarms), span(row.coverage), power)
+            trials = f"{row.trials:,}" if row.trials else "Exact"
+            line(row.statement, row.records, trials, span(row.false_alarms), span(row.coverage), power)
             for kind, share in {**row.false_alarms, **row.coverage}.items():
                 print(f"    {share:6.1%} {kind}{' (misses the goal)' * (kind in row.misses)}", file=sys.stderr)

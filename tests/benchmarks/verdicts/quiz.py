@@ -62,7 +62,7 @@ def rows():
     powers = {"46% held, one round": (0.46, 1), "two rounds": (0.46, 2), "68% held, five rounds": (0.68, 5)}
     yield Row(
         "Your ranges are too narrow, or too wide",
-        f"A look after each of {ROUNDS} rounds; worked out exactly",
+        f"A look after each of {ROUNDS} rounds",
         0,
         {"calibrated": ranges_faulted(0.9, ROUNDS)},
         power={effect: ranges_faulted(*settings) for effect, settings in powers.items()},

@@ -1,22 +1,17 @@
 import numpy as np
 import pytest
-from scipy.special import logit
 
-from forecastlab.core.calibration.running import running_verdict
+from forecastlab.core.calibration.running import RIVALS, running_verdict
 from forecastlab.core.calibration.verdict import NO_EVIDENCE
 
 
 def test_the_evidence_by_hand():
-    # Against 90%, half the log odds is 75%: each hit counts 75/90, and each miss 25/10.
-    test = running_verdict([0.9, 0.9, 0.1, 0.9, 0.9], [1, 0, 1, 0, 0], {0.5: 1})
-    assert test == ("overconfident", pytest.approx(1 / (75 / 90 * 2.5**4)), 0)
-
-
-def test_ranges_are_judged_by_hit_rates():
-    rivals = {logit(rate) / logit(0.9): 0.5 for rate in (0.4, 0.99)}
-    evidence = ((0.4 / 0.9) ** 4 * 6**6 + 1.1**4 * 0.1**6) / 2
-    assert running_verdict([0.9] * 10, np.arange(10) < 4, rivals)[:2] == ("overconfident", pytest.approx(1 / evidence))
-    assert running_verdict([0.9] * 40, [1] * 40, rivals).verdict == "underconfident"
+    # Against 90%, a slope b gives odds of 9 to the power of b. Here there is one hit, and four misses.
+    rivals = [(9**slope / (1 + 9**slope), weight) for slope, weight in RIVALS.items()]
+    evidence = sum(weight * (sure / 0.9) * ((1 - sure) / 0.1) ** 4 for sure, weight in rivals)
+    assert sum(RIVALS.values()) == pytest.approx(1)
+    test = running_verdict([0.9, 0.9, 0.1, 0.9, 0.9], [1, 0, 1, 0, 0])
+    assert test == ("overconfident", pytest.approx(1 / evidence), 0)
 
 
 @pytest.mark.parametrize(("right", "fault"), [(6, "overconfident"), (7, "overconfident"), (9, "underconfident")])
