@@ -33,7 +33,20 @@ def compact(codes: np.ndarray, size: int) -> tuple[np.ndarray, Mask]:
 
 def sorting_order(*keys: np.ndarray) -> Ints:
     """The stable order that sorts by these keys, the first key first."""
-    return np.lexsort(keys[::-1])
+    places, shift = np.arange(len(keys[0])), len(keys[0]).bit_length()
+    if not places.size or any(key.dtype.kind != "i" or int(key.max()) - int(key.min()) >> (63 - shift) for key in keys):
+        return np.lexsort(keys[::-1])
+    # Sorting values is far quicker than `lexsort`, which would take longer than all the rest of reading a large file.
+    # So each row's place is packed into the low bits of its key.
+    order = places
+    for key in keys[::-1]:
+        packed = np.subtract(key if order is places else key.take(order), key.min(), dtype=np.int64)
+        packed <<= shift
+        packed |= places
+        packed.sort()
+        packed &= (1 << shift) - 1
+        order = packed if order is places else order.take(packed)
+    return order
 
 
 def random_order_within(codes: Ints, rng: np.random.Generator) -> Ints:
