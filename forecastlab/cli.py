@@ -17,7 +17,7 @@ from forecastlab.core.scores import RULES
 from forecastlab.export import terminal
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.corrections import Corrections, given
+from forecastlab.records.corrections import AmbiguityError, Corrections, given
 from forecastlab.records.reading import limits, recipe
 from forecastlab.records.reading.reader import attempt
 from forecastlab.records.table import ForecastTable
@@ -137,7 +137,8 @@ def score(
 
             html.write_text(render(review, file.name), encoding="utf-8")
     except (InputError, OSError) as error:
-        raise click.ClickException(terminal.printable(str(error))) from None
+        lines = str(error).split("\n") if isinstance(error, AmbiguityError) else [str(error)]
+        raise click.ClickException("\n".join(map(terminal.printable, lines))) from None
     if as_json:
         for warning in review.table.warnings:
             click.echo(terminal.printable(warning), err=True)

@@ -2,13 +2,14 @@
 
 import gzip
 import io
+import json
 from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
 
 from tests.fields import with_options, with_updates
-from tests.records.reading.samples import archive
+from tests.records.reading.samples import archive, xls
 
 SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -98,8 +99,8 @@ def xlsx(frame):
     return archive(parts)
 
 
-def ods(frame):
-    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+def ods(frame, padding=""):
+    text = f'<table:table-cell office:value-type="string"><text:p>{{}}{padding}</text:p></table:table-cell>'
     number = '<table:table-cell office:value-type="float" office:value="{}"/>'
     rows = _rows(frame, "<table:table-row>{}</table:table-row>", text, number)
     body = f'<office:spreadsheet><table:table table:name="Data">{rows}</table:table></office:spreadsheet>'
@@ -115,6 +116,23 @@ def ods(frame):
 def parquet(frame):
     frame.to_parquet(file := io.BytesIO())
     return file.getvalue()
+
+
+def swelling_files():
+    """Small files that would fill gigabytes if every cell were written out, and whether each can be read."""
+    log = pd.DataFrame({"question": [f"Q{row}" for row in range(30_000)], "p": 0.7, "y": 1})
+    placed = {(r, c): cell for r, row in enumerate([log.columns, *log.to_numpy()]) for c, cell in enumerate(row)}
+    yield "an xls with a stray cell", False, xls({(0, 0): "p", (0, 1): "y", (1, 0): 0.7, (1, 1): 1, (65_535, 255): "x"})
+    yield "an xls with one long text", True, xls(placed | {(row, 3): "words " * 1700 for row in range(1, 30_001)})
+    described = {"description": "words " * 850, "p": [0.7] * 100_000, "y": [1] * 100_000}
+    yield "JSON with a description", True, json.dumps(described).encode()
+    yield "an ods with runs of spaces", False, ods(log, '<text:s text:c="20000"/>x')
+    form = column_per_question(3000 * 49, 49)
+    yield (
+        "a form with long questions",
+        True,
+        csv(form.rename(columns=lambda name: name + " and so on" * 500 * name[-1].isdigit())),
+    )
 
 
 FORMATS = {

@@ -27,7 +27,7 @@ from forecastlab.records.examples.public import PUBLIC
 from forecastlab.scenes.your_forecasts.tabs import VIEWS
 from forecastlab.server.budget import Budget
 from forecastlab.ui.navigation import DATA_VIEWS
-from tests.benchmarks.files import FORMATS, SHAPES, csv, dense, long_frame, parquet, xlsx
+from tests.benchmarks.files import FORMATS, SHAPES, csv, dense, long_frame, parquet, swelling_files, xlsx
 from tests.benchmarks.load import ON_DATA
 from tests.benchmarks.timing import report
 from tests.benchmarks.visitors import Visitor, together
@@ -231,6 +231,14 @@ async def links(guests, watch):
     return found
 
 
+async def small_files_that_swell(guest, watch):
+    for name, can_be_read, data in await asyncio.to_thread(list, swelling_files()):
+        await guest.go("your_forecasts")
+        outcome = await guest.upload(data)
+        assert outcome == ("read" if can_be_read else "past a limit"), (name, outcome)
+        watch.say(f"Small: {name}", await guest.see_everything() if can_be_read else [outcome])
+
+
 async def large_files(guests, watch, budget, links):
     guest, files = guests[0], await asyncio.to_thread(dict, files_at_the_limits(budget))
     await guest.go("your_forecasts")
@@ -269,6 +277,7 @@ async def main(megabytes):
         asking = {"health": lambda: guests[-1].request("GET", "/_stcore/health"), "handle": light.move_handle}
         watchers = asyncio.gather(*map(watch.keep_asking, asking, asking.values()))
         await ordinary_files(guests, watch)
+        await small_files_that_swell(guests[0], watch)
         await large_files(guests, watch, budget, await links(guests, watch))
         watchers.cancel()
         with suppress(asyncio.CancelledError):

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from dataclasses import fields
@@ -136,3 +137,12 @@ def test_a_file_with_nothing_to_score_says_why(score):
     text = "question,p,outcome,date,deadline\nq,0.2,yes,2024-06-01,2024-12-31\nr,0.2,,2024-06-01,2024-12-31\n"
     assert "set aside: not yet due (2). Questions due after 2024-06-01" in score(text).stderr
     assert score(text, "--as-of", "2024-12-31").exit_code == 0
+
+
+def test_a_question_ends_in_a_command_that_is_ready_to_paste(tmp_path):
+    (path := tmp_path / "our $5 bets.csv").write_text("bet's name,p,result\nRain,80,2\nSnow,30,1", encoding="utf-8")
+    asked = CliRunner().invoke(main, ["score", str(path), "--json", "--rule", "log"])
+    assert (asked.exit_code, 'You gave 80% to "Rain", and it happened.' in asked.output) == (1, True)
+    command = shlex.split(asked.output.splitlines()[-1])
+    assert "--rule=log" in command
+    assert json.loads(CliRunner().invoke(main, command[1:]).stdout)["forecasters"][0]["brier"] == pytest.approx(0.065)

@@ -19,7 +19,8 @@ from forecastlab.records.reading.sheets.sheet import Sheet
 from forecastlab.records.reading.sheets.times import LAST_MOMENT, Times, parse_times
 from forecastlab.records.table import OFFERED
 
-_AGGREGATES = ("recency_weighted", "unweighted", "single_aggregation", "metaculus_prediction", "geometric_mean")
+_AGGREGATES = ["recency_weighted", "unweighted", "single_aggregation", "metaculus_prediction", "geometric_mean"]
+_AGGREGATES += ["metaculus_pros", "medalists", "silver_medalists", "gold_medalists", "joined_before_date"]
 _OF_OTHER_QUESTION_TYPES = ("Percentile", "Bound", "Resolution", "CDF", "Category", "Median")
 _WITHDRAWAL = "4"
 _CLOSES = "Last moment to forecast"
@@ -112,7 +113,6 @@ def _good_judgment(sheet: Sheet, questions: Sheet | None) -> tuple[Sheet, dict[s
         "resolved": _found(questions, "date_closed"),
         "question_text": _found(questions, "q_text"),
         "status": _found(sheet, "q_status") or _found(questions, "q_status"),
-        "still_open": "",
         "date_order": "month-first",
     }
     note = (
@@ -134,16 +134,12 @@ def _metaculus(forecasts: Sheet, questions: Sheet) -> tuple[Sheet, dict[str, Any
     is_binary, is_choice = about("Question Type", ["binary"]), about("Question Type", ["multiple_choice"])
 
     who = forecasts[forecasts.find("Forecaster (Anonymized)") or forecasts.require("Forecaster Username")]
-    user, bot = forecasts.find("Forecaster ID"), forecasts.find("Is Bot")
-    is_benchmark = (
-        forecasts[user].empty()
-        if user
-        else who.among(_AGGREGATES) | ~forecasts[forecasts.require("Forecaster Count")].empty()
-    )
-    if bot:  # bots are nobody's peers, unless the question says so
-        is_benchmark |= (
-            forecasts[bot].among(["true"]) & ~about("Include Bots in Aggregates", ["true"]) & (is_binary | is_choice)
-        )
+    is_benchmark = who.among(_AGGREGATES) | ~forecasts[forecasts.require("Forecaster Count")].empty()
+    if user := forecasts.find("Forecaster ID"):
+        is_benchmark = forecasts[user].empty()
+    if bot := forecasts.find("Is Bot"):  # bots are nobody's peers, unless the question says so
+        is_left_out = (is_binary | is_choice) & ~about("Include Bots in Aggregates", ["true"])
+        is_benchmark |= forecasts[bot].among(["true"]) & is_left_out
 
     source, worked_out = _a_row_an_option(forecasts, questions, place, is_choice)
     titles = questions[questions.require("Question Title")].labels.take(place[source], allow_fill=True)
@@ -181,12 +177,8 @@ def _a_row_an_option(
     yes, lists = forecasts.require("Probability Yes"), forecasts[forecasts.require("Probability Yes Per Category")].text
     # The geometric mean of a yes/no question comes as a list too, with yes last.
     last = cells.numbers(cells.replaced(lists, r"^\[[^,]*, *([^,]*)\]$", r"\1"))
-    written, sizes, choices = (
-        np.where(forecasts[yes].empty(), last, forecasts[yes].numbers),
-        np.ones(place.size, np.intp),
-        [],
-    )
-    total = 0
+    written = np.where(forecasts[yes].empty(), last, forecasts[yes].numbers)
+    sizes, choices, total = np.ones(place.size, np.intp), [], 0
     for question, rows in pd.Series(place).groupby(np.where(is_choice, place, -1)).indices.items():
         if question != -1:
             about = {name: column[int(place[rows[0]])] for name, column in questions.columns.items()}
@@ -195,22 +187,14 @@ def _a_row_an_option(
             limits.check_forecasts(total := total + choices[-1][2].size)
     limits.check_forecasts(int(sizes.sum()))
     source = np.repeat(np.arange(place.size), sizes)
-    written, option, offered, every = (
-        written[source],
-        np.zeros(source.size, np.intp),
-        np.full(source.size, np.nan),
-        [""],
-    )
+    written, every = written[source], [""]
+    option, offered = np.zeros(source.size, np.intp), np.full(source.size, np.nan)
     for rows, names, chances, count in choices:
         target = np.searchsorted(source, rows)[:, None] + np.arange(len(names))
         written[target], option[target], offered[target] = chances, len(every) + np.arange(len(names)), count[:, None]
         every += names
-    columns = {
-        yes: _column(written),
-        "Option": Column(cells.stored_once(option, pa.array(every))),
-        OFFERED: _column(offered),
-    }
-    return source, columns if choices else {yes: columns[yes]}
+    of_options = {"Option": Column(cells.stored_once(option, pa.array(every))), OFFERED: _column(offered)}
+    return source, {yes: _column(written)} | (of_options if choices else {})
 
 
 def _chances(lists: pd.Series, rows: Ints, question: dict[str, str]) -> tuple[list[str], Floats, Floats]:
@@ -232,8 +216,5 @@ def _chances(lists: pd.Series, rows: Ints, question: dict[str, str]) -> tuple[li
         # Before the winner was on offer it was part of the last option, which catches all the rest.
         early, place = ~on_offer[:, names.index(winner)], names.index(winner)
         chances[early, place], chances[early, -1] = chances[early, -1], 0
-    return (
-        names,
-        np.where(on_offer.any(axis=1, keepdims=True), np.nan_to_num(chances), np.nan),
-        on_offer.sum(axis=1) * 1.0,
-    )
+    chances[on_offer.any(axis=1, keepdims=True) & np.isnan(chances)] = 0
+    return names, chances, on_offer.sum(axis=1) * 1.0

@@ -33,10 +33,11 @@ _OTHERS = [name for name in ABOUT if name not in (*_ON_THE_SHEET, "layout", "sca
 def doubt_with_choices(upload: Upload, doubt: Doubt, number: int) -> None:
     """What is proposed, and the other answers, each a press away."""
     name, key = doubt.correction, f"answer_{number}_{upload.key}"
-    others = {shortened(_worded(name, option), 60): option for option in doubt.options[1 : MOST_CHOICES + 1]}
+    on_sheet = name in _ON_THE_SHEET  # whose menus show the proposal, and offer the rest
+    others = {shortened(_worded(name, each), 60): each for each in doubt.options[1 : 0 if on_sheet else MOST_CHOICES]}
+    proposed = "" if on_sheet or name == "cell" else f" Proposed: {shortened(_worded(name, doubt.options[0]), 60)}."
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        proposed = f" Proposed: {_worded(name, doubt.options[0])}." * (name not in (*_ON_THE_SHEET, "cell"))
-        st.markdown(literal(f"{doubt.question}{shortened(proposed, 80)}{' Or:' * bool(others)}"), width="content")
+        st.markdown(literal(f"{doubt.question}{proposed}{' Or:' * bool(others)}"), width="content")
         for label, option in others.items():
             st.button(literal(label), f"{key}_{label}", on_click=answer, args=[upload], kwargs={name: option})
         if name == "as_of":

@@ -51,15 +51,15 @@ def confirmation(upload: Upload) -> None:
     if isinstance(tried.result, InputError):
         problem(str(tried.result))
     else:
-        table, seen = tried.result.table, upload.accepted | {doubt.question for doubt in tried.doubts}
-        finding("Is this how to read your file?", f"Read this way, it has {read_back.size(table)}.")
-        _in_sentences(table)
-        accept = {"accepted": seen, "being_edited": False}
-        st.button("Yes, read it this way", "accept_reading", None, amend, [upload], accept, type="primary")
+        finding("Is this how to read your file?", f"Read this way, it has {read_back.size(tried.result.table)}.")
+        _in_sentences(tried.result.table)
     for number, doubt in enumerate(tried.doubts):
         answers.doubt_with_choices(upload, doubt, number)
     if tried.bad_cell:
         answers.retype(upload, tried.bad_cell)
+    if not isinstance(tried.result, InputError):
+        accept = {"accepted": upload.accepted | {doubt.question for doubt in tried.doubts}, "being_edited": False}
+        st.button("Yes, read it this way", "accept_reading", None, amend, [upload], accept, type="primary")
     sheets_with_roles(upload)
     answers.other_corrections(upload)
     answers.in_force(upload)

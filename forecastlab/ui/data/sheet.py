@@ -11,6 +11,7 @@ from forecastlab.ui.data.upload import Upload, amend
 from forecastlab.ui.text import literal, note
 
 AT_A_TIME = 20
+_LABELS = {role: about["label"].removesuffix(" in the outcomes") for role, about in ABOUT.items()}
 
 
 def sheets_with_roles(upload: Upload) -> None:
@@ -34,11 +35,10 @@ def _column(upload: Upload, number: int, name: str, roles: list[str], role: str)
         said = with_role(upload.corrections, reading, sheet.names, name, st.session_state[key], of_outcomes=number > 0)
         amend(upload, corrections=said, being_edited=True)
 
-    label, words = (
-        literal(f"Role of {shortened(name, 60)}{' in the outcomes' * number}"),
-        lambda own: ABOUT[own]["label"],
+    label = literal(f"Role of {shortened(name, 60)}{' in the outcomes' * bool(number)}")
+    st.selectbox(
+        label, roles, roles.index(role), _LABELS.__getitem__, key, on_change=take, label_visibility="collapsed"
     )
-    st.selectbox(label, roles, roles.index(role), words, key, on_change=take, label_visibility="collapsed")
     bad = None if number else tried.bad_cell
     cells = [
         f"<li{' class=bad' * (f'{sheet.letters(name)}{row}' == bad)}>{escape(shortened(cell, 80))}</li>"

@@ -2,9 +2,11 @@
 
 import io
 import zipfile
+from datetime import datetime
 
 import openpyxl
 import pytest
+import xlwt
 
 import forecastlab as fl
 
@@ -62,6 +64,16 @@ def workbook(edit=None, **sheets):
             sheet.append(row)
     if edit:
         edit(book.worksheets[0])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def xls(cells):
+    """From a mapping of (row, column) to value."""
+    book, as_date = xlwt.Workbook(), xlwt.easyxf(num_format_str="YYYY-MM-DD")
+    sheet = book.add_sheet("Data")
+    for (row, column), value in cells.items():
+        sheet.write(row, column, value, *[as_date] * isinstance(value, datetime))
     book.save(file := io.BytesIO())
     return file.getvalue()
 

@@ -11,6 +11,7 @@ import pytest
 
 import forecastlab as fl
 from forecastlab.records.reading import limits
+from tests.benchmarks.files import swelling_files
 from tests.records.reading.samples import archive, cells, workbook
 
 MEGABYTE = 2**20
@@ -68,6 +69,18 @@ def test_oversized_files_are_refused_in_little_memory(tmp_path):
         assert "limit" in message
         assert limit in message
     assert int(megabytes) < 500
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_small_files_do_not_swell(tmp_path):
+    files = {tmp_path / name: (can_be_read, data) for name, can_be_read, data in swelling_files()}
+    for path, (_, data) in files.items():
+        path.write_bytes(data)
+    *messages, megabytes = subprocess.check_output([sys.executable, "-c", READ, *files], text=True).splitlines()
+    for (can_be_read, _), message in zip(files.values(), messages, strict=True):
+        assert ("ForecastTable" if can_be_read else "limit") in message
+    assert int(megabytes) < 250
 
 
 SHEET = "question,Ann,Bo,outcome\n" + "".join(f"Q{number},15,20,no\n" for number in range(99))

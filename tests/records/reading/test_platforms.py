@@ -1,5 +1,8 @@
 """Samples written to match the headers in each platform's export code."""
 
+import math
+from statistics import mean
+
 import pandas as pd
 import pytest
 
@@ -145,13 +148,13 @@ def test_a_fatebook_question_with_a_no_on_every_option_is_asked_about():
     assert scores["Who?"] == pytest.approx((0.09 + 0.49 + 1) / 2)
 
 
-def metaculus_choice(lists, resolution):
+def metaculus_choice(lists, resolution, options=("Red", "Blue, dark", "Other")):
     """One question of ten days, on which Ann updates on the sixth."""
     days = [f"2024-03-{day:02} 00:00:00+00:00" for day in (1, 6, 11)]
     forecasts = pd.DataFrame({"Start Time": days[:2], "End Time": [days[1], ""], "Probability Yes Per Category": lists})
     forecasts = forecasts.assign(**{"Question ID": 7, "Forecaster ID": 11, "Forecaster Username": "ann"})
     question = {"Question ID": 7, "Question Title": "Who?", "Question Type": "multiple_choice", "Open Time": days[0]}
-    question |= {"MC Options (All)": "['Red', 'Blue, dark', 'Other']", "Resolution": resolution}
+    question |= {"MC Options (All)": str([*options]), "Resolution": resolution}
     question |= {"Scheduled Close Time": days[2], "Resolution Known Time": days[2]}
     files = {
         "forecast_data.csv": forecasts.reindex(columns=FORECAST_HEADER.split(",")),
@@ -172,10 +175,42 @@ def test_metaculus_multiple_choice(lists, resolution, expected):
     assert fl.question_scores(metaculus_choice(lists, resolution))["score"].tolist() == pytest.approx([expected])
 
 
+@pytest.mark.parametrize("winner", ["None", "Pending", "N/A"])
+def test_a_metaculus_option_may_be_called_anything(winner):
+    table = metaculus_choice(["[0.5, 0.3, 0.2]"] * 2, winner, ("Red", winner, "Other"))
+    assert fl.question_scores(table)["score"].tolist() == pytest.approx([0.39])
+
+
+def test_metaculus_baseline_counts_the_options_on_offer_at_the_time():
+    table = metaculus_choice(["[0.8, None, 0.2]", "[0.1, 0.8, 0.1]"], "Blue, dark")
+    expected = 50 * math.log(0.2 * 2, 2) + 50 * math.log(0.8 * 3, 3)
+    assert fl.leaderboard(table)["baseline"].tolist() == pytest.approx([expected])
+
+
+@pytest.mark.parametrize(("bots_count", "rivals"), [("False", [0.5]), ("True", [0.5, 0.01])])
+def test_metaculus_aggregates_are_nobodys_peers_and_bots_only_if_the_question_says_so(bots_count, rivals):
+    people = [(11, "ann", False, 0.8), (12, "bo", False, 0.5), (13, "bot", True, 0.01), ("", "metaculus_pros", "", 0.9)]
+    rows = [f"1,{number},{name},{bot},2024-02-01 00:00:00+00:00,,,{p}{',' * 11}" for number, name, bot, p in people]
+    end = "2024-03-01 00:00:00+00:00"
+    question = f"1,,Rain?{',' * 9}binary{',' * 9}2024-02-01 00:00:00+00:00,,{end},,yes,{end},{bots_count},1.0"
+    board = fl.leaderboard(read("\n".join([FORECAST_HEADER, *rows]), f"{QUESTION_HEADER}\n{question}"))
+    board = board.set_index("forecaster")
+    assert board.loc["ann", "peer"] == pytest.approx(100 * (math.log(0.8) - mean(map(math.log, rivals))))
+    assert board.loc["metaculus_pros", "status"] == "benchmark"
+
+
+def test_what_fatebook_options_leave_goes_to_other():
+    export = fatebook()[6:].assign(**{"Forecast (scale = 0-1)": [0.3, 0.5]})
+    only_one = export[1:].assign(**{"Forecast created by": "Bo"})
+    table = read(pd.concat([export, only_one]).to_csv(index=False))
+    assert fl.question_scores(table)["score"].tolist() == pytest.approx([(0.09 + 0.25 + 0.04) / 2, (0.25 + 0.25) / 2])
+
+
 def test_good_judgment():
     header = "ifp_id,ctt,cond,training,team,user_id,forecast_id,fcast_type,answer_option,value,fcast_date,expertise,"
     said = [("1001-0", 3, 0, 1, (0.9, 0.1)), ("1001-0", 3, 1, 4, (0.95, 0.05)), ("1002-0", 3, 0, 1, (0.5, 0.5))]
     said += [("1001-0", 4, 0, 1, (0.6, 0.4)), ("1001-0", 4, 4, 2, (0.6, 0.4))]
+    said += [("1001-0", "NULL", 0, 1, (0.7, 0.3))]
     rows = [
         f"{question},1a,1,a,NA,{user},9,{kind},{option},{p},2011-09-0{day},2,"
         f"{'closed' if question == '1001-0' else 'voided'},NA,1,2011-09-0{day} 00:00:00"
@@ -185,10 +220,10 @@ def test_good_judgment():
     questions = (
         "ifp_id,q_type,q_text,q_desc,q_status,date_start,date_suspend,date_to_close,date_closed,outcome,short_title,"
         "days_open,n_opts,options\n"
-        '1001-0,0,Will talks resume?,,closed,9/1/11,9/7/11,9/7/11,9/7/11,a,Talks,7,2,"(a) Yes, (b) No"\n'
+        '1001-0,0,Will talks resume?,,closed,9/1/11,9/7/11,9/1/11,9/7/11,a,Talks,7,2,"(a) Yes, (b) No"\n'
         '1002-0,0,Will it rain?,,voided,9/1/11,9/7/11,9/7/11,NA,NA,Rain,NA,2,"(a) Yes, (b) No"'
     )
     table = read("\n".join([header + "q_status,viewtime,year,timestamp", *rows]), questions)
     assert fl.question_scores(table)["score"].tolist() == pytest.approx([0.005714, 0.16], abs=1e-6)
-    assert table.set_aside_counts == {"void": 2, "a withdrawal": 2}
+    assert table.set_aside_counts == {"void": 2, "a withdrawal": 2, "no forecaster": 2}
     assert table.history["until"].dropna().unique().tolist() == [pd.Timestamp("2011-09-02")]

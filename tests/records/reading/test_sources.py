@@ -5,6 +5,8 @@ import io
 from datetime import datetime
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,6 +22,7 @@ from tests.records.reading.samples import (
     reasons,
     scored,
     workbook,
+    xls,
 )
 
 SAVED = {
@@ -160,3 +163,21 @@ def test_a_header_longer_than_the_sample():
     names = [f"Forecaster {number} {'of the long name ' * 60}".strip() for number in range(150)]
     table = read(f"question,{','.join(names)},outcome\nRain,{'80,' * 150}yes\nSnow,{'30,' * 150}no\n")
     assert scored(table) == {(name, "Rain"): (0.8, 1) for name in names} | {(name, "Snow"): (0.3, 0) for name in names}
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_with_lists_structs_and_any_encoding_of_text(encoding):
+    table = pa.Table.from_pandas(pd.read_csv(io.StringIO(LONG)))
+    table = table.append_column("tags", [[["a"], [], ["b", "c"]]]).append_column("about", [[{"room": "x"}] * 3])
+    pa.parquet.write_table(table, file := io.BytesIO(), use_dictionary=False, column_encoding={"question": encoding})
+    table = read(file.getvalue())
+    assert scored(table) == EXPECTED
+    assert 'Columns that hold lists are left out: "tags".' in table.notes
+
+
+def test_an_old_excel_workbook():
+    rows = [[*row, datetime(2024, 3, 9)] for row in cells(LONG)[1:]]
+    table = read(
+        xls({(r, c): cell for r, row in enumerate([[*cells(LONG)[0], "date"], *rows]) for c, cell in enumerate(row)})
+    )
+    assert (scored(table), set(table.forecasts["time"])) == (EXPECTED, {pd.Timestamp("2024-03-09")})

@@ -66,6 +66,12 @@ class Column:
         """A masked place gives an empty cell."""
         return Column(self.cells.take(pa.array(places)))
 
+    def sample(self, rising: Ints) -> "Column":
+        """As `take`, without its first joining all the chunks."""
+        starts = np.cumsum([0, *map(len, self.cells.chunks)])
+        parts = zip(self.cells.chunks, starts, np.split(rising, np.searchsorted(rising, starts[1:-1])), strict=False)
+        return Column(pa.chunked_array([chunk.take(own - start) for chunk, start, own in parts], self.cells.type))
+
     @property
     def is_numeric(self) -> bool:
         return pa.types.is_integer(self.cells.type) or pa.types.is_floating(self.cells.type)
@@ -215,7 +221,7 @@ def is_empty(text: pd.Series, missing: Sequence[str] | None = None) -> Mask:
 def comparable(text: Any) -> pd.Series:
     """Text without the differences that people do not mean: letter case, spacing, a closing mark, 12.0 for 12."""
     lower = _normalized(_unprotected(pd.Series(text, dtype="str")), "NFKC").str.lower()
-    return replaced(replaced(lower, r"\s\s+|[\t\r\n]", " "), r"^(\d+)\.0$|([\pL\pN)]) ?[.?!]+$", r"\1\2")
+    return replaced(replaced(lower, r"\s\s+|[\t\r\n]", " "), r"^(\d+)\.0$|([^\s.?!]) ?[.?!]+$", r"\1\2")
 
 
 def spelled(values: pd.Series) -> pd.Series:
@@ -270,8 +276,9 @@ def is_fragile(text: pd.Series) -> pd.Series:
 
 def _unprotected(text: pd.Series) -> pd.Series:
     """Without the apostrophes that our CSV downloads put before fragile text."""
-    bare = text[text.str.startswith("'")].str[1:]
-    return text if bare.empty else text.mask(text.index.isin(bare.index[is_fragile(bare)]), bare)
+    if not (is_marked := text.str.startswith("'")).any():
+        return text
+    return text.mask(is_marked & is_fragile(text.str[1:]), text.str[1:])
 
 
 def _is_dictionary(cells: pa.ChunkedArray) -> bool:

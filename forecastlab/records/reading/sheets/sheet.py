@@ -119,7 +119,8 @@ class Sheet:
         """The first few rows and these, with long texts cut short. It keeps none of the rest alive."""
         places = np.union1d(np.arange(len(self.rows))[:5], np.flatnonzero(np.isin(self.rows, rows)))
         cut = {
-            name: pc.utf8_slice_codeunits(as_text(own.take(places).cells), 0, 80) for name, own in self.columns.items()
+            name: pc.utf8_slice_codeunits(as_text(own.sample(places).cells), 0, 80)
+            for name, own in self.columns.items()
         }
         return replace(self, columns={name: Column(cut[name]) for name in cut}, rows=self.rows[places], not_data={})
 

@@ -62,7 +62,7 @@ def parse_times(column: Column, order: str | None, *, ending: bool = False) -> t
 
 def utc_offset(column: Column) -> np.timedelta64 | None:
     """How far ahead of UTC the writer's clock is, at its most westerly. None if the times do not say."""
-    sample = column.take(np.unique(np.linspace(0, len(column) - 1, _OFFSETS_SEEN).astype(int)))
+    sample = column.sample(np.unique(np.linspace(0, len(column) - 1, _OFFSETS_SEEN).astype(int)))
     if pa.types.is_timestamp(sample.cells.type) and sample.cells.type.tz:
         return np.fmin.reduce(_numpy(pc.local_timestamp(sample.cells)) - _numpy(sample.cells))
     zoned = sample.text[cells.matches(sample.text, r":\d\d.*[Z+-]")]

@@ -9,6 +9,7 @@ import pandas as pd
 from propcache.api import cached_property
 
 from forecastlab.core.checks import Floats, Ints, Mask
+from forecastlab.core.codes import picked
 from forecastlab.records.corrections import COLUMN_ROLES, Corrections, Doubt, as_answer, named
 from forecastlab.records.reading import vocabulary
 from forecastlab.records.reading.sheets import cells
@@ -16,7 +17,7 @@ from forecastlab.records.reading.sheets.cells import Column
 from forecastlab.records.reading.sheets.sheet import Sheet
 from forecastlab.records.reading.suggest.looks import Look, looks_of
 
-_MOST_ROWS, _MOST_CELLS, _FEWEST_ROWS = 2000, 300_000, 20
+_MOST_ROWS, _MOST_CELLS, _FEWEST_ROWS = 1000, 300_000, 20
 FEWEST_TO_TELL = 4
 """On fewer rows, any pattern could be chance."""
 Guesses = Iterator[Doubt]
@@ -60,7 +61,7 @@ class Sample:
 
     def _of(self, column: Column) -> Column:
         """A column that is seldom filled is shown by cells that are."""
-        sample = column if self.positions.size == len(column) else column.take(self.positions)
+        sample = column if self.positions.size == len(column) else column.sample(self.positions)
         if self.positions.size < self.usable.sum() and sample.equals("").all():
             filled = np.flatnonzero(~column.equals("") & self.usable)
             sample = column.take(np.resize(filled, self.positions.size)) if filled.size else sample
@@ -111,7 +112,7 @@ class Draft:
 
     def values(self, name: str) -> pd.Series:
         """The distinct texts in the sampled rows."""
-        return self.sheet[name].take(self.sample.positions[self[name].labels >= 0]).coded.values
+        return self.sheet[name].sample(self.sample.positions[self[name].labels >= 0]).coded.values
 
     @property
     def outcomes(self) -> Floats:
@@ -122,7 +123,8 @@ class Draft:
     def groups(self, names: Sequence[str]) -> Ints:
         """For every usable row, a number for its values in these columns."""
         parts = [self.sheet[name].identities for name in dict.fromkeys(names)]
-        return (cells.combinations(parts) if parts else np.zeros(len(self.sheet.rows), np.intp))[self.sample.usable]
+        codes = cells.combinations(parts) if parts[1:] else parts[0].codes if parts else np.zeros(len(self.sheet.rows))
+        return picked(codes.astype(np.intp, copy=False), self.sample.usable)
 
     def repeats(self, names: Sequence[str]) -> int:
         """How many rows are alike in these columns with one above them."""
@@ -131,10 +133,11 @@ class Draft:
 
     def varies(self, name: str, within: Sequence[str]) -> bool:
         """Whether rows that are alike in those columns differ in this one. Empty cells and spellings of yes do not."""
-        column, usable = self.sheet[name], self.sample.usable
-        is_flag = self[name].kind == "yes/no"
-        value = (column.verdicts if is_flag else np.where(column.empty(), np.nan, column.identities.codes))[usable]
-        group, value = self.groups(within)[~np.isnan(value)], value[~np.isnan(value)]
-        of_group = np.zeros(group.max(initial=0) + 1)
+        column, is_flag = self.sheet[name], self[name].kind == "yes/no"
+        value = column.verdicts if is_flag else column.identities.codes
+        stated = ~(np.isnan(value) if is_flag else column.empty()) & self.sample.usable
+        group = self.groups(within)
+        group, value = (group, value) if stated.all() else (group[stated[self.sample.usable]], value[stated])
+        of_group = np.zeros(group.max(initial=0) + 1, value.dtype)
         of_group[group] = value
-        return bool((of_group[group] != value).any())
+        return bool((of_group.take(group) != value).any())

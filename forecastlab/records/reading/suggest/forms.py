@@ -23,7 +23,7 @@ def layout(draft: Draft) -> Guesses:
     if not draft.is_open("layout") or draft.of("question", "outcome", "probability", "option_columns"):
         return
     numeric = draft.of_kind("number", "yes/no")
-    if draft.reading.answer_row or _have_outcomes(draft, numeric).any():
+    if draft.reading.answer_row or (draft.apart and _have_outcomes(draft, numeric).any()):
         yield settled("layout", ["question-columns"])
     if draft.headed("question") or draft.headed("question id") or draft.headed("outcome"):
         return
@@ -92,7 +92,7 @@ def _answer_rows(draft: Draft) -> tuple[list[int], list[int]]:
     sheet, positions = draft.sheet, draft.sample.positions
     labelled = np.zeros(positions.size, bool)
     for name in sheet.names[:_LABEL_COLUMNS]:
-        codes, values = sheet[name].take(positions).coded
+        codes, values = sheet[name].sample(positions).coded
         labelled |= cells.is_among(values.str.strip(" :*_#()[]"), ANSWER_ROWS)[codes]
     names = draft.of("forecast_columns") or [name for name in draft.of_kind("number") if not hinted("id", [name])]
     looks = [draft[name] for name in names if draft[name].scale]

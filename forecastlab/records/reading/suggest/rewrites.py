@@ -3,7 +3,7 @@
 import numpy as np
 
 from forecastlab.core.wording import listed, quoted
-from forecastlab.records.corrections import COLUMN_ROLES, is_whole
+from forecastlab.records.corrections import COLUMN_ROLES, Doubt, is_whole
 from forecastlab.records.reading import vocabulary
 from forecastlab.records.reading.sheets import cells
 from forecastlab.records.reading.sheets.cells import Column
@@ -44,8 +44,8 @@ def side(draft: Draft) -> Guesses:
                 "side", [""], f"{quoted(is_marked[0])} may say if {quoted(name)} was right, not if it was a yes."
             )
         elif (against > 0.5).any() and (is_one_sided or hints_at("picked", name)) and not is_marked:
-            choices = [name, ""] if is_one_sided and hints_at("picked", name) else ["", name]
-            yield proposed("side", choices, f"{chance} may be confidence in the side under {quoted(name)}.")
+            claim = f"{chance} as confidence in the side under {quoted(name)}"
+            yield _to_confirm("side", [name], claim, is_likely=is_one_sided and hints_at("picked", name))
     # Where the outcome is a name or a class, the pick is a column that holds the same.
     truths = [(draft, name) for name in draft.of("outcome")]
     truths += [(other, name) for other in draft.others for name in other.of("outcomes_column")]
@@ -53,8 +53,8 @@ def side(draft: Draft) -> Guesses:
     names = [name for name in [*draft.free, *draft.of("question")] if winners and draft[name].is_label][:_MOST_TRIED]
     picks = [name for name in names if cells.spelled(draft.values(name)).isin(winners[0]).mean() >= 0.3]
     if picks := [*hinted("picked", picks), *picks]:
-        choices = [*picks, ""] if is_one_sided or draft[picks[0]].distinct > 2 else ["", *picks]
-        yield proposed("side", choices, f"{chance} may be the chance that {quoted(picks[0])} is the outcome.")
+        claim = f"{chance} as the chance that {quoted(picks[0])} is the outcome"
+        yield _to_confirm("side", picks, claim, is_likely=is_one_sided or draft[picks[0]].distinct > 2)
 
 
 def count(draft: Draft) -> Guesses:
@@ -68,7 +68,7 @@ def count(draft: Draft) -> Guesses:
                 if draft[name].is_whole and draft[name].kind == "number"
             ],
         ):
-            yield proposed("count", [name, ""], f"{quoted(name)} may say how many forecasts each row stands for.")
+            yield _to_confirm("count", [name], f"{quoted(name)} as the number of forecasts in a row", is_likely=True)
 
 
 def status(draft: Draft) -> Guesses:
@@ -76,11 +76,11 @@ def status(draft: Draft) -> Guesses:
     for name in [
         name for name in draft.of_kind("yes/no", "text")[:_MOST_TRIED] if draft[name].distinct <= _MOST_STATES
     ]:
-        column, y = draft.sheet[name].take(draft.sample.positions), draft.outcomes
+        column, y = draft.sheet[name].sample(draft.sample.positions), draft.outcomes
         of_open, of_void = y[column.among(_open_values(column, name))], y[column.among(_CALLED_OFF)]
         if (0 in of_open and 1 not in of_open) or 0 in of_void or 1 in of_void:
-            choices = [name, ""] if draft[name].kind == "yes/no" or of_void.size else ["", name]
-            yield proposed("status", choices, f"{quoted(name)} calls some questions open or void that have an outcome.")
+            claim = f"questions as open or void where {quoted(name)} says so, whatever their outcome"
+            yield _to_confirm("status", [name], claim, is_likely=draft[name].kind == "yes/no" or of_void.size)
 
 
 def still_open(draft: Draft) -> Guesses:
@@ -91,6 +91,12 @@ def still_open(draft: Draft) -> Guesses:
             doubt = f"Which value of {quoted(name)} marks an open question?"
             is_clear = words or column.among(_CALLED_OFF).any() or not values[1:]
             yield proposed("still_open", [words] if words else [] if is_clear else values[::-1], doubt, unless=is_clear)
+
+
+def _to_confirm(role: str, names: list[str], claim: str, *, is_likely: object) -> Doubt:
+    if is_likely:
+        return proposed(role, [*names, ""], f"This takes {claim}.")
+    return proposed(role, ["", *names], f"This does not take {claim}, though it could.")
 
 
 def _open_values(column: Column, heading: str) -> list[str]:
