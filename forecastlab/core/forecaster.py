@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit, roots_legendre
 
 from forecastlab.core import checks
@@ -89,6 +90,18 @@ class Forecaster:
         reflected = np.abs(moved - 2 * np.round(moved / 2))
         tiny = np.finfo(reflected.dtype).eps  # landing exactly on 0 or 1 would be a certainty made by rounding
         return self.confidence * logit(reflected.clip(tiny, 1 - tiny))
+
+    def long_run(self, felt: ArrayLike, lean: float = 0.0) -> tuple[Floats, Floats]:
+        """The exact calibration curve: what they say when a chance seems to be `felt`, and how often it then happens.
+
+        >>> [round(float(each), 2) for each in Forecaster(confidence=2).long_run(0.75)]
+        [0.9, 0.75]
+        """
+        checks.one_of(self.noise_on, "noise_on", NOISE_SCALES[:1])
+        log_odds, z = logit(checks.probabilities(felt)), np.linspace(-5, 5, 41)
+        truth = expit(log_odds[..., None] * (self.confidence > 0) - self.noise * z)  # at 0, every chance is called 50%
+        likelihood = np.exp(-(z**2) / 2) * truth * (1 - truth)
+        return expit(self.confidence * log_odds + lean), np.average(truth, -1, likelihood)
 
     def mean_scores(self, difficulty: str = "all", rule: str = "brier") -> MeanScores:
         """The exact long-run scores, by numerical integration.

@@ -1,5 +1,7 @@
 """The simulated forecaster's settings and description, which several pages share."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import expit
 
@@ -18,6 +20,8 @@ CONFIDENCE = Number(
     2.5,
     0.05,
 )
+BOLDNESS = replace(CONFIDENCE, default=2.0)
+"""On a calibration curve, a milder fault would hardly show."""
 NOISE = Number(
     "noise",
     "Noise (random error)",

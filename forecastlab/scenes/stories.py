@@ -1,7 +1,7 @@
 """The views of each page that explains, in their tabs and in the order of its story."""
 
 from forecastlab.scenes.aggregators import data_set, one_crowd, simulated
-from forecastlab.scenes.calibration import curve, fix, rain, split
+from forecastlab.scenes.calibration import curve, good
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.subjective import experiments, gaming, many_forecasts, meaning, one_forecast, score_map
 from forecastlab.scenes.tournament import duels, planner, rules, season, single, why, winners, your_field
@@ -14,11 +14,7 @@ STORIES: dict[str, dict[str, list[View]]] = {
         "Score map": [score_map.VIEW],
         "Gaming": [gaming.VIEW],
     },
-    "calibration": {
-        "The curve": [curve.VIEW, fix.VIEW],
-        "Calibrated or good?": [rain.VIEW],
-        "Inside the score": [split.VIEW],
-    },
+    "calibration": {view.title: [view] for view in (curve.VIEW, good.VIEW)},
     "aggregators": {view.title: [view] for view in (one_crowd.VIEW, simulated.VIEW, data_set.VIEW)},
     "tournament": {
         "Enter": [single.VIEW],

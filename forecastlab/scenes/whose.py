@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from forecastlab.scenes.dataset import DATA, Dataset
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, LEAN, LOG_RULE, NOISE, habits
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Fold, Offer, Part, ToTry
-from forecastlab.scenes.settings import RULE, SEED, Choice, Several, Source, Values
+from forecastlab.scenes.settings import RULE, SEED, Choice, Number, Several, Source, Values
 from forecastlab.scenes.work import cached
 
 Result = TypeVar("Result")
@@ -48,10 +48,6 @@ class Simulated(NamedTuple):
     noise: float
     lean: float
     forecasts: int
-
-    @classmethod
-    def of(cls, given: Given) -> "Simulated":
-        return cls(given[CONFIDENCE], given[NOISE], given[LEAN], given[FORECASTS])
 
     @property
     def forecaster(self) -> Forecaster:
@@ -84,16 +80,17 @@ class Chosen:
     group: str | None = None
 
     @classmethod
-    def of(cls, given: Given, name: str | None = None, group: str | None = None) -> "Chosen":
+    def of(cls, given: Given, name: str = "", group: str | None = None, confidence: Number[float] = CONFIDENCE) -> Self:
         """Unless named, the one in the menu."""
         name = name or (given[menu_of_one(given)] if given.dataset else SIMULATED)
-        return cls(name, given.dataset, Simulated.of(given), given[SEED], group)
+        simulated = Simulated(given[confidence], given[NOISE], given[LEAN], given[FORECASTS])
+        return cls(name, given.dataset, simulated, given[SEED], group)
 
     def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(track_record, *arguments)`."""
         if not (dataset := self.source):
             return _on_simulated(self.simulated, self.seed, function, *arguments)
-        return dataset.compute(_on_record, self.name, self.group, self.seed, function, *arguments)
+        return dataset.compute(_on_record, self._whose, function, *arguments)
 
     @property
     def source(self) -> Dataset | None:
@@ -114,13 +111,16 @@ class Chosen:
     def code(self) -> str:
         if not (dataset := self.source):
             return self.simulated.code(self.seed)
-        name = None if self.name == EVERYONE else self.name
-        record = f"fl.track_record(table, {name!r}, {self.group!r}, seed={self.seed}{dataset.at_argument})"
+        record = f"fl.track_record(table, {', '.join(map(repr, self._whose))}{dataset.at_argument})"
         return f"{dataset.code()}\nrecord = {record}\np, y = record.p, record.y"
 
     @property
     def what_is_drawn(self) -> str:
         return what_is_drawn(self.source.table) if self.source else ""
+
+    @property
+    def _whose(self) -> tuple[str | None, str | None, int]:
+        return None if self.name == EVERYONE else self.name, self.group, self.seed
 
 
 def one_forecaster(to_try: Mapping[str, Values]) -> Callable[[Given], list[Part]]:
@@ -173,6 +173,6 @@ def _on_simulated(simulated: Simulated, seed: int, function: Callable[..., Resul
 
 
 def _on_record(
-    table: ForecastTable, name: str, group: str | None, seed: int, function: Callable[..., Result], *arguments: Hashable
+    table: ForecastTable, whose: tuple[Any, ...], function: Callable[..., Result], *arguments: Any
 ) -> Result:
-    return function(track_record(table, None if name == EVERYONE else name, group, seed), *arguments)
+    return function(track_record(table, *whose), *arguments)

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core import calibration
-from forecastlab.core.calibration.decomposition import Decomposition
 from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
-from forecastlab.core.checks import Floats
 from forecastlab.core.experiments import Spread
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.records.analysis.track_records import TrackRecord
@@ -30,7 +28,6 @@ class Drawing(NamedTuple):
 
 class Assessment(NamedTuple):
     curve: pd.DataFrame
-    shares: Floats
     verdict: Verdict
 
     @property
@@ -53,7 +50,7 @@ def assess(record: TrackRecord, drawing: Drawing) -> Assessment:
         curve = _thinned(calibration.isotonic_curve(p, y, seed=drawing.seed, question=question))
     else:
         curve = calibration.calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
-    return Assessment(curve, calibration.forecast_shares(p), record.calibration)
+    return Assessment(curve, record.calibration)
 
 
 def rows_behind(record: TrackRecord, drawing: Drawing, row: int) -> pd.DataFrame:
@@ -81,16 +78,6 @@ class Luck(NamedTuple):
         explains = p_value >= GAP_LEVEL or record.calibration.verdict == NO_EVIDENCE
         spread = Spread.of(predicted, subjective)
         return cls(actual, subjective, p_value, spread, (low, high), record.wrong_certainties, explains)
-
-
-class Split(NamedTuple):
-    parts: Decomposition
-    forecasts: int
-    wrong_certainties: pd.DataFrame
-
-    @classmethod
-    def of(cls, record: TrackRecord, rule: str) -> "Split":
-        return cls(calibration.decompose(record.p, record.y, rule), len(record.rows), record.wrong_certainties)
 
 
 def _thinned(curve: pd.DataFrame) -> pd.DataFrame:

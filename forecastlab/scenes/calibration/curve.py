@@ -1,122 +1,153 @@
-"""Calibration curves and the verdict: the simulated forecaster's as forecasts arrive, or anyone's in the data set."""
+"""Calibration curves and the verdict: a made-up forecaster's to bend, or anyone's in the data set."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
-from forecastlab.core.wording import counted, listed
+from forecastlab.core.wording import counted, listed, percent, short
 from forecastlab.records.analysis.assessment import Assessment, Drawing, assess, rows_behind
 from forecastlab.records.analysis.track_records import TrackRecord
 from forecastlab.records.findings import Finding
+from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import what_is_drawn
 from forecastlab.records.findings.track_record import calibration_verdict
-from forecastlab.scenes.calibration import words as curves
+from forecastlab.scenes import style
+from forecastlab.scenes.calibration import fix
 from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.scenes.dataset import Dataset
-from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, LEAN, NOISE, TIMID
+from forecastlab.scenes.forecaster import BOLDNESS, FORECASTS, LEAN, NOISE
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.handles import Handle, Taps
-from forecastlab.scenes.scene import Details, Fold, Part, Scene, Table, ToTry, View
+from forecastlab.scenes.handles import Handle, Place, Taps
+from forecastlab.scenes.scene import Details, Download, Fold, Part, Scene, ToTry, View
 from forecastlab.scenes.settings import SEED, Choice, Number, Values
-from forecastlab.scenes.style import SERIES, Figure
+from forecastlab.scenes.style import GAP, SERIES, SUBJECTIVE
 from forecastlab.scenes.whose import FORECASTERS, REAL_FORECASTERS, SIMULATED, Chosen, menu_of_several, not_in_the_menu
 
 CURVE = Choice(
     "curve",
     "Curve",
     "uniform",
-    "Equal width sorts forecasts by range, such as 60% to 70%. Equal count puts about as many in each bin. "
-    "Isotonic needs no bins: it is the best-fitting curve that never falls.",
+    "Equal width groups forecasts by range, such as 60% to 70%. Equal count puts about as many in each dot. "
+    "Isotonic needs no groups: it is the best-fitting curve that never falls.",
     {"uniform": "Equal width", "quantile": "Equal count", "isotonic": "Isotonic"},
 )
-BINS = Number("bins", "Bins", 10, "How many bins the forecasts are sorted into.", 2, 30, 1)
+BINS = Number("bins", "Dots", 10, "How many groups the forecasts are sorted into.", 2, 30, 1)
 ALL_GROUPS = "All groups"
-HEIGHT = 380
-STOPS = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 1500, 2000, 3000, 5000, 10_000, 30_000)
-TO_TRY: dict[str, Values] = {"What if they are just right?": {CONFIDENCE: 1.0}, **TIMID}
-GROUPING = "We sort the forecasts into bins by size, and count how often the things in each bin happened."
-BINNED_NOTE = "Bigger dots hold more forecasts, and the lines through them are 95% intervals."
-ISOTONIC_NOTE = "The isotonic curve needs no bins. The grey band is where luck usually puts a calibrated one."
-STRIP_NOTE = "The strip along the bottom shows which forecasts were made most."
+ARRIVALS = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 2000, 5000, 10_000)
+FELT = np.linspace(0.005, 0.995, 61)
+KNOB = 0.75
+"""The chance that the knob stands for: its forecast has room to move, and is a round 90% at first."""
+FEW = 20
+"""Below this many forecasts, a percentage would sound surer than it is."""
+MOST_LISTED = 15
+TO_TRY: dict[str, Values] = {
+    "What if they are just right?": {BOLDNESS: 1.0},
+    "What if they are only sloppy?": {BOLDNESS: 1.0, NOISE: 1.5},
+}
 METHOD = """
-**Binned curve.** Each point is a bin's mean forecast against how often those events happened, with a 95% Wilson
-interval. **Isotonic curve** (Dimitriadis, Gneiting and Jordan 2021): the band holds 90% of the curves that a calibrated
-forecaster would give, point by point, so most calibrated forecasters leave it *somewhere*. It is not the verdict.
+**A dot** is a group's mean forecast against how often those events happened, with a 95% Wilson interval. The sentence
+quotes the one nearest 85% of those that show the fault, if there is one. **The isotonic curve** (Dimitriadis, Gneiting
+and Jordan 2021) has a band that holds 90% of calibrated curves, point by point; most leave it *somewhere*.
 
-The sentence quotes the point nearest 85%, whatever happened there.
+**The verdict** is two tests, together at the 5% level: the gap between the actual and subjective Brier score
+(Spiegelhalter 1986), and the running sum of outcome minus forecast. A question counts once, however many options,
+updates or people it has. Each forecaster is tested alone: look at twenty calibrated ones, and luck may fault one.
 
-**Verdict.** Two tests, together at the 5% level: the gap between the actual and subjective Brier score
-(Spiegelhalter 1986), and the running sum of outcome minus forecast. Each forecaster here is tested alone: look at
-twenty calibrated ones, and one may be flagged by luck.
-
-**Confidence factor.** One over the slope of a logistic regression of outcomes on the forecasts' log odds. Noise makes
-forecasts too extreme as well, so it matches the Confidence slider only without noise.
-
-**Pooled forecasters** share outcomes, so intervals count questions, and the verdict and band use one forecast a
-question, picked by the seed.
+**The confidence factor** is one over the slope of a logistic regression of outcomes on the forecasts' log odds.
+**The fix** averages five such fits, from no change to a lopsided one, by how well each explains the record.
 """
 
 
+@dataclass(frozen=True, eq=False)
+class Dot(Choice[str]):
+    """A link's dot may have gone with a change of the grouping. The same forecaster's nearest then takes its place."""
+
+    def parse(self, texts: list[str]) -> str:
+        name, forecast = self._read(texts[-1])
+        own = [label for label in self.options if self._read(label)[0] == name]
+        return min(
+            own, key=lambda label: (label != texts[-1], abs(self._read(label)[1] - forecast)), default=self.default
+        )
+
+    def _read(self, label: str) -> tuple[str, int]:
+        if not (found := re.fullmatch(r"(.*): .* near (\d+)% .*", label, re.DOTALL)):
+            raise ValueError
+        return found[1], int(found[2])
+
+
 def scene(given: Given) -> Scene:
-    curve = given[CURVE]
-    drawing = Drawing(curve, BINS.default if curve == "isotonic" else given[BINS], given[SEED])
-    caption = f"{ISOTONIC_NOTE if curve == 'isotonic' else BINNED_NOTE} {STRIP_NOTE}"
-    if given.dataset:
-        return _of_a_data_set(given, drawing, caption)
-    chosen = Chosen.of(given)
-    assessment = chosen.compute(assess, drawing)
+    drawing = Drawing(given[CURVE], given[BINS], given[SEED])
+    return _of_a_data_set(given, drawing) if given.dataset else _made_up(given, drawing)
+
+
+def _made_up(given: Given, drawing: Drawing) -> Scene:
+    chosen = Chosen.of(given, confidence=BOLDNESS)
+    (curve, verdict), forecaster, lean = chosen.compute(assess, drawing), chosen.simulated.forecaster, given[LEAN]
+
+    def knob(confidence: float) -> Place:
+        said, happens = replace(forecaster, confidence=confidence).long_run(KNOB, lean)
+        return float(said), float(happens)
+
+    (said, happens), (x, y) = knob(forecaster.confidence), np.round(forecaster.long_run(FELT, lean), 3)
+    bent = [style.band(x, x, y, "", GAP), style.line(x, y, "", SUBJECTIVE, hoverinfo="skip")]
+    figure = calibration_chart({SIMULATED: curve}, joined=False)
+    found = "too few to tell" if verdict.too_few else verdict.verdict
+    code = f"{chosen.code}\nprint(*fl.{forecaster}.long_run({KNOB}, {lean}), fl.calibration_test(p, y).verdict)"
     return Scene(
-        f"{chosen.introduction} {GROUPING} Honest numbers would put every dot on the diagonal.",
-        *_quoted({SIMULATED: assessment}, SIMULATED, assessment.telling_row),
-        f"Simulated. {caption}",
-        Details(METHOD, lambda: assessment.curve, _code(chosen, assessment, drawing)),
-        [Handle.of(FORECASTS, given, (*STOPS, FORECASTS.high), seconds=12)],
+        "Drag the knob to bend a made-up forecaster's curve. Honest numbers lie on the dotted line.",
+        Finding(
+            f"When they say {percent(said)}, it happens {percent(happens)} of the time.",
+            f"The verdict on {verdict.forecasts:,} forecasts: {found}.",
+        ),
+        figure | {"data": bent + figure["data"]},
+        f"Orange is their true habit, and blue what their record shows so far. {_key(drawing)}",
+        Details(METHOD, lambda: curve, code),
+        [
+            Handle.of(BOLDNESS, given, BOLDNESS.steps[4::2], place=knob),
+            Handle.of(FORECASTS, given, ARRIVALS, seconds=10),
+        ],
+        lambda: [" ".join(calibration_verdict(SIMULATED, verdict)), fix.fold(given, chosen)],
     )
 
 
-def _of_a_data_set(given: Given, drawing: Drawing, caption: str) -> Scene:
+def _of_a_data_set(given: Given, drawing: Drawing) -> Scene:
     dataset, names = given.data, given[menu_of_several(given, len(SERIES))]
     group = next((given[menu] for menu in _group_menu(dataset) if given[menu] != ALL_GROUPS), None)
-    wanted = [Chosen.of(given, name, group) for name in names]
-    chosen = {each.subject: each for each in wanted if each.compute(_has_forecasts)}
+    chosen = {name: each for name in names if (each := Chosen.of(given, name, group, BOLDNESS)).compute(_has_forecasts)}
+    absent = [name for name in names if name not in chosen]
+    left_out = f"This group has no forecasts from {listed(absent)}." if absent else ""
     if not chosen:
-        return Scene(
-            "",
-            Finding(
-                f"This group has no forecasts from {listed(names)}." if names else "Choose whose forecasts to draw."
-            ),
-        )
-    assessments = {name: each.compute(assess, drawing) for name, each in chosen.items()}
-    first = next(iter(chosen.values()))
-    whose = first.introduction if len(chosen) == 1 else f"Each curve is one forecaster, from “{dataset.title}”."
-    apart = " The simulated one is ours, and follows its sliders." if SIMULATED in chosen and len(chosen) > 1 else ""
-    name, row = first.subject, assessments[first.subject].telling_row
-    taps = None
-    more: list[Part] = []
+        return Scene("", Finding(left_out or "Choose whose forecasts to draw."))
+    assessed = {name: each.compute(assess, drawing) for name, each in chosen.items()}
+    name = next(iter(chosen))
+    row, taps, behind = assessed[name].telling_row, None, []
     if drawing.curve != "isotonic":
-        points = {
-            f"{chosen[name].name}: {counted(count, 'forecast')} near {forecast:.0%} (bin {row + 1})": (name, row)
-            for name, each in assessments.items()
-            for row, (forecast, count) in enumerate(zip(each.curve["forecast"], each.curve["count"], strict=True))
+        dots = {
+            f"{name}: {counted(count, 'forecast')} near {forecast:.0%} (bin {row + 1})": (name, row)
+            for name, (curve, _) in assessed.items()
+            for row, (forecast, count) in enumerate(zip(curve["forecast"], curve["count"], strict=True))
         }
-        menu = dataset.menu("Questions behind a dot: tap one, or choose", "point", list(points), list(points)[row])
-        name, row = points[given[menu]]
-        taps = Taps(
-            [_place(assessments[each], at) for each, at in points.values()], lambda at: {menu: list(points)[at]}
-        )
-        behind = curves.forecasts_in_words(chosen[name].compute(rows_behind, drawing, row))
-        more += [menu, Table(behind, "The forecasts behind the ringed dot")]
-    if absent := [each.name for each in wanted if each.subject not in chosen]:
-        more.append(f"No forecasts in this group from {listed(absent)}.")
-    if len(assessments) > 1:
-        more += [" ".join(calibration_verdict(each, assessment.verdict)) for each, assessment in assessments.items()]
-    rows = pd.concat({each: assessment.curve for each, assessment in assessments.items()}, names=["forecaster"])
+        menu = Dot(**vars(dataset.menu("Questions behind a dot", "point", list(dots), list(dots)[row])))
+        name, row = dots[given[menu]]
+        taps = Taps([_place(assessed, *dot) for dot in dots.values()], lambda at: {menu: list(dots)[at]})
+        behind = [menu, *_questions(chosen[name].compute(rows_behind, drawing, row))]
+    verdicts = [" ".join(calibration_verdict(chosen[each].subject, of.verdict)) for each, of in assessed.items()]
+    curves = {each: of.curve for each, of in assessed.items()}
+    ring = style.ring(*_place(assessed, name, row), "", showlegend=False)
     return Scene(
-        f"{whose}{apart} {GROUPING}",
-        *_quoted(assessments, name, row),
-        f"{caption} {what_is_drawn(dataset.table)}",
-        Details(METHOD, lambda: rows.reset_index(0), _code(chosen[name], assessments[name], drawing, row)),
-        more=lambda: more,
+        "Honest numbers lie on the dotted line." + " Tap a dot for the questions behind it." * bool(taps),
+        said_and_happened(chosen[name].subject, assessed[name], row),
+        style.changed(calibration_chart(curves), [ring]),
+        f"{chosen[name].introduction} {_key(drawing)} {what_is_drawn(dataset.table)} {left_out}",
+        Details(
+            METHOD,
+            lambda: pd.concat(curves, names=["forecaster"]).reset_index(0),
+            _code(chosen[name], drawing, curves[name].iloc[row]),
+        ),
+        more=lambda: ["\n".join(verdicts), fix.fold(given, chosen[name]), *behind],
         taps=taps,
     )
 
@@ -124,19 +155,42 @@ def _of_a_data_set(given: Given, drawing: Drawing, caption: str) -> Scene:
 def controls(given: Given) -> list[Part]:
     drawing: list[Part] = [CURVE, SEED] if given[CURVE] == "isotonic" else [CURVE, BINS, SEED]
     if not given.dataset:
-        return [CONFIDENCE, ToTry(TO_TRY), REAL_FORECASTERS, Fold([NOISE, LEAN, *drawing])]
+        return [ToTry(TO_TRY), REAL_FORECASTERS, Fold([NOISE, LEAN, *drawing])]
     menu = menu_of_several(given, len(SERIES))
-    habits: list[Part] = [CONFIDENCE, NOISE, LEAN, FORECASTS] if SIMULATED in given[menu] else []
-    no_bins = ToTry({"What if we use no bins?": {CURVE: "isotonic"}})
-    return [menu, not_in_the_menu(given.dataset), *_group_menu(given.dataset), no_bins, Fold([*habits, *drawing])]
+    habits: list[Part] = [BOLDNESS, NOISE, LEAN, FORECASTS] if SIMULATED in given[menu] else []
+    no_dots = ToTry({"What if we use no groups?": {CURVE: "isotonic"}})
+    return [menu, not_in_the_menu(given.dataset), *_group_menu(given.dataset), no_dots, Fold([*habits, *drawing])]
 
 
-def _quoted(assessments: Mapping[str, Assessment], name: str, row: int) -> tuple[Finding, Figure]:
-    """The curves, with one point ringed and put in words."""
-    drawn = {each: assessment.curve for each, assessment in assessments.items()}
-    shares = {each: assessment.shares for each, assessment in assessments.items()}
-    figure = calibration_chart(drawn, shares, HEIGHT, _place(assessments[name], row))
-    return curves.said_and_happened(assessments, name, row), figure
+def said_and_happened(name: str, assessment: Assessment, row: int) -> Finding:
+    point, who = assessment.curve.iloc[row], Subject(short(name)).mid_sentence
+    happened = f"{percent(point['observed'])} of the time"
+    if point.get("count", FEW) < FEW:
+        happened = f"{counted(round(point['observed'] * point['count']), 'time')} out of {point['count']:.0f}"
+    whole = calibration_verdict(short(name), assessment.verdict).headline
+    return Finding(
+        f"When {who} said {percent(point['forecast'])}, it happened {happened}.",
+        f"Overall, {who}{whole.removeprefix(short(name))}",
+    )
+
+
+def _key(drawing: Drawing) -> str:
+    if drawing.curve == "isotonic":
+        return "A lone curve's grey band is where luck usually puts a calibrated one."
+    return "Each dot is a group of similar forecasts. On a lone curve, its line is a 95% interval."
+
+
+def _questions(rows: pd.DataFrame) -> list[Part]:
+    """An even spread of them, in full, and the rest as a file."""
+    lines = []
+    for row in rows.iloc[:: -(-len(rows) // MOST_LISTED)].to_dict("records"):
+        words = [row.get("question_text") if pd.notna(row.get("question_text")) else row["question"], row.get("option")]
+        question = short(": ".join(str(each) for each in words if pd.notna(each)), 300)
+        lines.append(
+            f"{'Happened' if row['outcome'] else 'Did not happen'}, said {percent(row['probability'])}: {question}"
+        )
+    rest: list[Part] = [Download(f"Download all {len(rows):,}", lambda: rows, "behind_the_dot.csv")]
+    return ["\n".join(lines), *rest * (len(rows) > len(lines))]
 
 
 def _group_menu(dataset: Dataset) -> list[Choice[str]]:
@@ -149,25 +203,18 @@ def _has_forecasts(record: TrackRecord) -> bool:
     return not record.rows.empty
 
 
-def _place(assessment: Assessment, row: int) -> tuple[float, float]:
-    point = assessment.curve.iloc[row]
+def _place(assessed: Mapping[str, Assessment], name: str, row: int) -> Place:
+    point = assessed[name].curve.iloc[row]
     return float(point["forecast"]), float(point["observed"])
 
 
-def _code(chosen: Chosen, assessment: Assessment, drawing: Drawing, row: int | None = None) -> str:
-    question = ", question=record.question" if chosen.source else ""
-    seeded = f"p, y, seed={drawing.seed}{question}"
-    curve = f"calibration_curve(p, y, {drawing.bins}, {drawing.curve!r}{question})"
-    label = assessment.curve.index[assessment.telling_row if row is None else row]
-    lines = [
-        chosen.code,
-        f"curve = fl.{f'isotonic_curve({seeded})' if drawing.curve == 'isotonic' else curve}",
-        f"print(curve.forecast[{label}], curve.observed[{label}])  # the ringed point",
-        f"print({'record.calibration' if chosen.source else 'fl.calibration_test(p, y)'}.verdict)",
-    ]
-    if "count" in assessment.curve and assessment.curve["count"][label] < curves.FEW:
-        lines.insert(3, f"print(curve['count'][{label}] * curve.observed[{label}], 'of', curve['count'][{label}])")
-    return "\n".join(lines)
+def _code(chosen: Chosen, drawing: Drawing, point: pd.Series) -> str:
+    how = f"calibration_curve(p, y, {drawing.bins}, {drawing.curve!r}"
+    how = f"isotonic_curve(p, y, seed={drawing.seed}" if drawing.curve == "isotonic" else how
+    dot = f"fl.{how}{', question=record.question' * bool(chosen.source)}).loc[{point.name}]"
+    few = ", dot.observed * dot['count']" * int(point.get("count", FEW) < FEW)
+    verdict = "record.calibration" if chosen.source else "fl.calibration_test(p, y)"
+    return f"{chosen.code}\ndot = {dot}\nprint(dot.forecast, dot.observed{few}, {verdict}.verdict)"
 
 
-VIEW = View("The curve", "Does 70% mean 70%?", scene, controls, FORECASTERS)
+VIEW = View("The curve", "Does 70% mean 70%?", scene, controls, FORECASTERS, [fix.TITLE])

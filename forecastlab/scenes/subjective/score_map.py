@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from forecastlab.core.checks import Floats
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import score
 from forecastlab.records.analysis.assessment import GAP_LEVEL, REPLAYS, Luck
@@ -13,14 +14,13 @@ from forecastlab.records.findings import Finding
 from forecastlab.records.findings.terms import score_name, what_counts
 from forecastlab.records.findings.track_record import certain_misses
 from forecastlab.scenes import style
-from forecastlab.scenes.calibration.charts import named_points
 from forecastlab.scenes.dataset import DATA, example
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, View
 from forecastlab.scenes.settings import RULE, Values
-from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, WINNER, Figure
+from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, WINNER, Figure, Spec
 from forecastlab.scenes.subjective.luck import luck_chart, whether_the_gap_is_luck
 from forecastlab.scenes.subjective.many_forecasts import BOLDNESS
 from forecastlab.scenes.whose import FORECASTERS, Chosen, one_forecaster, plotted_forecasters
@@ -37,6 +37,7 @@ Spiegelhalter's (1986) test, with simulation in place of its normal approximatio
 forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that too.
 """
 LUCK = "Is the gap just luck?"
+MOST_NAMES = 30
 
 
 def scene(given: Given) -> Scene:
@@ -131,6 +132,33 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
         showlegend=False,
         annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions] + name,
     )
+
+
+def named_points(
+    frame: pd.DataFrame, x: str, y: str, spans: tuple[float, float], hover: str, highlight: str | None = None
+) -> list[Spec]:
+    """A point for each `forecaster`, with one singled out. `spans` are the lengths of the two axes."""
+    names = np.array([style.literal(name, 28) for name in frame["forecaster"]], dtype=object)
+    places, chosen = frame[[x, y]].to_numpy(float), (frame["forecaster"] == highlight).to_numpy()
+    others = style.points(
+        places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9, showlegend=False
+    )
+    if len(frame) <= MOST_NAMES:
+        others |= {"mode": "markers+text", "textposition": "top center", "cliponaxis": False}
+        others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
+    singled = style.points(
+        places[chosen, 0], places[chosen, 1], "".join(names[chosen]), WINNER, symbol="diamond", size=14
+    )
+    return [
+        trace | {"hovertext": names[rows].tolist(), "hovertemplate": f"%{{hovertext}}<br>{hover}<extra></extra>"}
+        for trace, rows in ((others, ~chosen), (singled, chosen))
+    ]
+
+
+def _has_room_above(places: Floats) -> np.ndarray:
+    """Whether a label over each point would be clear of the other points and their labels. The rest show on hover."""
+    across, up = np.moveaxis(places[None] - places[:, None], -1, 0)
+    return ((np.abs(across) < 0.13) & (up >= 0) & (up < 0.065)).sum(axis=1) == 1
 
 
 TO_TRY: dict[str, Values] = {**TIMID, "What if there were only 30 forecasts?": {FORECASTS: 30}}

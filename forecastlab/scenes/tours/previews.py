@@ -10,7 +10,7 @@ from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
 from forecastlab.core.wording import ordinal
 from forecastlab.scenes.aggregators.charts import crowd_chart
-from forecastlab.scenes.calibration.charts import small_calibration_chart
+from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.scenes.style import Figure, thumbnail
 from forecastlab.scenes.subjective.one_forecast import FORECASTS, sweep_chart
 from forecastlab.scenes.tournament.winners import rank_chart
@@ -39,7 +39,7 @@ def _curve() -> Preview:
     point = curve.iloc[-2]
     return (
         f"When our made-up forecaster said {point.forecast:.0%}, it happened {point.observed:.0%} of the time.",
-        thumbnail(small_calibration_chart(curve), "They said", "It happened"),
+        thumbnail(calibration_chart({"": curve}), "They said", "It happened"),
     )
 
 

@@ -77,7 +77,7 @@ class Step:
         def place(stop: float) -> Place:
             return (stop * scale.unit, across) if self.axis == "x" else (across, stop * scale.unit)
 
-        across = knob_across(figure, self.axis)
+        across = knob_across(figure, self.axis) if self.answer_at is None else self.answer_at
         stops = setting.steps[:: max(1, len(setting.steps) // MOST_STOPS)]
         handle = Handle.of(setting, given, stops, place=place, colour=GUESS)
         return Scene("", Finding(self.question, self.background), figure, handles=[handle])

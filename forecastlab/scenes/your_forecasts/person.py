@@ -56,7 +56,7 @@ def own_curve(review: Review, name: str) -> Scene:
     record = review.record(name)
     curve = calibration_curve(record.p, record.y, bins=5, question=record.question)
     finding = calibration_verdict(short(name), record.calibration)
-    return Scene("", finding, calibration_chart({name: curve}, height=380))
+    return Scene("", finding, calibration_chart({name: curve}))
 
 
 def progress(person: Person) -> Scene:

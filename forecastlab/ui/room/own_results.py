@@ -62,7 +62,7 @@ def _calibration(reveal: Reveal, name: str) -> None:
         meaning = f"With only {counted(test.forecasts, 'forecast')}, even a marked fault usually goes unseen."
     finding(f"{name} {verdict}.", f"You are calibrated if things you call 70% happen 70% of the time. {meaning}")
     points = [f"said {percent(p)}, happened {percent(y)}" for p, y in curve[["forecast", "observed"]].to_numpy()]
-    chart(calibration_chart({"You": curve}, height=380), alt=f"Your calibration curve: {'; '.join(points)}.")
+    chart(calibration_chart({"You": curve}), alt=f"Your calibration curve: {'; '.join(points)}.")
     note("Each dot is a group of similar forecasts, and its line a 95% interval.")
 
 
