@@ -18,16 +18,12 @@ from forecastlab.core.aggregation.methods import (
 )
 from forecastlab.core.aggregation.probes import show_working, swap_yes_and_no, sweep_member
 from forecastlab.core.aggregation.simulation import CrowdModel, simulate_crowds
-from forecastlab.core.calibration import (
-    calibration_curve,
-    calibration_test,
-    calibration_tests,
-    confidence_factor,
-    decompose,
-    gap_test,
-    isotonic_curve,
-    recalibrate,
-)
+from forecastlab.core.calibration.confidence import confidence_factor
+from forecastlab.core.calibration.curves import calibration_curve, isotonic_curve
+from forecastlab.core.calibration.decomposition import decompose
+from forecastlab.core.calibration.gap import gap_test
+from forecastlab.core.calibration.recalibration import recalibrate
+from forecastlab.core.calibration.verdict import calibration_test, calibration_tests
 from forecastlab.core.checks import InputError
 from forecastlab.core.experiments import equally_easy_questions, first_forecasts
 from forecastlab.core.forecaster import Forecaster, gamed_scores, simulate_forecaster

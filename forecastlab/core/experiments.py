@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from forecastlab.core import checks
-from forecastlab.core.calibration import calibration_curve, forecast_shares
+from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.checks import Floats
 from forecastlab.core.forecaster import (
     DIFFICULTIES,
@@ -74,7 +74,8 @@ class Experiment(NamedTuple):
             forecaster = self.forecaster(level)
             p, y = forecaster.record(SAMPLE, difficulty, seed=seed)
             curve = calibration_curve(p, y).query("count >= 50")
-            results[level] = Level(score_spreads(forecaster, difficulty, rule, seed), curve, forecast_shares(p))
+            shares = np.histogram(p, 20, (0, 1))[0] / p.size
+            results[level] = Level(score_spreads(forecaster, difficulty, rule, seed), curve, shares)
         return results
 
     def exact_scores(self, rule: str) -> pd.DataFrame:

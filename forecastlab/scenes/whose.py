@@ -4,16 +4,17 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.checks import InputError
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.forecaster import Forecaster
+from forecastlab.core.wording import listed
 from forecastlab.records.analysis.track_records import TrackRecord, by_activity, track_record
 from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import what_is_drawn
-from forecastlab.records.findings.track_record import who_is_off_the_chart
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.dataset import DATA, Dataset
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, LEAN, LOG_RULE, NOISE, habits
@@ -53,19 +54,10 @@ class Simulated(NamedTuple):
     def forecaster(self) -> Forecaster:
         return Forecaster(self.confidence, self.noise)
 
-    @property
-    def introduction(self) -> str:
-        return f"We made up a forecaster who {habits(self.forecaster, self.lean)}."
-
     def record(self, seed: int) -> TrackRecord:
         p, y = first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
-        return TrackRecord(
-            pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y}), Evidence(p, y)
-        )
-
-    def code(self, seed: int) -> str:
-        forecaster = f"fl.Forecaster(confidence={self.confidence}, noise={self.noise})"
-        return f"p, y = fl.first_forecasts({forecaster}, {self.forecasts}, lean={self.lean}, seed={seed})"
+        rows = pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y})
+        return TrackRecord(rows, Evidence(p, y))
 
 
 @dataclass(frozen=True)
@@ -104,13 +96,14 @@ class Chosen:
     @property
     def introduction(self) -> str:
         if not (dataset := self.source):
-            return self.simulated.introduction
+            return f"We made up a forecaster who {habits(self.simulated.forecaster, self.simulated.lean)}."
         return f"These forecasts are by {Subject(self.subject).mid_sentence}, from “{dataset.title}”."
 
     @property
     def code(self) -> str:
         if not (dataset := self.source):
-            return self.simulated.code(self.seed)
+            *_, lean, forecasts = self.simulated
+            return f"p, y = fl.first_forecasts(fl.{self.simulated.forecaster}, {forecasts}, {lean=}, seed={self.seed})"
         record = f"fl.track_record(table, {', '.join(map(repr, self._whose))}{dataset.at_argument})"
         return f"{dataset.code()}\nrecord = {record}\np, y = record.p, record.y"
 
@@ -153,8 +146,11 @@ def not_in_the_menu(dataset: Dataset) -> str:
 
 def plotted_forecasters(dataset: Dataset, scores: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """The most active forecasters' rows of the scores, and a word on any whom a chart cannot hold."""
-    rows = scores.head(MOST_PLOTTED)
-    return rows, who_is_off_the_chart(rows, len(dataset.compute(by_activity)))
+    rows, people = scores.head(MOST_PLOTTED), len(dataset.compute(by_activity))
+    remark = f"These are the {len(rows):,} forecasters with most forecasts, of {people:,}. " * (people > len(rows))
+    if infinite := rows.loc[np.isinf(rows["score"]), "forecaster"].tolist():
+        remark += f"Off the chart, with an infinite score for being certain and wrong: {listed(infinite)}."
+    return rows, remark
 
 
 def _names(given: Given, other_menu: str, *, pooled: bool) -> tuple[list[str], str]:

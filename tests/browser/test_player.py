@@ -8,7 +8,8 @@ from tests.pages.harness import story_views
 
 KNOBS = ["subjective_scores", "tournament", "tournament?view=Planner", "tournament?step=1", "calibration?step=1"]
 KNOBS += ["aggregators", "aggregators?view=Which+method+wins%3F", "aggregators?step=4"]
-PLAYED = ["subjective_scores", "tournament", "tournament?view=Who+wins%3F"]
+KNOBS += ["calibration", "calibration?view=Calibrated+or+good%3F"]
+PLAYED = ["calibration", "subjective_scores", "tournament", "tournament?view=Who+wins%3F"]
 ON_SCREEN = """() => {
   const scene = document.querySelector('.st-key-scene');
   const visible = (each) => each.checkVisibility({ visibilityProperty: true });

@@ -13,8 +13,6 @@ from importlib import import_module
 import pytest
 
 import forecastlab
-from forecastlab.export.spreadsheet import to_csv
-from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.pages import PAGES
@@ -158,11 +156,11 @@ def test_no_two_settings_share_a_key():
     ]
     settings = {each for module in modules for each in vars(module).values() if isinstance(each, Setting)}
     assert len(settings) > 30
-    assert [key for key, uses in Counter(each.key for each in settings).items() if uses > 1] == []
+    meanings = {(each.key, each.label) for each in settings}  # a page may start one on a default of its own
+    assert [key for key, uses in Counter(key for key, _ in meanings).items() if uses > 1] == []
 
 
 def test_the_python_shown_runs(name, view, tmp_path):
-    (tmp_path / "forecasts.csv").write_bytes(to_csv(SIMULATED["club"].table().forecasts))
     page = checked(open_page(name, state={"details": True}, view=view))
     assert bool(page.code) or not figures(page) or name == "home"
     for block in page.code:

@@ -7,8 +7,6 @@ import re
 
 import pytest
 
-from forecastlab.export.spreadsheet import to_csv
-from forecastlab.records.examples.simulated import SIMULATED
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.glossary import find_terms
@@ -63,7 +61,6 @@ def rounds_to(value, shown):
 
 
 def printed_by(code, folder):
-    (folder / "forecasts.csv").write_bytes(to_csv(SIMULATED["club"].table().forecasts))
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()) as output:
         exec(code, {})
     return [as_number(each) for each in NUMBER.findall(output.getvalue().replace("float64", ""))]
@@ -175,4 +172,4 @@ def test_a_personal_log_is_spoken_to():
     state = {OFFERED: Dataset("Mine", ForecastTable.from_columns(*RECORDS["you"]))}
     headline, explanation = findings(open_page("calibration", state))[0]
     assert headline == "When you said 80%, it happened 0% of the time."
-    assert explanation.startswith("You are overconfident.")
+    assert explanation == "Overall, you are overconfident."

@@ -159,7 +159,7 @@ def test_the_paradox_on_a_data_set():
 
 
 def test_typed_forecasts_are_corrected():
-    fix = fl.recalibrate(*fl.first_forecasts(fl.Forecaster(1.4), 1000))
+    fix = fl.recalibrate(*fl.first_forecasts(fl.Forecaster(2), 1000))
     page = open_page("calibration", view="Fix my calibration")
     assert f"should say {fix(0.9):.0%}" in words(page)
     assert f"Say instead: 80% → {fix(0.8):.0%}." in words(checked(page.text_area[0].set_value("80").run()))

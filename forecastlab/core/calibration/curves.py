@@ -84,12 +84,6 @@ def bin_numbers(p: ArrayLike, bins: int = 10, strategy: str = "uniform") -> Ints
     return np.searchsorted(ordered.p[ordered.bin_starts(bins)], p, side="right") - 1
 
 
-def forecast_shares(p: ArrayLike, bins: int = 20) -> Floats:
-    """The share of the forecasts in each equal-width bin, empty ones included."""
-    slots = _equal_width_slots(checks.probabilities(p), checks.count(bins, "bins", high=MOST_BINS))
-    return np.bincount(slots, minlength=bins) / slots.size
-
-
 def isotonic_curve(
     p: ArrayLike, y: ArrayLike, resamples: int = 200, seed: int = 0, *, question: ArrayLike | None = None
 ) -> pd.DataFrame:

@@ -15,18 +15,13 @@ from forecastlab.core.codes import sums
 from forecastlab.core.fitting import FOLDS, deal, logistic
 from forecastlab.core.intervals import standard_error, t_margin
 from forecastlab.core.printing import brief
-from forecastlab.core.scores import held_from_certainty, scoring_rule
+from forecastlab.core.scores import NEAR_CERTAIN, scoring_rule
 
 LEFT_ALONE = (0.0, 1.0, 0.0)
 FIXED = 1e8
-FITS = {
-    (FIXED, FIXED, FIXED): 0.3,
-    (6, FIXED, FIXED): 0.15,
-    (FIXED, 10, FIXED): 0.3,
-    (6, 10, FIXED): 0.2,
-    (6, 10, 10): 0.05,
-}
-"""How firmly each fit holds the lean, the stretch and the lopsidedness to `LEFT_ALONE`, and its prior weight."""
+PULLS = ((FIXED, FIXED, FIXED), (6, FIXED, FIXED), (FIXED, 10, FIXED), (6, 10, FIXED), (6, 10, 10))
+"""How firmly each fit holds the lean, the stretch and the lopsidedness to `LEFT_ALONE`."""
+PRIORS = (0.3, 0.15, 0.3, 0.2, 0.05)
 LEAST_SLOPE = 0.01
 CELLS = 300
 MATTERS = 0.02
@@ -40,6 +35,8 @@ class Recalibration:
     """What `recalibrate` fitted, and what it would have gained. Call it on forecasts to correct them."""
 
     coefficients: tuple[float, ...]
+    nearest: float = NEAR_CERTAIN
+    """How near 0 or 1 a forecast can count: 0.001, or as near as the record has come short of certainty."""
     forecasts: int = 0
     before: float = np.nan
     after: float = np.nan
@@ -56,7 +53,7 @@ class Recalibration:
 
     def __call__(self, p: ArrayLike) -> Floats:
         """Forecasts from 0 to 1, of any shape, corrected."""
-        return expit(np.tensordot(self.coefficients, _design(checks.probabilities(p)), 1))
+        return expit(np.tensordot(self.coefficients, _terms(checks.probabilities(p), self.nearest), 1))
 
     def table(self, feelings: ArrayLike = FEELINGS) -> pd.DataFrame:
         """What to say for each degree of belief.
@@ -132,12 +129,14 @@ def recalibrate(
 def recalibration_of(record: Evidence, rule: str, seed: int = 0) -> Recalibration:
     record, count = record.take(np.argsort(sort_keys(record.p, record.y))), record.questions
     question = np.arange(count) if record.question is None else np.unique_inverse(record.question).inverse_indices
-    part = deal(count, seed)[question]
-    *without_each, whole = _fitted(record, part)
+    doubt = np.minimum(record.p, 1 - record.p)
+    nearest = float(doubt.min(initial=NEAR_CERTAIN, where=doubt > 1e-12))
+    part, terms = deal(count, seed)[question], _terms(record.p, nearest)
+    *without_each, whole = _fitted(record, terms, part)
     before = scores_by_question(record, record.p, rule)
-    fix = Recalibration(tuple(whole.tolist()), count, float(before.mean()))
+    fix = Recalibration(tuple(whole.tolist()), nearest, count, float(before.mean()))
     if count >= FOLDS:
-        after = scores_by_question(record, expit((np.array(without_each)[part].T * _design(record.p)).sum(0)), rule)
+        after = scores_by_question(record, expit((np.array(without_each)[part].T * terms).sum(0)), rule)
         gain, reach = float(np.mean(before - after)), float(t_margin(standard_error(before - after), count - 1))
         fix = replace(fix, after=float(after.mean()), gain_low=gain - reach, gain_high=gain + reach)
     objections = {
@@ -155,18 +154,18 @@ def scores_by_question(record: Evidence, p: Floats, rule: str) -> Floats:
     return scores if record.question is None else sums(np.unique_inverse(record.question).inverse_indices, scores)
 
 
-def _fitted(record: Evidence, part: Ints) -> Floats:
+def _fitted(record: Evidence, terms: Floats, part: Ints) -> Floats:
     """From a record in rising order: the coefficients without each part, and then with them all."""
     rows = Ordered(record.p, record.y).pools(CELLS).size
     cell, weight = np.repeat(np.arange(rows.size), rows), record.weight
     by_part = [sums(part * rows.size + cell, weight * each, (FOLDS + 1) * rows.size) for each in (1, record.y)]
     size, yeses = (each.sum(axis=0) - each for each in np.reshape(by_part, (2, FOLDS + 1, -1)))
-    design, pulls = _design(sums(cell, weight * record.p) / size[-1]), np.array(list(FITS))[:, None]
+    design, pulls = np.array([sums(cell, weight * term) / size[-1] for term in terms]), np.array(PULLS)[:, None]
     coefficients, covariance, _ = logistic(design, yeses, size, LEFT_ALONE, pulls)
     log_odds = coefficients @ design
     misfit = (pulls * (coefficients - LEFT_ALONE) ** 2).sum(-1) - np.linalg.slogdet(covariance * pulls[..., None])[1]
     evidence = (size * log_expit(log_odds) - (size - yeses) * log_odds).sum(-1) - misfit / 2
-    averaged = (softmax(evidence.T + np.log(list(FITS.values())), axis=1).T[..., None] * coefficients).sum(axis=0)
+    averaged = (softmax(evidence.T + np.log(PRIORS), axis=1).T[..., None] * coefficients).sum(axis=0)
     # The curve rises if the stretch outweighs the lopsidedness. Where it is made to, the lean must be fitted again.
     lean, stretch, lopsided = averaged.T
     stretch = np.maximum(stretch, LEAST_SLOPE)
@@ -176,6 +175,6 @@ def _fitted(record: Evidence, part: Ints) -> Floats:
     return rising
 
 
-def _design(p: Floats) -> Floats:
-    held = held_from_certainty(p)
+def _terms(p: Floats, nearest: float) -> Floats:
+    held = np.clip(p, nearest, 1 - nearest)
     return np.stack([np.ones_like(held), np.log(held / (1 - held)), np.log(4 * held * (1 - held))])

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecastlab.core import calibration
+from forecastlab.core.calibration.curves import bin_numbers, calibration_curve, isotonic_curve
 from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
 from forecastlab.core.experiments import Spread
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.records.analysis.track_records import TrackRecord
 
-ISOTONIC_STEPS = 1000
+ISOTONIC_STEPS = 200
 REPLAYS = 2000
 GAP_LEVEL = SIGNIFICANCE / 2
 """The gap is one of the calibration verdict's two tests, and has the same share of its level."""
@@ -47,15 +47,15 @@ class Assessment(NamedTuple):
 def assess(record: TrackRecord, drawing: Drawing) -> Assessment:
     p, y, question = record.p, record.y, record.question
     if drawing.curve == "isotonic":
-        curve = _thinned(calibration.isotonic_curve(p, y, seed=drawing.seed, question=question))
+        curve = _thinned(isotonic_curve(p, y, seed=drawing.seed, question=question))
     else:
-        curve = calibration.calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
+        curve = calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
     return Assessment(curve, record.calibration)
 
 
 def rows_behind(record: TrackRecord, drawing: Drawing, row: int) -> pd.DataFrame:
     """The forecasts of one point of a binned curve."""
-    in_bin = calibration.bin_numbers(record.p, drawing.bins, drawing.curve) == row
+    in_bin = bin_numbers(record.p, drawing.bins, drawing.curve) == row
     return record.rows[in_bin].sort_values("probability", kind="stable")
 
 
@@ -64,7 +64,6 @@ class Luck(NamedTuple):
 
     actual: float
     subjective: float
-    p_value: float
     predicted: Spread
     usual: tuple[float, float]
     wrong_certainties: pd.DataFrame
@@ -77,11 +76,11 @@ class Luck(NamedTuple):
         low, high = np.quantile(predicted, [GAP_LEVEL / 2, 1 - GAP_LEVEL / 2])
         explains = p_value >= GAP_LEVEL or record.calibration.verdict == NO_EVIDENCE
         spread = Spread.of(predicted, subjective)
-        return cls(actual, subjective, p_value, spread, (low, high), record.wrong_certainties, explains)
+        return cls(actual, subjective, spread, (low, high), record.wrong_certainties, explains)
 
 
 def _thinned(curve: pd.DataFrame) -> pd.DataFrame:
-    """The rows on either side of each small step along the axis."""
+    """The rows on either side of each small step along the axis, so that any length costs the browser the same."""
     forecast = curve["forecast"].to_numpy()
     rows = np.searchsorted(forecast, np.linspace(forecast[0], forecast[-1], ISOTONIC_STEPS))
     return curve.iloc[np.unique([rows, np.maximum(rows - 1, 0)])]

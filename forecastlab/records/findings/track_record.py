@@ -20,14 +20,8 @@ MEANINGS = {
     "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
     "leans yes": ("leans yes", "Things happen less often than forecast."),
     "leans no": ("leans no", "Things happen more often than forecast."),
-    "otherwise miscalibrated": (
-        "is miscalibrated",
-        "The curve strays from the diagonal by more than luck, but not through plain confidence or a lean.",
-    ),
-    NO_EVIDENCE: (
-        "shows no evidence of miscalibration",
-        "Luck can explain how far the curve strays from the diagonal.",
-    ),
+    "otherwise miscalibrated": ("is miscalibrated", "The curve strays, though not through plain confidence or a lean."),
+    NO_EVIDENCE: ("shows no evidence of miscalibration", "Luck can explain how far the curve strays."),
 }
 OBJECTIONS = {
     "no fault": "Tested on {}, the record shows no fault that luck cannot explain.",
@@ -39,10 +33,8 @@ OBJECTIONS = {
 
 def certain_misses(rows: pd.DataFrame, name: str = "") -> str:
     """A sentence that names the questions behind an infinite log score, from the wrong certainties, if any."""
-    questions = rows["question"].astype(str).tolist()
-    return (
-        f"{Subject(name).they.capitalize()} were certain and wrong on {listed(questions, most=3)}." if questions else ""
-    )
+    questions = listed(rows["question"].astype(str).tolist(), most=3)
+    return f"{Subject(name).they.capitalize()} were certain and wrong on {questions}." if questions else ""
 
 
 def calibration_verdict(name: str, result: Verdict) -> Finding:
@@ -58,23 +50,10 @@ def calibration_verdict(name: str, result: Verdict) -> Finding:
     return Finding(f"{Subject(name).does(verdict)}.", f"{meaning} Tested on {counted(result.forecasts, 'question')}.")
 
 
-def who_is_off_the_chart(plotted: pd.DataFrame, everyone: int) -> str:
-    """From the `forecaster` and `score` of the most active."""
-    remarks = []
-    if everyone > len(plotted):
-        remarks.append(f"These are the {len(plotted):,} forecasters with most forecasts, of {everyone:,}.")
-    if infinite := plotted.loc[np.isinf(plotted["score"]), "forecaster"].tolist():
-        remarks.append(f"Off the chart, with an infinite score for being certain and wrong: {listed(infinite)}.")
-    return " ".join(remarks)
-
-
-def telling_feeling(fix: Recalibration) -> float:
-    """90%, unless 10% or 50% moves more than twice as far."""
-    return max((0.9, 0.1, 0.5), key=lambda feel: abs(float(fix(feel)) - feel) * (2 if feel == 0.9 else 1))
-
-
 def what_to_say(name: str, fix: Recalibration, rule: str) -> Finding:
-    who, feel, record = Subject(short(name)), telling_feeling(fix), counted(fix.forecasts, "question")
+    """At 90%, unless 10% or 50% moves more than twice as far."""
+    who, record = Subject(short(name)), counted(fix.forecasts, "question")
+    feel = max((0.9, 0.1, 0.5), key=lambda feel: abs(float(fix(feel)) - feel) * (2 if feel == 0.9 else 1))
     if not fix.needed:
         why = OBJECTIONS[fix.objection].format(record)
         return Finding(who.does(f"has no clear need to change {who.their} forecasts."), why)

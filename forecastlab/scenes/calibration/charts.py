@@ -8,7 +8,6 @@ import pandas as pd
 from forecastlab.scenes import style
 from forecastlab.scenes.style import IDEAL, NEUTRAL, PROBABILITY_AXIS, SERIES, Figure, Spec
 
-CURVE_POINTS = 200
 HOVER = "Said %{x:.0%}, happened %{y:.0%} of the time"
 
 
@@ -56,11 +55,8 @@ def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str, with_inter
 
 
 def _isotonic(curve: pd.DataFrame, name: str, colour: str, dash: str, with_band: bool) -> list[Spec]:
-    forecast = curve["forecast"].to_numpy()
-    # However long the curve, the browser gets the same few points.
-    x = np.linspace(forecast[0], forecast[-1], CURVE_POINTS)
-    observed, low, high = (np.interp(x, forecast, curve[column]) for column in ("observed", "low", "high"))
-    fit = style.line(x, observed, name, colour, dash=dash, hovertemplate=HOVER)
-    if forecast.size == 1:
-        fit["mode"] = "markers"
+    x, observed, low, high = curve.to_numpy().T
+    fit = style.line(
+        x, observed, name, colour, dash=dash, hovertemplate=HOVER, mode="lines" if x[1:].size else "markers"
+    )
     return [style.band(x, low, high, "", NEUTRAL, opacity=0.28), fit] if with_band else [fit]

@@ -212,7 +212,7 @@ def _code(chosen: Chosen, drawing: Drawing, point: pd.Series) -> str:
     how = f"calibration_curve(p, y, {drawing.bins}, {drawing.curve!r}"
     how = f"isotonic_curve(p, y, seed={drawing.seed}" if drawing.curve == "isotonic" else how
     dot = f"fl.{how}{', question=record.question' * bool(chosen.source)}).loc[{point.name}]"
-    few = ", dot.observed * dot['count']" * int(point.get("count", FEW) < FEW)
+    few = ", dot.observed * dot['count'], dot['count']" * int(point.get("count", FEW) < FEW)
     verdict = "record.calibration" if chosen.source else "fl.calibration_test(p, y)"
     return f"{chosen.code}\ndot = {dot}\nprint(dot.forecast, dot.observed{few}, {verdict}.verdict)"
 

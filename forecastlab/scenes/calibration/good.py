@@ -1,6 +1,5 @@
 """Calibrated is not the same as good: a score, split into what was not known and what was thrown away."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +28,6 @@ from forecastlab.scenes.work import cached
 INSIGHT = Number("insight", "What the sky tells", 1.5, None, 0.0, 4.0, 0.25)
 DAYS = 7200
 MOST_BARS = 6
-STRETCH = replace(BOLDNESS, label="How bold the fourth is")
 TO_TRY: dict[str, Values] = {"What if the sky tells nothing?": {INSIGHT: 0.0}, "Or nearly all?": {INSIGHT: 4.0}}
 METHOD = f"""
 Each forecast is replaced by how often things happened at that level (isotonic regression). With $S$ the mean score,
@@ -40,8 +38,6 @@ hindsight, so on few forecasts the first two come out too large. The table has t
 The rain forecasters follow a footnote of the Metaculus Journal essay on subjective expected scores. Four give the true
 chance of rain *given what they know*, so they are calibrated by construction. The other stretches Informed's log odds.
 """
-
-Bars = Sequence[tuple[str, Decomposition]]
 
 
 def scene(given: Given) -> Scene:
@@ -60,7 +56,7 @@ def rain(name: str, insight: float, confidence: float, rule: str, seed: int) -> 
 
 
 def _in_the_rain(given: Given) -> Scene:
-    insight, confidence, rule, seed = given[INSIGHT], given[STRETCH], given[RULE], given[SEED]
+    insight, confidence, rule, seed = given[INSIGHT], given[BOLDNESS], given[RULE], given[SEED]
 
     def of(name: str, insight: float = 0, confidence: float = 1) -> Decomposition:
         return rain(name, insight, confidence, rule, seed)
@@ -86,13 +82,13 @@ def _in_the_rain(given: Given) -> Scene:
     return Scene(
         "Five made-up rain forecasters. Drag the knob to change how much the sky tells.",
         Finding(
-            f"Informed and Base rate are both calibrated, yet score {score(informed.score)} and {score(plain.score)}.",
+            f"Informed and Base rate are calibrated, yet score {score(informed.score)} and {score(plain.score)}.",
             f"Knowing something is what pays. {fifth} loses {score(stretched.miscalibration)} to miscalibration.",
         ),
         split_chart([(f"<b>{name}</b> {habit}", parts) for name, habit, parts in rows], rule, 1.45 * plain.uncertainty),
         f"Simulated, over {DAYS:,} days. The way from the base rate's mark back to the blue bar is called discrimination.",
         Details(METHOD, lambda: pd.DataFrame({"forecaster": name, **parts._asdict()} for name, _, parts in rows), code),
-        [knob, Handle.of(STRETCH, given, STRETCH.steps[4::2])],
+        [knob, replace(Handle.of(BOLDNESS, given, BOLDNESS.steps[4::2]), label="How bold the fourth is")],
     )
 
 
@@ -126,7 +122,7 @@ def _split(record: TrackRecord, rule: str) -> tuple[Decomposition, Verdict, pd.D
     return decompose(record.p, record.y, rule), record.calibration, record.wrong_certainties
 
 
-def split_chart(bars: Bars, rule: str, edge: float | None = None) -> Figure:
+def split_chart(bars: list[tuple[str, Decomposition]], rule: str, edge: float | None = None) -> Figure:
     """A bar for each score, under its label. One that is NaN is left to be guessed."""
     (total, lost, known, base), rows = np.array([parts for _, parts in bars]).T, np.arange(len(bars))
     edge = edge or 1.1 * max(*base, *total[np.isfinite(total)], 0.01)

@@ -2,7 +2,7 @@
 
 from math import nan
 
-from forecastlab.core.calibration import calibration_curve
+from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.calibration.decomposition import Decomposition
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.forecaster import Forecaster

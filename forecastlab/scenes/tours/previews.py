@@ -4,7 +4,7 @@ import numpy as np
 
 from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
-from forecastlab.core.calibration import calibration_curve
+from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.tournament.field import PAPER
 from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forecastlab.core.calibration import calibration_curve
+from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.wording import short
 from forecastlab.records.analysis.person import Person
 from forecastlab.records.analysis.review import Review

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit, softmax
 
 import forecastlab as fl
-from forecastlab.core.calibration import bin_numbers
+from forecastlab.core.calibration.curves import bin_numbers
 from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.calibration.verdict import NO_EVIDENCE
 from forecastlab.core.fitting import logistic

@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom, binomtest
 
 import forecastlab as fl
-from forecastlab.core.calibration import bin_numbers
-from forecastlab.scenes.calibration.charts import calibration_chart
-from forecastlab.scenes.frames import as_json
+from forecastlab.core.calibration.curves import bin_numbers
 
 HUNDREDTHS = np.arange(101) / 100
 records = st.lists(st.tuples(st.integers(0, 20).map(lambda n: n / 20) | st.floats(0, 1), st.booleans()), min_size=1)
@@ -94,15 +92,6 @@ def test_the_band_holds_nine_calibrated_points_in_ten_after_pooling_into_cells()
     curves = [fl.isotonic_curve(*fl.Forecaster().record(10_000, seed=seed), 100, seed + 99) for seed in range(20)]
     inside = np.mean([curve["observed"].between(curve["low"], curve["high"]).mean() for curve in curves])
     assert inside == pytest.approx(0.9, abs=0.035)
-
-
-@pytest.mark.parametrize("curve", [fl.calibration_curve, lambda p, y: fl.isotonic_curve(p, y, resamples=5)])
-def test_a_chart_of_a_million_forecasts_is_no_bigger_than_one_of_ten_thousand(curve):
-    def size(forecasts):
-        figure = calibration_chart({"A": curve(*fl.Forecaster().record(forecasts))})
-        return len(as_json(figure))
-
-    assert size(1_000_000) <= 1.1 * size(10_000)
 
 
 @pytest.mark.parametrize(
