@@ -10,7 +10,7 @@ from tests.browser.harness import Server
 CHANGES = {
     "": None,
     "subjective_scores": "Many forecasts",
-    "calibration": "Inside the score",
+    "calibration": "Calibrated or good?",
     "aggregators": "Which method wins?",
     "tournament": "One tournament",
     "your_forecasts": "Luck or skill",

@@ -86,7 +86,7 @@ def _in_the_rain(given: Given) -> Scene:
             f"Knowing something is what pays. {fifth} loses {score(stretched.miscalibration)} to miscalibration.",
         ),
         split_chart([(f"<b>{name}</b> {habit}", parts) for name, habit, parts in rows], rule, 1.45 * plain.uncertainty),
-        f"Simulated, over {DAYS:,} days. The way from the base rate's mark back to the blue bar is called discrimination.",
+        f"Simulated, over {DAYS:,} days. From the grey mark back to the blue bar is called discrimination.",
         Details(METHOD, lambda: pd.DataFrame({"forecaster": name, **parts._asdict()} for name, _, parts in rows), code),
         [knob, replace(Handle.of(BOLDNESS, given, BOLDNESS.steps[4::2]), label="How bold the fourth is")],
     )
