@@ -71,7 +71,7 @@ def how_often_the_best_wins(like: Likeness, seed: int) -> Finding:
         hidden = (
             f" It could also hide a field in which {abilities(apart)}, and the best wins {percent(most)} of the time."
         )
-        why = "Luck could explain these scores, and among equals the winner is as if drawn by lot."
+        why = "Luck could explain these Brier scores, and among equals the winner is as if drawn by lot."
         return Finding("This record shows no clear difference in skill.", why + hidden * (not apart.is_level))
     return Finding(
         f"In such a field the winner is really the best about {percent(best)} of the time.",
