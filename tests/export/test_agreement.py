@@ -45,10 +45,10 @@ FAULTS = {
 STATEMENTS = [
     # What it is about, the words, and what they say of it. With no name in the words, "own" means the person shown.
     ("rank", rf"(?<!and ){WHO} did best,", "1"),
-    ("rank", rf"{WHO} came (?P<value>\d+)\w\w of", CAPTURED),
+    ("rank", rf"{WHO} came (?:joint )?(?P<value>\d+)\w\w of", CAPTURED),
     ("rank", rf"best guess is {WHO}, who \w+ (?P<value>\d+)", CAPTURED),
     ("rank", rf"\b(?P<value>\d+) {WHO} \d\.\d{{3}} \d", CAPTURED),
-    ("ranking score", rf"{WHO} (?:did best|came \w+ of \d+), with an? [\w ]+ score of {SCORE}", CAPTURED),
+    ("ranking score", rf"{WHO} (?:did best|came [\w ]+ of \d+), with an? [\w ]+ score of {SCORE}", CAPTURED),
     ("ranking score", rf"{WHO} came next with {SCORE}", CAPTURED),
     ("ranking score", rf"\b\d+ {WHO} {SCORE} \d", CAPTURED),
     ("plain score", rf"{WHO} ha[sd] a \w+ score of {SCORE}", CAPTURED),
@@ -65,7 +65,7 @@ STATEMENTS = [
     ("told apart", rf"{WHO} and {OTHER} are (?:as good as tied|level\.)", False),
     ("told apart", rf"Telling {WHO} from {OTHER} would take", False),
     ("more questions", rf"Telling {WHO} from {OTHER} would take about (?P<value>[\d,]+)", CAPTURED),
-    ("more questions", rf"{WHO} beat {OTHER}, but [^|]+? gap is real, about (?P<value>[\d,]+)", CAPTURED),
+    ("more questions", rf"{WHO} beat {OTHER}, but [^|]+? lead is real, about (?P<value>[\d,]+)", CAPTURED),
     *(("calibration", rf"{WHO} {words}\b", fault) for fault, (words, _) in FAULTS.items()),
     *(("calibration", rf"{heading}[^.:]*: {WHO}", fault) for fault, (_, heading) in FAULTS.items()),
     ("calibration", rf"{WHO} shows no evidence of miscalibration", "no fault found"),

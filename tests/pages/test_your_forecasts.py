@@ -55,7 +55,7 @@ def test_any_two_can_be_compared():
     text = words(checked(page.run()))
     assert "Careful beat Erratic, by more than luck explains." in text
     assert f"scores are {pair.first_score:.3f} and {pair.second_score:.3f}" in text
-    assert f"over {pair.questions} shared questions" in text
+    assert f"On {pair.questions} shared questions" in text
     assert figures(page)[0]["data"][0]["x"] == [pair.low, pair.high]
 
 

@@ -1,4 +1,4 @@
-"""Two forecasters on the same questions: the gap in their scores, and what it would take to trust it."""
+"""Two forecasters on the same questions: the difference in their scores, and what it would take to trust it."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ POWER = 0.8
 
 
 @dataclass(frozen=True)
-class Gap:
+class PairedTest:
     """The first forecaster's mean score less the second's: negative when the first did better."""
 
     questions: int
@@ -25,14 +25,14 @@ class Gap:
     adjusted_p_value: float
     """Allowing for all the pairs that could have been picked (Bonferroni)."""
     more_questions: int | None
-    """About how many more would give an 80% chance to separate the two, were this gap real. None with no gap."""
+    """About how many more give an 80% chance to separate the two, were this difference real. None if level."""
 
     @property
     def separated(self) -> bool:
         return self.adjusted_p_value <= SIGNIFICANCE
 
 
-def gap(differences: Floats, least_variance: float, pairs: int) -> Gap:
+def paired_test(differences: Floats, least_variance: float, pairs: int) -> PairedTest:
     """A paired t-test (Diebold and Mariano 1995) of one difference a question, with a floor under its variance."""
     count, mean = differences.size, float(differences.mean())
     mean *= abs(mean) > TIE
@@ -51,4 +51,4 @@ def gap(differences: Floats, least_variance: float, pairs: int) -> Gap:
         strict = -ndtri(SIGNIFICANCE / pairs / 2)
         needed = variance * ((strict + ndtri(POWER)) / mean) ** 2 + strict**2 / 2  # the last term is Guenther's, for t
         more = 0 if adjusted <= SIGNIFICANCE else max(1, math.ceil(needed) - count)
-    return Gap(count, mean, mean - margin, mean + margin, p_value, adjusted, more)
+    return PairedTest(count, mean, mean - margin, mean + margin, p_value, adjusted, more)

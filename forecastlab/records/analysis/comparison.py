@@ -10,7 +10,7 @@ from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.codes import codes_of, sums
 from forecastlab.core.options import variance_between_equals
 from forecastlab.core.printing import brief
-from forecastlab.core.ranking import paired
+from forecastlab.core.ranking.paired import PairedTest, paired_test
 from forecastlab.core.ranking.scorecard import WhatIf
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
@@ -25,7 +25,7 @@ FEWEST_FOR_A_BASE_RATE = 10
 
 @brief("first", "second", "difference", "low", "high", "adjusted_p_value", "separated", "questions", "more_questions")
 @dataclass(frozen=True)
-class Comparison(paired.Gap):
+class Comparison(PairedTest):
     first: str
     second: str
     first_score: float
@@ -43,7 +43,7 @@ class Comparison(paired.Gap):
 
 
 @dataclass(frozen=True)
-class AgainstBaseRate(paired.Gap):
+class AgainstBaseRate(PairedTest):
     base_rate_score: float
 
 
@@ -128,7 +128,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
     by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
     means, plain = (each[:, judged].mean(axis=1) for each in (scores, of_both(scored.plain(scored.rule))))
     return Comparison(
-        **asdict(paired.gap(differences[judged], _variance_between(scored, *people) / judged.sum(), pairs)),
+        **asdict(paired_test(differences[judged], _variance_between(scored, *people) / judged.sum(), pairs)),
         first=first,
         second=second,
         first_score=float(means[0]),
@@ -149,7 +149,7 @@ def against_base_rate(contest: Contest, name: str) -> AgainstBaseRate:
     rival = replace(scored, counted=replace(scored.counted, table=at_base_rates))
     mine, base = (each.plain_held()[scored.forecaster == person] for each in (scored, rival))
     variance = _variance(*(what_if(each, scored.authors == person) for each in (scored, rival)))
-    return AgainstBaseRate(**asdict(paired.gap(mine - base, variance / mine.size, 1)), base_rate_score=base.mean())
+    return AgainstBaseRate(**asdict(paired_test(mine - base, variance / mine.size, 1)), base_rate_score=base.mean())
 
 
 def _variance_between(scored: Scored, first: int, second: int) -> float:
@@ -162,7 +162,7 @@ def _variance_between(scored: Scored, first: int, second: int) -> float:
 
 
 def _variance(first: WhatIf, second: WhatIf) -> float:
-    """What outcomes alone give the gap between two equals' totals on the same events."""
+    """What outcomes alone give the difference between two equals' totals on the same events."""
     event, differences = first.event[first.parts.question], first.parts.score - second.parts.score
     return float(variance_between_equals(event, first.chance, second.chance, differences).sum())
 

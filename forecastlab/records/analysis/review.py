@@ -1,5 +1,6 @@
 """Everything that is worked out about a table, each part once and only when asked for."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -44,7 +45,7 @@ class Review:
 
     @property
     def leaderboard(self) -> pd.DataFrame:
-        return self._in_contest(board_of, None, self.seed)
+        return self._part(board_of, self.contest, None, self.seed)
 
     @property
     def adjusted_column(self) -> str:
@@ -68,7 +69,7 @@ class Review:
 
     @property
     def luck(self) -> LuckTest | None:
-        return self._in_contest(luck_in, None, self.seed)
+        return self._part(luck_in, self.contest, None, self.seed)
 
     @property
     def calibration(self) -> pd.DataFrame:
@@ -83,15 +84,17 @@ class Review:
 
     @property
     def wrong_certainties(self) -> pd.DataFrame:
-        return self._in_contest(_wrong_certainties)
+        return self._part(_wrong_certainties, self.contest)
 
     @cached_property
-    def contenders_in(self) -> dict[Any, int]:
-        return self.contenders["group"].value_counts().to_dict()
+    def head_counts(self) -> Counter[Any]:
+        """How many contenders there are in each group, and at each (group, rank)."""
+        groups, ranks = self.contenders["group"].tolist(), self.contenders["rank"].tolist()
+        return Counter([*groups, *zip(groups, ranks, strict=True)])
 
     @property
     def calls(self) -> pd.DataFrame:
-        return self._in_contest(every_call)
+        return self._part(every_call, self.contest)
 
     def row_of(self, name: str) -> dict[Any, Any]:
         return self.leaderboard[self.leaderboard["forecaster"] == name].to_dict("records")[0]
@@ -103,13 +106,13 @@ class Review:
         return self.compute(track_record, name, None, self.seed, self.terms.at)
 
     def recalibration(self, name: str) -> Recalibration:
-        return self.compute(_recalibration, self.record(name), self.terms.rule)
+        return self._part(TrackRecord.recalibration, self.record(name), self.terms.rule)
 
     def breakdown(self, by: str, name: str | None = None) -> Breakdown:
-        return self._in_contest(_breakdown, by, name)
+        return self._part(breakdown_of, self.contest.scored, by, name)
 
     def comparison(self, first: str, second: str) -> Comparison | None:
-        return self._in_contest(comparison_in, first, second)
+        return self._part(comparison_in, self.contest, first, second)
 
     def group(self, number: int) -> pd.DataFrame:
         return self.contenders[self.contenders["group"] == number]
@@ -118,10 +121,10 @@ class Review:
         return self.comparison(*self.group(group)["forecaster"].head(2))
 
     def against_base_rate(self, name: str) -> AgainstBaseRate:
-        return self._in_contest(against_base_rate, name)
+        return self._part(against_base_rate, self.contest, name)
 
-    def _in_contest(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return self.compute(_if_possible, function, self.contest, *arguments)
+    def _part(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.compute(_if_possible, function, *arguments)
 
 
 def _if_possible(_: ForecastTable, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -133,14 +136,6 @@ def _if_possible(_: ForecastTable, function: Callable[..., Any], *arguments: Any
 
 def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores:
     return score_aggregators(table, rule=terms.rule, at=terms.at, skips=terms.skips, seed=seed)
-
-
-def _recalibration(_: ForecastTable, record: TrackRecord, rule: str) -> Recalibration:
-    return record.recalibration(rule)
-
-
-def _breakdown(contest: Contest, by: str, name: str | None) -> Breakdown:
-    return breakdown_of(contest.scored, by, name)
 
 
 def _wrong_certainties(contest: Contest) -> pd.DataFrame:

@@ -132,11 +132,11 @@ def was_it_luck(review: Review) -> Finding:
     if pair and test.verdict == CLEAR_WINNER:
         where = "In the largest group, " if groups.iloc[0] != groups.iloc[-1] else ""
         headline = f"No. {where}{short(pair.first)} beat {short(pair.second)} by more than luck explains."
-        return Finding(headline, chance_of_gap(pair))
+        return Finding(headline, chance_of_lead(pair))
     lead = _unsettled(pair) if pair else "The top two share no question."
     why = f"Among equals, luck spreads the scores this widely {how_often_in(test.deciding)}. {luck_share(test)}"
     if pair and test.rests_on_top_two:
-        why = chance_of_gap(pair)
+        why = chance_of_lead(pair)
     if test.real_differences:
         return Finding("Partly. Skill really differs, but first place is not settled.", f"{why} {lead}")
     whole = "" if test.rests_on_top_two else "This tests the whole field, so some pair or group may still differ."
@@ -209,10 +209,10 @@ def luck_share(test: LuckTest) -> str:
     return f"Luck makes up about {share} of the spread{f' ({low} to {high})' if low != high else ''}."
 
 
-def chance_of_gap(pair: Comparison) -> str:
+def chance_of_lead(pair: Comparison) -> str:
     allowance = f", allowing for the {pair.pairs:,} pairs one could pick" if pair.pairs > 1 else ""
     often = how_often(pair.adjusted_p_value) if pair.adjusted_p_value < 1 else "more often than not"
-    return f"Between equals, luck gives such a gap over {questions_judged(pair)} {often}{allowance}."
+    return f"Between equals, luck gives such a lead {often}{allowance}."
 
 
 def questions_judged(pair: Comparison) -> str:
@@ -261,16 +261,16 @@ def _alone(review: Review) -> Finding:
 
 
 def _luck_alone(review: Review) -> Finding:
-    gap = review.against_base_rate(review.people["forecaster"].iloc[0])
-    if not gap.separated:
+    test = review.against_base_rate(review.people["forecaster"].iloc[0])
+    if not test.separated:
         headline = "It could be. The score is not clearly different from that of always giving the base rate."
     else:
-        side = "better" if gap.difference < 0 else "worse"
+        side = "better" if test.difference < 0 else "worse"
         headline = f"No. The score is clearly {side} than always giving the base rate."
     return Finding(
         headline,
-        f"The base rate is how often these things happened. Giving it every time scores {score(gap.base_rate_score)}, "
-        f"and luck gives such a gap {how_often(gap.p_value)}. With nobody to "
+        f"The base rate is how often these things happened. Giving it every time scores {score(test.base_rate_score)}, "
+        f"and luck gives such a difference {how_often(test.p_value)}. With nobody to "
         "compare, easy questions and skill look alike.",
     )
 

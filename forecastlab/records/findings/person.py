@@ -1,4 +1,4 @@
-"""What a record says of one person, and of the parts that its scores break into."""
+"""What a record says of one person."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,7 +21,7 @@ MOST_YEARS = 5
 
 def place(review: Review, row: Row) -> Finding:
     """From the person's row of the leaderboard."""
-    name, rule, rivals = short(row["forecaster"]), review.terms.rule, review.contenders_in.get(row["group"], 0)
+    name, rule, rivals = short(row["forecaster"]), review.terms.rule, review.head_counts[row["group"]]
     plain = f"{with_article(score_name(rule))} of {score(row[rule])} on {counted(row['questions'], 'question')}"
     if row["status"] != RANKED or not rivals:
         why = {RANKED: "Nobody ranked shares a question with this record.", BENCHMARK: "A benchmark is not ranked."}
@@ -29,8 +29,9 @@ def place(review: Review, row: Row) -> Finding:
         return Finding(f"{name} had {plain}.", "" if len(review.leaderboard) == 1 else why.get(row["status"], too_few))
     adjusted = row[review.adjusted_column]
     result = plain if adjusted == row[rule] else f"{with_article(score_name(rule, True))} of {score(adjusted)}"
+    joint = "joint " * (review.head_counts[row["group"], row["rank"]] > 1)
     return Finding(
-        f"{name} came {ordinal(row['rank'])} of {rivals:,}, with {result}.",
+        f"{name} came {joint}{ordinal(row['rank'])} of {rivals:,}, with {result}.",
         f"With luck set aside, {Subject(name).their} real rank is {real_rank(row)}, with {RANGE} confidence. "
         "That estimate leans on the crowd.",
     )

@@ -7,7 +7,7 @@ from forecastlab.core.scores import RULES
 from forecastlab.core.wording import counted, percent, score, short
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.findings import Finding
-from forecastlab.records.findings.answers import as_good_as_tied, chance_of_gap, more_questions, questions_judged
+from forecastlab.records.findings.answers import as_good_as_tied, chance_of_lead, more_questions, questions_judged
 from forecastlab.records.findings.terms import score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
@@ -18,12 +18,12 @@ from forecastlab.scenes.your_forecasts.common import SHORT_NAME, code, name_menu
 
 DOT_STEP = 0.02
 METHOD = """
-The gap is the mean difference in score on the questions that both answered (on all, where a skip counts as the
+The lead is the mean difference in score on the questions that both answered (on all, where a skip counts as the
 average), tested with a paired *t*-test (Diebold and Mariano 1995). A bold forecaster wins every question until the
 first upset, so the variance is never taken to be less than the outcomes alone would give if the truth lay midway.
 
 The interval and the verdict both allow for the number of pairs one could have picked (Bonferroni). The number of
-questions needed supposes that the true gap is the one seen, so it is rough.
+questions needed supposes that the true lead is the one seen, so it is rough.
 """
 
 
@@ -50,23 +50,23 @@ def scene(given: Given) -> Scene:
 
 
 def duel(pair: Comparison) -> Scene:
-    return Scene("", head_to_head(pair), gap(pair))
+    return Scene("", head_to_head(pair), lead_chart(pair))
 
 
 def head_to_head(pair: Comparison) -> Finding:
     (best, ahead), (worst, behind) = sorted([(pair.first_score, pair.first), (pair.second_score, pair.second)])
     ahead, behind, name = short(ahead), short(behind), score_name(pair.rule, pair.adjusted)
     scores = f"{score(best)} and {score(worst)}" if score(best) != score(worst) else f"both {score(best)}"
-    lines = [f"On {questions_judged(pair)} their {name}s are {scores}; lower is better.", chance_of_gap(pair)]
+    lines = [f"On {questions_judged(pair)} their {name}s are {scores}; lower is better.", chance_of_lead(pair)]
     if as_good_as_tied(pair):
         return Finding(f"{ahead} and {behind} are {'as good as tied' if pair.difference else 'level'}.", lines[0])
     if not pair.separated:
-        lines.append(f"If the gap is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
+        lines.append(f"If the lead is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
     verdict = "by more than luck explains" if pair.separated else "but that could be luck"
     return Finding(f"{ahead} beat {behind}, {verdict}.", " ".join(lines))
 
 
-def gap(pair: Comparison) -> Figure:
+def lead_chart(pair: Comparison) -> Figure:
     """The difference in score with its interval, against no difference."""
     worst = RULES[pair.rule].bounds[1]
     low, high = max(pair.low, -worst), min(pair.high, worst)
@@ -75,9 +75,9 @@ def gap(pair: Comparison) -> Figure:
     return style.figure(
         [
             style.line([low, high], [0, 0], "95% interval", style.faded(style.ACTUAL, 0.4), width=10, hoverinfo="x"),
-            style.points([pair.difference], [0], "Gap", style.ACTUAL, size=16, hovertemplate="%{x:.4f}"),
+            style.points([pair.difference], [0], "Difference", style.ACTUAL, size=16, hovertemplate="%{x:.4f}"),
         ],
-        style.axis(f"Gap in {score_name(pair.rule, pair.adjusted)}", range=[-reach, reach]),
+        style.axis(f"Difference in {score_name(pair.rule, pair.adjusted)}", range=[-reach, reach]),
         style.axis("", visible=False, range=[-1, 2]),
         height=190,
         shapes=[style.vertical(0)],

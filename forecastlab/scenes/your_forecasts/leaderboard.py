@@ -26,7 +26,8 @@ Through time they are summed over the scheduled life, and time without a forecas
 def scene(given: Given) -> Scene:
     review = review_of(given)
     details = Details(METHOD, lambda: review.leaderboard, code(given, "leaderboard"))
-    return Scene("", who_did_best(review), caption=" ".join(leaderboard_notes(review)), details=details)
+    notes = " ".join(["Lower scores are better.", *leaderboard_notes(review)])
+    return Scene("", who_did_best(review), caption=notes, details=details)
 
 
 VIEW = View("Leaderboard", "Who did best?", scene, data=True)

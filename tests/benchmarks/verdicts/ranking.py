@@ -98,7 +98,7 @@ def share(results, holds):
     return {kind: float(np.mean([holds(each) for each in trials])) for kind, trials in results.items()}
 
 
-def luck_tests(kind, fields, trials=TRIALS, lengths=LENGTHS, rule="brier"):
+def luck_tests(kind, fields, trials=2 * TRIALS, lengths=LENGTHS, rule="brier"):
     return [fl.luck_test(grid(*each), shuffles=200, rule=rule) for each in drawn(kind, fields, trials, lengths)]
 
 
@@ -107,14 +107,14 @@ def luck_or_skill():
     level = {kind.__name__: luck_tests(kind, fields) for kind in KINDS}
     level["rare events, log"] = luck_tests(rare_events, fields, rule="log")
     for frame in (with_options, with_updates):
-        level[frame.__name__] = [fl.luck_test(frame(8, 30, seed=seed), shuffles=200) for seed in range(TRIALS)]
+        level[frame.__name__] = [fl.luck_test(frame(8, 30, seed=seed), shuffles=200) for seed in range(2 * TRIALS)]
     unequal = {
         f"noise 0.4 to 1.5, {each} questions": luck_tests(noisy, [spread(20)], 100, [each]) for each in (30, 100)
     }
     yield Row(
         "Skill really differs",
         f"4 to 20 equals, 10 to 100 questions: {IN_WORDS}, options, updates; Brier and log",
-        TRIALS,
+        2 * TRIALS,
         false_alarms=share(level, lambda test: test.real_differences),
         power=share(unequal, lambda test: test.real_differences),
     )
@@ -124,7 +124,7 @@ def luck_or_skill():
     yield Row(
         "The winner beat the runner-up by more than luck",
         "The same, and two equal leaders of a weak field",
-        TRIALS,
+        2 * TRIALS,
         false_alarms=share(level, lambda test: test.verdict == "clear winner"),
         power=share(ahead, lambda test: test.verdict == "clear winner"),
     )
@@ -144,18 +144,18 @@ def share_of_luck_holds(kind):
 
 
 def pairs():
-    def compared(kind, noise, trials=2 * TRIALS, lengths=LENGTHS):
+    def compared(kind, noise, trials=TRIALS, lengths=LENGTHS):
         return [fl.compare_forecasters(grid(*each), "0", "1") for each in drawn(kind, [noise], trials, lengths)]
 
     def holds(kind):
         truth = -np.diff(long_run(kind, spread(2)))[0]
-        return float(np.mean([pair.low <= truth <= pair.high for pair in compared(kind, spread(2), TRIALS)]))
+        return float(np.mean([pair.low <= truth <= pair.high for pair in compared(kind, spread(2))]))
 
     apart = {f"noise 0.4 and 1.5, {each} questions": compared(noisy, spread(2), 100, [each]) for each in (100, 300)}
     yield Row(
-        "One of two is better, and their gap, 95%",
+        "One of two is better, and by how much, 95%",
         "The same kinds; two equals, or two of unequal skill",
-        2 * TRIALS,
+        TRIALS,
         false_alarms=share({kind.__name__: compared(kind, equals(2)) for kind in KINDS}, lambda pair: pair.separated),
         coverage={kind.__name__: holds(kind) for kind in KINDS},
         power=share(apart, lambda pair: pair.separated),
@@ -196,7 +196,7 @@ def breakdowns():
         records = drawn(kind, fields, trials, lengths)
         return [fl.breakdown(grid(*each, part=column(*each)), "part") for each in records]
 
-    def horizons(kind, noise, trials=TRIALS, lengths=LENGTHS):
+    def horizons(kind, noise, trials=TRIALS // 2, lengths=LENGTHS):
         """Five people forecast each question twice."""
         found = []
         for said, happened in drawn(kind, [noise], trials, lengths):
@@ -204,7 +204,7 @@ def breakdowns():
             columns = {"forecaster": row % 5, "question": question, "probability": said[row, question]}
             columns |= {"outcome": happened[question], "time": np.datetime64("2024-01-01") + row // 5}
             frame = pd.DataFrame(columns).assign(horizon=np.where(row < 5, "far", "near"))
-            found.append(fl.breakdown(frame, "horizon"))
+            found.append(fl.breakdown(fl.read_forecasts(frame), "horizon"))
         return found
 
     def differ(found):
@@ -218,7 +218,7 @@ def breakdowns():
     unequal = two_groups(20)
     yield Row(
         "One group of people did better, and by how much, 95%",
-        "The same kinds; two groups of 5 or 50, or of 20 with unequal skill",
+        "The same kinds; two groups of 5 or 50 equals; and 90 trials of 20 with unequal skill",
         TRIALS,
         false_alarms=share(
             {each.__name__: parts(each, [equals(10), equals(100)], of_people) for each in KINDS}, differ
@@ -231,7 +231,7 @@ def breakdowns():
     yield Row(
         "Scores differ by horizon",
         "The same kinds; five people forecast twice, equally well",
-        TRIALS,
+        TRIALS // 2,
         false_alarms=share({kind.__name__: horizons(kind, equals(10)) for kind in KINDS}, differ),
         power=share({"noise 0.7 and 1.5, 100 questions": horizons(noisy, two_groups(5, 1.5), 100, [100])}, differ),
     )

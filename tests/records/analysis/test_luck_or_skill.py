@@ -103,7 +103,7 @@ def test_the_questions_needed_give_the_promised_chance():
     rng = np.random.default_rng(0)
 
     def gap(first, second, y):
-        return paired.gap(fl.brier_score(first, y) - fl.brier_score(second, y), 0, pairs=10)
+        return paired.paired_test(fl.brier_score(first, y) - fl.brier_score(second, y), 0, pairs=10)
 
     def play(questions):
         truth = rng.uniform(0.3, 0.7, questions)

@@ -41,7 +41,9 @@ def test_a_clear_winner_is_not_called_lucky():
 
 
 def test_a_tie_is_not_shown_as_an_order():
-    best, *_ = said(table_of({"A": [0.8, 0.3], "B": [0.8, 0.3], "C": [0.5, 0.5]}, [1, 0]))
+    best, *_ = said(table := table_of({"A": [0.8, 0.3], "B": [0.8, 0.3], "C": [0.5, 0.5]}, [1, 0]))
+    assert "B came joint 1st of 3" in terminal.as_text(Review.of(table), name="B")
+    assert "C came 3rd of 3" in terminal.as_text(Review.of(table), name="C")
     assert best.startswith("A and B tied for first, with a Brier score of 0.065. C came next with 0.250.")
 
 
