@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecastlab.core import checks
 from forecastlab.core.checks import Floats
-from forecastlab.core.codes import picked, ratio, sums
+from forecastlab.core.codes import ratio, sums
 from forecastlab.core.ranking.real_ranks import affordable_draws, likely_ranks
 from forecastlab.core.ranking.real_skill import Skill, estimate_skill
 from forecastlab.core.ranking.standings import TIE
@@ -81,10 +81,17 @@ def leaderboard(
 
 
 def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame:
+    return joined(result_of(contest), second_opinion(contest, resamples, seed))
+
+
+def joined(result: pd.DataFrame, opinion: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([result.loc[:, :"peer"], opinion, result.loc[:, "group":]], axis=1)
+
+
+def result_of(contest: Contest) -> pd.DataFrame:
+    """The columns that take no random draws."""
     scored, standings, rule = contest.scored, contest.standings, contest.terms.rule
     card, rank = scored.card, standings.rank
-    draws = contest.draws(resamples, "resamples", affordable_draws(max(int(contest.has_rival.sum()), 1)))
-    skill, low, high = _second_opinion(contest, draws, checks.generator(seed))
     plain = {name: card.forecaster_means(scored.plain(RULES[name])) for name in dict.fromkeys(["brier", "log", rule])}
     baseline, peer = scored.metaculus()
     has_peer = ~np.isnan(peer)
@@ -103,9 +110,6 @@ def board_of(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame
         **plain,
         "baseline": card.forecaster_means(baseline),
         "peer": card.take(has_peer).forecaster_means(peer[has_peer]),
-        "skill": skill.clip(*scored.rule.bounds),
-        "rank_low": _whole(low),
-        "rank_high": _whole(high),
         "group": standings.group + 1,
         "min_questions": standings.needed,
         "status": pd.Index([TOO_FEW, RANKED, BENCHMARK])[standings.ranked + 2 * scored.benchmark],
@@ -117,15 +121,15 @@ def _whole(ranks: Floats) -> pd.arrays.IntegerArray:
     return pd.arrays.IntegerArray(np.nan_to_num(ranks).astype(np.int64), np.isnan(ranks))
 
 
-def _second_opinion(contest: Contest, draws: int, rng: np.random.Generator) -> Floats:
-    """Three rows: estimated skill, and the ends of the range of real ranks."""
-    standings, judged = contest.standings, contest.has_rival
-    result = np.full((3, judged.size), np.nan)
+def second_opinion(contest: Contest, resamples: int | None, seed: int) -> pd.DataFrame:
+    """The other columns: estimated skill, and the ends of the range of real ranks."""
+    standings, judged, rule = contest.standings, contest.has_rival, contest.scored.rule
+    draws, rng = contest.draws(resamples, "resamples", affordable_draws(int(judged.sum()) or 1)), checks.generator(seed)
+    found = np.full((3, judged.size), np.nan)
     if judged.any():
-        skill = Skill(
-            *(picked(each, judged) for each in estimate_skill(*contest.shared(), contest.scored.rule, judged))
-        )
+        skill = Skill(*(each[judged] for each in estimate_skill(*contest.shared(), rule, judged)))
         group = standings.group[judged]
         level = ratio(sums(group, standings.adjusted[judged] - skill.estimate), np.bincount(group))[group]
-        result[:, judged] = [level + skill.estimate, *likely_ranks(skill, group, draws, rng)]
-    return result
+        found[:, judged] = [level + skill.estimate, *likely_ranks(skill, group, draws, rng)]
+    estimate, low, high = found[:, contest.order]
+    return pd.DataFrame({"skill": estimate.clip(*rule.bounds), "rank_low": _whole(low), "rank_high": _whole(high)})

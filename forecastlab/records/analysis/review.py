@@ -14,7 +14,7 @@ from forecastlab.records.analysis.breakdown import Breakdown, breakdown_of
 from forecastlab.records.analysis.comparison import AgainstBaseRate, Comparison, against_base_rate, comparison_in
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.crowd import score_aggregators
-from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED, board_of
+from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED, joined, result_of, second_opinion
 from forecastlab.records.analysis.person import Person, every_call, person_in
 from forecastlab.records.analysis.skill import LuckTest, luck_in
 from forecastlab.records.analysis.track_records import TrackRecord, calibration_of_each, track_record, wrong_certainties
@@ -44,8 +44,13 @@ class Review:
         return self.contest.scored.at
 
     @property
+    def result(self) -> pd.DataFrame:
+        """The leaderboard without its real ranks, which take longer and which the four answers do not need."""
+        return self._part(result_of, self.contest)
+
+    @cached_property
     def leaderboard(self) -> pd.DataFrame:
-        return self._part(board_of, self.contest, None, self.seed)
+        return joined(self.result, self._part(second_opinion, self.contest, None, self.seed))
 
     @property
     def adjusted_column(self) -> str:
@@ -53,13 +58,13 @@ class Review:
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """The leaderboard without its benchmarks."""
-        return self.leaderboard[self.leaderboard["status"] != BENCHMARK]
+        """The result without its benchmarks."""
+        return self.result[self.result["status"] != BENCHMARK]
 
     @cached_property
     def contenders(self) -> pd.DataFrame:
-        """The leaderboard's ranked forecasters who have a ranked rival."""
-        ranked = self.leaderboard[self.leaderboard["status"] == RANKED]
+        """The ranked forecasters who have a ranked rival."""
+        ranked = self.result[self.result["status"] == RANKED]
         return ranked[ranked["group"].duplicated(keep=False)]
 
     @property
@@ -115,10 +120,11 @@ class Review:
         return self._part(comparison_in, self.contest, first, second)
 
     def group(self, number: int) -> pd.DataFrame:
-        return self.contenders[self.contenders["group"] == number]
+        """Its contenders' rows of the leaderboard."""
+        return self.leaderboard.loc[self.contenders.index[self.contenders["group"] == number]]
 
     def top_two(self, group: int) -> Comparison | None:
-        return self.comparison(*self.group(group)["forecaster"].head(2))
+        return self.comparison(*self.contenders["forecaster"][self.contenders["group"] == group].head(2))
 
     def against_base_rate(self, name: str) -> AgainstBaseRate:
         return self._part(against_base_rate, self.contest, name)

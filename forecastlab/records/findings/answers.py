@@ -95,7 +95,7 @@ def who_did_best(review: Review) -> Finding:
         ]
         return Finding("There is no winner to name.", _joined(_no_contest(review), *scores, scale, moment))
 
-    groups = contenders["group"].unique()
+    groups, skipped = contenders["group"].unique(), bool((people["coverage"] < 1).any())
     winners = contenders[contenders["rank"] == 1]
     names, column = _named(winners["forecaster"]), review.adjusted_column
     if len(groups) > 1:
@@ -110,9 +110,9 @@ def who_did_best(review: Review) -> Finding:
             how = ", under 0.001 behind" if score(own) == score(winners[column].iloc[0]) else f" with {score(own)}"
             lines.insert(0, f"{short(name)} came next{how}.")
         if adjusted:
-            lines += adjustments(table, terms, review.at, skipped=bool((people["coverage"] < 1).any()))
+            lines += adjustments(table, terms, review.at, skipped=skipped)
 
-    for pair in map(review.top_two, groups[:MOST_NAMED]):
+    for pair in map(review.top_two, groups[:MOST_NAMED] if skipped else []):
         if pair and (behind_by := pair.by_question["difference"].mean()) > TIE:
             lines.append(
                 f"But on the {counted(pair.shared, 'question')} they share, {short(pair.second)} beat "
@@ -249,7 +249,7 @@ def _alone(review: Review) -> Finding:
     lines = [scale_of(rule, review.table), what_counts(review.table, review.at)]
     if rule == "brier":
         lines.append(f"Were the forecasts the true chances, it would be near {score(own['subjective_brier'])}.")
-    benchmarks = review.leaderboard.loc[review.leaderboard["status"] == BENCHMARK, "forecaster"]
+    benchmarks = review.result.loc[review.result["status"] == BENCHMARK, "forecaster"]
     for benchmark in benchmarks.head(MOST_NAMED):
         if pair := review.comparison(own["forecaster"], benchmark):
             lines.append(

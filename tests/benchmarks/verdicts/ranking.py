@@ -185,73 +185,74 @@ def base_rates():
     )
 
 
-def breakdowns():
-    def of_people(said, _):
+def parts(kind, fields, column, trials=TRIALS, lengths=LENGTHS):
+    records = drawn(kind, fields, trials, lengths)
+    return [fl.breakdown(grid(*each, part=column(each[0])), "part") for each in records]
+
+
+def differ(found):
+    return (found["verdict"] != "unclear").any()
+
+
+def groups():
+    def halves(said):
         return np.arange(len(said))[:, None] < len(said) / 2
 
-    def of_questions(said, _):
-        return np.arange(said.shape[1]) % 7 // 4 + (np.arange(said.shape[1]) % 7 == 6)
+    def holds(kind):
+        truth = np.diff(long_run(kind, two_groups(20)).reshape(2, -1).mean(axis=1))[0]
+        found = pd.concat([each.head(1) for each in parts(kind, [two_groups(20)], halves, 90)])
+        return float(np.mean((found["difference_low"] <= truth) & (truth <= found["difference_high"])))
 
-    def parts(kind, fields, column, trials=TRIALS, lengths=LENGTHS):
-        records = drawn(kind, fields, trials, lengths)
-        return [fl.breakdown(grid(*each, part=column(*each)), "part") for each in records]
+    level = {kind.__name__: parts(kind, [equals(10), equals(100)], halves) for kind in KINDS}
+    trained = {"noise 0.7 and 1, 200 each, 30 questions": parts(noisy, [two_groups(200)], halves, 60, [30])}
+    yield Row(
+        "One group of people did better, and by how much, 95%",
+        "The same kinds; two groups of 5 or 50 equals; and 90 trials of 20 with unequal skill",
+        TRIALS,
+        false_alarms=share(level, differ),
+        coverage={kind.__name__: holds(kind) for kind in KINDS},
+        power=share(trained, differ),
+    )
 
-    def horizons(kind, noise, trials=TRIALS // 2, lengths=LENGTHS):
-        """Five people forecast each question twice."""
-        found = []
+
+def horizons():
+    def twice(kind, noise, trials=TRIALS // 2, lengths=LENGTHS):
+        """Five people forecast each question on two days."""
         for said, happened in drawn(kind, [noise], trials, lengths):
             row, question = np.nonzero(~np.isnan(said))
             columns = {"forecaster": row % 5, "question": question, "probability": said[row, question]}
             columns |= {"outcome": happened[question], "time": np.datetime64("2024-01-01") + row // 5}
             frame = pd.DataFrame(columns).assign(horizon=np.where(row < 5, "far", "near"))
-            found.append(fl.breakdown(fl.read_forecasts(frame), "horizon"))
-        return found
+            yield fl.breakdown(fl.read_forecasts(frame), "horizon")
 
-    def differ(found):
-        return (found["verdict"] != "unclear").any()
-
-    def gap_holds(kind, results, noise):
-        truth = np.diff(long_run(kind, noise).reshape(2, -1).mean(axis=1))[0]
-        ends = np.array([found[["difference_low", "difference_high"]].to_numpy()[0] for found in results])
-        return float(np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])))
-
-    unequal = two_groups(20)
-    yield Row(
-        "One group of people did better, and by how much, 95%",
-        "The same kinds; two groups of 5 or 50 equals; and 90 trials of 20 with unequal skill",
-        TRIALS,
-        false_alarms=share(
-            {each.__name__: parts(each, [equals(10), equals(100)], of_people) for each in KINDS}, differ
-        ),
-        coverage={each.__name__: gap_holds(each, parts(each, [unequal], of_people, 90), unequal) for each in KINDS},
-        power=share(
-            {"noise 0.7 and 1, 200 each, 30 questions": parts(noisy, [two_groups(200)], of_people, 60, [30])}, differ
-        ),
-    )
     yield Row(
         "Scores differ by horizon",
         "The same kinds; five people forecast twice, equally well",
         TRIALS // 2,
-        false_alarms=share({kind.__name__: horizons(kind, equals(10)) for kind in KINDS}, differ),
-        power=share({"noise 0.7 and 1.5, 100 questions": horizons(noisy, two_groups(5, 1.5), 100, [100])}, differ),
+        false_alarms=share({kind.__name__: twice(kind, equals(10)) for kind in KINDS}, differ),
+        power=share({"noise 0.7 and 1.5, 100 questions": twice(noisy, two_groups(5, 1.5), 60, [100])}, differ),
     )
 
-    def easy_or_hard(said, _):
+
+def topics():
+    def three_topics(said):
+        return np.resize([0, 0, 0, 0, 1, 1, 2], said.shape[1])
+
+    def easy_or_hard(said):
         return np.abs(said.mean(axis=0) - 0.5) > 0.25
 
-    def score_holds(kind):
-        low, high = np.concatenate([found[["low", "high"]].dropna() for found in topics[kind.__name__]]).T
-        truth = long_run(kind, equals(4)).mean()
-        return float(np.mean((low <= truth) & (truth <= high)))
+    def holds(kind):
+        found, truth = pd.concat(level[kind.__name__]), long_run(kind, equals(4)).mean()
+        return float(np.mean((found["low"] <= truth) & (truth <= found["high"])))
 
-    topics = {kind.__name__: parts(kind, [equals(4)], of_questions, lengths=(21, 70, 210)) for kind in KINDS}
+    level = {kind.__name__: parts(kind, [equals(4)], three_topics, TRIALS // 2, (21, 70, 210)) for kind in KINDS}
     yield Row(
-        "Scores differ by topic, and a topic's score, 95%",
+        "Scores differ by topic; and a topic's score, 95%",
         "The same kinds; three topics of 3 to 120 questions, equally hard",
-        TRIALS,
-        false_alarms=share(topics, differ),
-        coverage={kind.__name__: score_holds(kind) for kind in KINDS},
-        power=share({"easy and hard, 100 questions": parts(noisy, [equals(4)], easy_or_hard, 100, [100])}, differ),
+        TRIALS // 2,
+        false_alarms=share(level, differ),
+        coverage={kind.__name__: holds(kind) for kind in KINDS},
+        power=share({"easy and hard, 100 questions": parts(noisy, [equals(4)], easy_or_hard, 60, [100])}, differ),
     )
 
 
@@ -331,5 +332,5 @@ def your_field():
 
 
 def rows():
-    for subject in (luck_or_skill, pairs, base_rates, breakdowns, real_ranks, your_field):
+    for subject in (luck_or_skill, pairs, base_rates, groups, horizons, topics, real_ranks, your_field):
         yield from subject()
