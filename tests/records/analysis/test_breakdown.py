@@ -128,3 +128,13 @@ def test_a_wrong_certainty_keeps_its_topic():
     table = grid(np.array([[0, 0.5, 0.5, 0.5]]), np.ones(4), topic=np.array(["a", "a", "b", "b"]))
     assert fl.breakdown(table, "topic", rule="log")["score"].tolist() == approx([np.log(2000) / 2, np.log(2)])
     assert "held within 0.1% and 99.9%" in said(table, "topic", "log").explanation
+
+
+def test_a_column_that_is_part_of_the_question_can_be_broken_down_by():
+    rows = [("A", station, day, p, 1) for station, p in (("Oslo", 0.9), ("Bergen", 0.6)) for day in range(3)]
+    frame = pd.DataFrame(rows, columns=["forecaster", "station", "day", "probability", "outcome"])
+    parts = fl.breakdown(fl.read_forecasts(frame, question=["station", "day"]), "station")
+    assert parts[["part", "questions", "score"]].values.tolist() == [
+        ["Bergen", 3, approx(0.16)],
+        ["Oslo", 3, approx(0.01)],
+    ]
