@@ -51,7 +51,7 @@ STATEMENTS = [
     ("ranking score", rf"{WHO} (?:did best|came [\w ]+ of \d+), with an? [\w ]+ score of {SCORE}", CAPTURED),
     ("ranking score", rf"{WHO} came next with {SCORE}", CAPTURED),
     ("ranking score", rf"\b\d+ {WHO} {SCORE} \d", CAPTURED),
-    ("plain score", rf"{WHO} ha[sd] a \w+ score of {SCORE}", CAPTURED),
+    ("plain score", rf"{WHO} ha[sd] a \w+ score of {SCORE}(?! on the curve)", CAPTURED),
     ("plain score", rf"{WHO} counted on a \w+ score of [\d.]+, [a-z ]+:? {SCORE}", CAPTURED),
     ("real rank", rf"{WHO} really ranks (?P<value>[\w ]+), with", CAPTURED),
     ("own real rank", r"their real rank is (?P<value>[\w ]+), with", CAPTURED),
