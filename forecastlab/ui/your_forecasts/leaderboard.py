@@ -23,7 +23,7 @@ def table(review: Review) -> None:
     if not value_of(EVERY_COLUMN):
         bar, longest = ranking.COLUMNS[review.adjusted_column], float(shown[review.adjusted_column].max()) or 1
         columns[review.adjusted_column] = st.column_config.ProgressColumn(
-            bar.label, width=140, help=bar.meaning, format="%.3f", max_value=longest
+            bar.label, width=120, help=bar.meaning, format="%.3f", max_value=longest
         )
     height = 38 + 35 * min(len(shown), 14)
     st.dataframe(shown, hide_index=True, column_config=columns, height=height, placeholder="–", alt="The leaderboard")
