@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import LAPTOP, SMALL_PHONE
+from tests.browser.harness import LAPTOP, SMALL_PHONE, Server
 from tests.pages.harness import story_views
 
 KNOBS = ["subjective_scores", "tournament", "tournament?view=Planner", "tournament?step=1", "calibration?step=1"]
@@ -126,6 +126,36 @@ def test_a_knob_works_on_release_before_its_frames_have_come(server, visit):
     hand.release()
     assert said != "90%"
     expect(tab.page.locator(".finding")).to_contain_text(f"Saying {said}")
+
+
+def test_a_move_made_while_the_connection_is_down_is_kept(installed, visit):
+    with Server() as server:
+        tab = visit(f"{server.url}/subjective_scores")
+        hand = Hand(tab, "mouse")
+        with tab.rerun():
+            hand.press()
+        hand.move(50)
+        expect(tab.page.locator("[data-covered]")).to_have_count(1)
+        server.kill()
+        hand.move(150)
+        hand.release()
+        frame = on_screen(tab)
+        with tab.rerun():
+            server.start()
+        wait_until_settled(tab)
+        assert on_screen(tab) == frame
+        assert f"Saying {tab.parameters()['forecast']}%" in frame[0]
+
+
+def test_play_again_is_another_tournament_from_its_start(server, visit):
+    tab = visit(f"{server.url}/tournament")
+    first = tab.findings()
+    tab.page.get_by_role("button", name="Play again").click()
+    wait_for_position(tab, 1, 30)
+    expect(tab.page.get_by_role("button", name="Play again")).to_be_visible()
+    wait_until_settled(tab)
+    assert tab.parameters() == {"view": "One tournament", "seed": "1"}
+    assert tab.findings() != first
 
 
 def test_a_finger_that_starts_on_a_knob_can_still_scroll_the_page(server, visit):

@@ -116,7 +116,9 @@ def sweep_chart(scoring: Rule, truth: float, forecast: float | None = None) -> F
     if forecast is not None:
         height = min(float(scoring.expected(np.array(forecast), np.array(truth))), top)
         words = f"<b>You say {forecast:.0%}</b>"
-        labels.append(style.label(forecast, height, words, yshift=-26, **_kept_inside(forecast)))
+        labels.append(
+            style.label(forecast, height, words, yshift=-28, **_kept_inside(forecast), **style.chip(SUBJECTIVE))
+        )
     return style.figure(
         traces,
         style.axis("The chance of rain that you give", **PROBABILITY_AXIS),

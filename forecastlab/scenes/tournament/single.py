@@ -50,7 +50,7 @@ def played(field: Field, seed: int, stops: tuple[int, ...]) -> dict[int, OneTour
 
 
 def settled(questions: int) -> Number[int]:
-    return Number("asked", "Questions", questions, None, 1, questions, 1)
+    return Number("asked", "Settled", questions, None, 1, questions, 1)
 
 
 def scene(given: Given) -> Scene:
