@@ -65,5 +65,14 @@ window.forecastlab ??= (() => {
     }
   }).observe(document.body, { childList: true });
 
-  return { showAddress };
+  // Streamlit drops what a component says while the connection is down. The latest word waits for it.
+  let waiting = null;
+  function whenConnected(say) {
+    const state = document.querySelector("[data-testid=stApp]")?.dataset.testConnectionState ?? "CONNECTED";
+    clearTimeout(waiting);
+    if (state === "CONNECTED") say();
+    else waiting = setTimeout(whenConnected, 500, say);
+  }
+
+  return { whenConnected, showAddress };
 })();

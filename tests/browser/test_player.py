@@ -198,13 +198,13 @@ def test_turning_to_anything_else_stops_the_player_on_its_frame(server, visit):
     expect(link).to_contain_text(f"played={tab.page.locator('.slider:has(button) b').inner_text()}")
 
 
-def test_a_knob_keeps_a_value_between_its_stops_and_follows_a_button(server, visit):
+def test_a_knob_follows_a_link_the_keys_and_a_button(server, visit):
     tab = visit(f"{server.url}/subjective_scores?truth=83")
     knob = tab.page.get_by_role("slider", name="The true chance of rain")
-    for _ in range(3):
+    for _ in range(2):
         knob.press("ArrowLeft")
     wait_until_settled(tab)
-    assert tab.parameters() == {"truth": knob.get_attribute("aria-valuenow")} != {"truth": "83"}
+    assert tab.parameters() == {"truth": "81"}
     tab.click("What if you say exactly the truth?")
     expect(knob).to_have_attribute("aria-valuetext", "80%")
 
