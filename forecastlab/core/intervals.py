@@ -27,17 +27,6 @@ def standard_error(values: Floats) -> float:
     return float(np.sqrt(values.var(ddof=1) / values.size)) if values.size > 1 else np.nan
 
 
-def welch_margin(first: Floats, second: Floats, comparisons: int = 1) -> float:
-    """Half the 95% interval of the difference between two samples' means (Welch 1947). Infinite if either has one."""
-    sizes = np.array([first.size, second.size])
-    if sizes.min() < 2:
-        return np.inf
-    variances = np.array([standard_error(first), standard_error(second)]) ** 2
-    if not (total := variances.sum()):
-        return 0.0
-    return float(t_margin(np.sqrt(total), 1 / ((variances / total) ** 2 / (sizes - 1)).sum(), comparisons))
-
-
 def wilson_interval(share: Floats, size: Floats, z: float = Z_95) -> tuple[Floats, Floats]:
     """Wilson's (1927), for a share of `size` independent trials. It keeps a width at a share of 0 or 1."""
     pull = z**2 / size

@@ -35,11 +35,14 @@ window.forecastlab ??= (() => {
   const showAddress = (url) => history.replaceState({}, "", url);
 
   // A button that leads on gives way to the next one, or to a dialog, which would take the rest of a double click.
-  let ledOn = false;
+  let [ledOn, ledAt] = [false, 0];
   addEventListener(
     "click",
     (event) => {
-      if (event.detail > 1 && ledOn) return event.stopPropagation(), event.preventDefault();
+      // A key has no double click, and in a room the second press cannot be undone.
+      const byKey = !event.detail && event.target.closest(".st-key-forward") && event.timeStamp - ledAt < 1000;
+      ledAt = event.timeStamp;
+      if ((event.detail > 1 || byKey) && ledOn) return event.stopPropagation(), event.preventDefault();
       ledOn = Boolean(event.target.closest("[class*=st-key-onward]"));
     },
     true,

@@ -12,12 +12,21 @@ CODE_LENGTH = 8
 KEY_LENGTH = 24
 MIN_TOKEN_LENGTH = 16
 MAX_NAME_LENGTH = 24
+MAX_TITLE_LENGTH = 60
+CODE_ROUNDS = 20_000
+"""Of hashing, which make it slow to search for a key that gives someone else's code."""
 SIMULATED = "Simulated"
 """Starts the name of every simulated participant and of nobody else, so the label goes wherever the data goes."""
 
 
-def random_text(length: int) -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+def new_key() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(KEY_LENGTH))
+
+
+def code_of(key: str) -> str:
+    """A code follows from its key, so that even a server which has forgotten the room gives it to nobody else."""
+    number = int.from_bytes(hashlib.pbkdf2_hmac("sha256", as_typed(key).encode(), b"room code", CODE_ROUNDS))
+    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
 
 
 def grouped(text: str) -> str:
@@ -54,14 +63,13 @@ def one_line(text: str, what: str, longest: int) -> str:
     return line
 
 
-def free_name(name: str, taken: list[str]) -> str:
+def checked_name(name: str) -> str:
     name = one_line(name, "A name", MAX_NAME_LENGTH)
-    if _folded(name).startswith(_folded(SIMULATED)):
+    if folded(name).startswith(folded(SIMULATED)):
         raise InputError(f"Names that start with “{SIMULATED}” are kept for simulated participants.")
-    if _folded(name) in map(_folded, taken):
-        raise InputError("Someone in this room already has that name. Add an initial, or choose another.")
     return name
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """The same for names that would be taken for each other."""
     return unicodedata.normalize("NFKC", name).casefold()

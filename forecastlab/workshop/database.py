@@ -27,20 +27,8 @@ def default_path() -> Path:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._path, self._lock, self._scrub_owed = path, threading.Lock(), False
-        with _explained():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # SQLite gives its side files the permissions of this one.
-            path.touch(mode=0o600)
-            self._file = path.stat()
-            self._connection = sqlite3.connect(
-                path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-            )
-        try:
-            self._prepare()
-        except StoreError:
-            self.close()
-            raise
+        self._path, self._lock, self._scrub_owed = path, threading.RLock(), False
+        self._connect()
 
     def close(self) -> None:
         with self._lock:
@@ -51,12 +39,14 @@ class Database:
         """All or nothing, and on disk when the block ends. A writer shuts out other writers before its first read."""
         if self._scrub_owed:
             self.scrub(patience=0)
-        with self._lock, _explained(), self._connection as connection:
+        with self._lock, _explained():
             # SQLite would go on writing to a file that has been deleted.
-            if write and not os.path.samestat(self._file, self._path.stat()):
-                raise StoreError("The room store's file has been replaced. Restart the server.")
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield connection
+            if not (self._path.exists() and os.path.samestat(self._file, self._path.stat())):
+                self.close()
+                self._connect()
+            with self._connection as connection:
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield connection
 
     def scrub(self, patience: float = SCRUB_PATIENCE_SECONDS) -> None:
         """Deleted rows are overwritten in the file, but linger in its log until that is emptied.
@@ -70,6 +60,21 @@ class Database:
                 self._scrub_owed = bool(self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
             finally:
                 self._connection.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}")
+
+    def _connect(self) -> None:
+        with _explained():
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # SQLite gives its side files the permissions of this one.
+            self._path.touch(mode=0o600)
+            self._file = self._path.stat()
+            self._connection = sqlite3.connect(
+                self._path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._prepare()
+        except StoreError:
+            self.close()
+            raise
 
     def _prepare(self) -> None:
         # Before an upgrade, whose dropped tables must leave no copy, here or in a temporary file.

@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from forecastlab.workshop.views import PUZZLES, QUIZ, Room
+from forecastlab.workshop.views import PUZZLES, QUIZ, RANGE_LESSON, RANGES, Room
 
 REHEARSAL = "rehearsal"
+BEFORE_AND_AFTER = (RANGES, RANGE_LESSON, RANGES)
 PLANS = {
-    "30 minutes": (QUIZ, "calibration", QUIZ),
-    "60 minutes": (QUIZ, "calibration", "aggregators", PUZZLES, "tournament", QUIZ),
-    "90 minutes": (QUIZ, "subjective_scores", "calibration", "aggregators", PUZZLES, "tournament", QUIZ),
-    REHEARSAL: (QUIZ, "aggregators", PUZZLES),
+    "30 minutes": BEFORE_AND_AFTER,
+    "60 minutes": (*BEFORE_AND_AFTER, "aggregators", PUZZLES, "tournament"),
+    "90 minutes": (*BEFORE_AND_AFTER, QUIZ, "subjective_scores", "calibration", "aggregators", PUZZLES, "tournament"),
+    REHEARSAL: (RANGES, "aggregators", PUZZLES),
 }
 """Kinds of round and names of lessons. The store holds these keys."""
 

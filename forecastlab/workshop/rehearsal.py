@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 from forecastlab.core.checks import Floats
 from forecastlab.core.forecaster import as_typed, distorted
 from forecastlab.workshop.packs import Question
+from forecastlab.workshop.ranges import LARGEST
 
 NOISE = (0.3, 1.1)
 """The range of the participants' errors, as standard deviations in log odds."""
@@ -15,11 +16,17 @@ CONFIDENCE = (0.75, 1.3)
 QUIZ_BOLDNESS = 1.2
 SHARED_ERROR = 0.4
 """Of a whole class's guesses, against 1 for each person's own."""
+RANGE_REACH = 0.6
+"""Of a range each way, against 1 for its owner's error: it holds the truth a little under half the time."""
 
 
 def simulated_round(questions: Sequence[Question], people: int, rng: np.random.Generator) -> Floats:
     """Answers that a phone could have given to these questions, a row a person."""
     first = questions[0]
+    if "unit" in first.form:
+        errors = rng.standard_normal((people, len(questions), 1)) + np.array([-RANGE_REACH, RANGE_REACH])
+        ends = np.array([[each.truth] for each in questions]) * np.exp(rng.uniform(*NOISE, (people, 1, 1)) * errors)
+        return np.sort(np.char.mod("%.2g", ends.clip(-LARGEST, LARGEST)).astype(float))
     if scale := first.form.get("scale"):
         low, high, step = scale["low"], scale["high"], scale["step"]
         aim = np.clip(((first.truth or 0) - low) / (high - low), 0.05, 0.95)

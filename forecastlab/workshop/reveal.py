@@ -18,37 +18,85 @@ from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregator
 from forecastlab.records.analysis.leaderboard import board_of
 from forecastlab.records.analysis.what_if import what_if
 from forecastlab.records.table import ForecastTable
+from forecastlab.workshop.ranges import crowd_ranges, held, range_points
+from forecastlab.workshop.second_thoughts import FIRST, SecondThoughts, second_thoughts
 from forecastlab.workshop.sureness import Totals, picks, tally
 
 REPLAYS = 10_000
+SEED = 0
+"""Every process must show a room the same figures."""
 
 
 @dataclass(frozen=True, eq=False)
 class RoundAnswers:
     questions: pd.DataFrame
-    """Indexed by number: `text`, `true_probability` and `outcome`, with NaN for unknown."""
+    """Indexed by number: `text`, `form`, `solution`, and `truth` and `outcome` with NaN for unknown. One that was
+    dealt to one person has their name as its `forecaster`."""
     answers: pd.DataFrame
-    """`forecaster`, `number` and `probability`."""
+    """`forecaster`, `number`, and `probability` or `low` and `high`. After a discussion, the first estimates too."""
     simulated: int = 0
     """How many of the participants are."""
+
+    @cached_property
+    def sheet(self) -> pd.DataFrame:
+        """Each answer beside its question."""
+        questions = self.questions.reset_index()
+        is_dealt = questions["forecaster"].notna().any()
+        return self.answers.merge(questions if is_dealt else questions.drop(columns="forecaster"))
+
+    @cached_property
+    def second_thoughts(self) -> SecondThoughts | None:
+        return second_thoughts(self.sheet) if self.answers.columns[-1].endswith(FIRST) else None
+
+    @property
+    def labels(self) -> dict[int, str]:
+        digits = len(str(self.questions.index.max()))
+        return {number: f"Q{number:0{digits}}" for number in self.questions.index}
+
+    def export(self) -> pd.DataFrame:
+        """One row an answer, scored or not, in the long layout."""
+        rows = self.sheet.rename(columns={"text": "question_text"}).astype({"outcome": "Int64"})
+        rows["question"] = rows["number"].map(self.labels)
+        result = "truth" if "low" in rows else "outcome"
+        return rows[["forecaster", "question", "question_text", *self.answers.columns[2:], result]]
+
+
+class RangeReveal:
+    def __init__(self, results: RoundAnswers) -> None:
+        self.results, sheet = results, results.sheet
+        rows = sheet.assign(question=sheet["text"], unit=[form["unit"] for form in sheet["form"]], held=held(sheet))
+        self.ranges = rows.assign(points=range_points(rows["low"], rows["high"], rows["truth"]))
+        by_name = self.ranges.groupby("forecaster")
+        board = by_name.agg(questions=("held", "size"), held=("held", "sum"), points=("points", "mean"))
+        contending = board["points"][board["questions"] >= board["questions"].median() / 2]
+        self.board = board.assign(rank=contending.round(9).rank(method="min").astype("Int64")).sort_values("rank")
+        self.ranked, self.people = self.board.dropna(subset="rank"), self.board.to_dict("index")
+        self.own: dict[Any, pd.DataFrame] = dict(iter(by_name))
+
+    @cached_property
+    def questions(self) -> pd.DataFrame:
+        """The crowd's range for each, and the share of ranges that `held`."""
+        by_question = self.ranges.groupby("question")
+        more = by_question[["held", "points"]].mean().join(by_question[["unit", "solution"]].first())
+        return crowd_ranges(self.ranges.sort_values("number", kind="stable")).join(more, on="question")
 
 
 @dataclass(frozen=True, eq=False)
 class Reveal:
+    results: RoundAnswers
     table: ForecastTable
     questions: pd.DataFrame
-    """Indexed by label: `text`, `true_probability`, `outcome` and the `crowd`'s mean forecast."""
+    """Indexed by label: `text`, `truth`, `outcome` and the `crowd`'s mean forecast."""
     board: pd.DataFrame
     """The leaderboard, indexed by name, with `win_share` over the replays. With true probabilities, also `error` (the
-    root mean square distance from them) and `accuracy_rank`."""
+    root mean square distance from them, adjusted for skips) and `accuracy_rank`."""
     crowd: MethodScores
     compared: pd.DataFrame
     """The rows of `questions` that the ranking rests on."""
-    simulated: int
 
     @cached_property
     def has_truth(self) -> bool:
-        return bool(self.questions["true_probability"].notna().all())
+        return bool(self.questions["truth"].notna().all())
 
     @cached_property
     def is_adjusted(self) -> bool:
@@ -62,11 +110,11 @@ class Reveal:
     @property
     def perfect_brier(self) -> float:
         """The score of someone who gave the true probabilities."""
-        return float(brier_score(self.compared["true_probability"], self.compared["outcome"]).mean())
+        return float(brier_score(self.compared["truth"], self.compared["outcome"]).mean())
 
     @property
     def crowd_error(self) -> float:
-        return float(np.sqrt(((self.compared["crowd"] - self.compared["true_probability"]) ** 2).mean()))
+        return float(np.sqrt(((self.compared["crowd"] - self.compared["truth"]) ** 2).mean()))
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -97,17 +145,13 @@ class Reveal:
         """Where this value would rank in a column of the board."""
         return 1 + int((self.ranked[column] < value - TIE).sum())
 
-    def forecasts_of(self, name: str) -> pd.DataFrame:
-        return self.table.forecasts[self.table.forecasts["forecaster"] == name]
-
-    def export(self) -> pd.DataFrame:
-        """One row a forecast, scored or not, in the long layout."""
-        rows = pd.concat([self.table.forecasts, self.table.open_forecasts], ignore_index=True)
-        return rows.astype({"outcome": "Int64"})
+    def beaten_by(self, score: float) -> int:
+        """How many of those ranked, by the score that ranks them."""
+        return int((self.ranked["adjusted_brier"] > score + TIE).sum())
 
 
-def work_out(results: RoundAnswers, seed: int = 0) -> Reveal:
-    questions = results.questions.rename(index=lambda number: f"Q{number:0{len(str(len(results.questions)))}}")
+def work_out(results: RoundAnswers) -> Reveal:
+    questions = results.questions.rename(index=results.labels)
     asked = questions.iloc[results.answers["number"].to_numpy() - 1]
     table = ForecastTable.from_columns(
         results.answers["forecaster"].to_numpy(),
@@ -120,26 +164,28 @@ def work_out(results: RoundAnswers, seed: int = 0) -> Reveal:
 
     contest = Contest.of(table, Terms())
     names, standings, scored = contest.scored.names, contest.standings, questions.loc[table.questions]
-    has_truth = scored["true_probability"].notna().all()
-    board = board_of(contest, None if has_truth else REPLAYS, seed).set_index("forecaster")
+    has_truth = scored["truth"].notna().all()
+    board = board_of(contest, None if has_truth else REPLAYS, SEED).set_index("forecaster")
     # Whoever shares no question with the main group cannot be placed against it.
     board.loc[board["group"] > 1, ["rank", "skill", "rank_low", "rank_high"]] = np.nan
     if has_truth:
-        truth = scored["true_probability"].to_numpy()
+        truth = scored["truth"].to_numpy()
         contending = board["rank"].notna()[names].to_numpy()
         board[["error", "accuracy_rank"]] = _accuracy(contest, truth, contending)
-        wins = _win_shares(contest, truth, contending, np.random.default_rng(seed))
+        wins = _win_shares(contest, truth, contending, np.random.default_rng(SEED))
         board["win_share"] = pd.Series(wins, names[contending])
     compared = scored[(standings.compared.crowd_size > 0) & (standings.question_group == 0)]
-    return Reveal(table, questions, board, score_aggregators(table, seed=seed), compared, results.simulated)
+    return Reveal(results, table, questions, board, score_aggregators(table, seed=SEED), compared)
 
 
 def _accuracy(contest: Contest, truth: Floats, contending: Mask) -> pd.DataFrame:
-    """The leaderboard's own method with the truth in place of the outcome. The error is the plain, unadjusted one."""
+    """The leaderboard's own method with the truth in place of the outcome."""
     scored = contest.scored
     misses = replace(scored.card, score=(scored.counted.p - truth[scored.question]) ** 2)
-    rank = np.where(contending, rank_scores(misses, scored.benchmark).rank, np.nan)
-    columns = {"error": np.sqrt(misses.forecaster_means(misses.score)), "accuracy_rank": pd.array(rank, "Int64")}
+    standings = rank_scores(misses, scored.benchmark)
+    squared = np.where(contending, standings.adjusted.clip(0), misses.forecaster_means(misses.score))
+    rank = pd.array(np.where(contending, standings.rank, np.nan), "Int64")
+    columns = {"error": np.sqrt(squared), "accuracy_rank": rank}
     return pd.DataFrame(columns, scored.names)
 
 

@@ -5,9 +5,11 @@ that participant's entry. The key is the facilitator's. Each rule is checked in 
 Every action names the round and the state that it wants, so doing it twice is the same as doing it once.
 """
 
+import hmac
+import json
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
@@ -17,15 +19,30 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core import checks
-from forecastlab.workshop import credentials, queries
-from forecastlab.workshop.credentials import SIMULATED, digest
+from forecastlab.workshop import copies, credentials, queries
+from forecastlab.workshop.credentials import MAX_TITLE_LENGTH, SIMULATED, as_typed, digest, folded
 from forecastlab.workshop.database import Database, StoreError
 from forecastlab.workshop.packs import Pack
-from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, Refused
+from forecastlab.workshop.queries import AWAITING_DAYS, MAX_PARTICIPANTS, Refused
 from forecastlab.workshop.reveal import RoundAnswers
-from forecastlab.workshop.views import MOST_STEPS, OWN, PUZZLES, TRUTH_SHOWN, Asked, Attendee, Entry, Guesses, Room
+from forecastlab.workshop.second_thoughts import FIRST
+from forecastlab.workshop.views import (
+    MOST_STEPS,
+    OF_RANGES,
+    OWN,
+    PUZZLES,
+    RANGES,
+    TRUTH_SHOWN,
+    Answer,
+    Asked,
+    Attendee,
+    Entry,
+    Guesses,
+    Room,
+    Round,
+)
 
-MAX_TITLE_LENGTH = 60
+HIDDEN = "The results stay hidden until the reveal."
 SECONDS_BETWEEN_SWEEPS = 1
 
 
@@ -39,16 +56,44 @@ class Rooms:
     def open(self, title: str, first: Pack, opener: str, plan: str = "") -> tuple[str, str]:
         """The new room's code and its key, which cannot be had again."""
         title = credentials.one_line(title, "A room's name", MAX_TITLE_LENGTH)
-        code, key = credentials.random_text(credentials.CODE_LENGTH), credentials.random_text(credentials.KEY_LENGTH)
+        code = credentials.code_of(key := credentials.new_key())
         self._erase_expired()
         with self.database.transaction(write=True) as db:
             queries.count_opening(db, opener, self._clock())
-            db.execute(
-                "INSERT INTO rooms (code, key_hash, title, expires, plan) VALUES (?, ?, ?, ?, ?)",
-                (code, digest(key, code), title, self._clock() + LIFETIME_DAYS * 86_400, plan),
-            )
+            queries.add_room(db, code, key, title, plan)
             queries.add_round(db, code, 1, first)
+            queries.note_use(db, code, self._clock())
         return code, key
+
+    def restore(self, file: bytes, key: str, opener: str, lessons: Mapping[str, Collection[int]], by_hand: bool) -> str:
+        """Bring a room back from its copy, unless it is still here, and give its code.
+
+        Only `by_hand` does a deleted or expired room return. Its phones may then have another address, and so other
+        tokens: until someone has answered again, their entry goes to whoever gives its name.
+        """
+        copy, code, now = copies.read(file, lessons), credentials.code_of(key), self._clock()
+        if not hmac.compare_digest(copy["key_hash"], digest(as_typed(key), copy["code"])):
+            raise Refused("That is not this room's key.")
+        with self.database.transaction(write=True) as db:
+            db.execute("DELETE FROM rooms WHERE code IN (?, ?) AND expires <= ?", (copy["code"], code, now))
+            # They differ for a room from before codes followed from keys.
+            for known in (copy["code"], code):
+                if queries.is_key(db, known, key):
+                    return known
+            is_deleted = db.execute("SELECT 1 FROM deleted WHERE key_hash = ?", (copy["key_hash"],)).fetchone()
+            if (is_deleted or copy["expires"] <= now) and not by_hand:
+                raise Refused("That room was deleted, or has expired.")
+            db.execute("DELETE FROM deleted WHERE key_hash = ?", (copy["key_hash"],))
+            queries.count_opening(db, opener, now)
+            queries.add_room(db, code, key, copy["title"], copy["plan"])
+            copies.put_back(db, code, copy, unclaimed=by_hand or code != copy["code"])
+            # Past any that the room had before, so that nothing remembered of it is taken for current.
+            fresh = {"code": code, "revision": int(1000 * now), "shown": copy["current_round"]}
+            db.execute("UPDATE rounds SET revision = :revision WHERE room = :code", fresh)
+            query = "UPDATE rooms SET revision = :revision, current_round = :shown WHERE code = :code"
+            db.execute(query, fresh)
+            queries.note_use(db, code, now)
+        return code
 
     # Anyone with the code
 
@@ -63,35 +108,39 @@ class Rooms:
     def join(self, code: str, token: str, name: str) -> None:
         """Latecomers join for what is still to come. Joining again changes nothing, so a lost reply does no harm."""
         checks.count(len(token), "The length of a token", credentials.MIN_TOKEN_LENGTH)
-        with self._in_room(code, write=True) as (db, _):
-            if queries.participant(db, code, token) is None:
-                queries.seat(db, code, credentials.free_name(name, queries.names(db, code)), token)
+        with self._in_room(code, write=True) as (db, room):
+            if queries.participant(db, code, token):
+                return
+            name, taken = credentials.checked_name(name), {folded(each): each for each in queries.names(db, code)}
+            if folded(name) not in taken:
+                _bring_in(db, room, [queries.seat(db, code, name, digest(token, code))])
+                return
+            query = "UPDATE participants SET token_hash = ?, unclaimed = 0 WHERE room = ? AND name = ? AND unclaimed"
+            if not db.execute(query, (digest(token, code), code, taken[folded(name)])).rowcount:
+                raise Refused("Someone in this room already has that name. Add an initial, or choose another.")
+
+    def first_answers(self, code: str, round_number: int) -> pd.DataFrame:
+        """Those of a discussed round, in rising order and without names: `number`, `low` and `high`."""
+        with self._in_room(code) as (db, _):
+            given = queries.answers(db, code, round_number, "first_answers")
+        ends = sorted((number, low, low if high is None else high) for _, number, low, high in given)
+        return pd.DataFrame(ends, columns=["number", "low", "high"])
 
     def results(self, code: str, round_number: int) -> RoundAnswers | None:
         """None if everyone who answered has since been removed."""
         with self._in_room(code) as (db, room):
-            queries.require_revealed(queries.round_of(room, round_number))
-            if not queries.has_something_to_score(db, code, round_number):
-                return None
-            asked, given = queries.questions(db, code, round_number), queries.answers(db, code, round_number)
-        questions = pd.DataFrame(
-            [(each.text, each.truth, each.outcome, each.solution) for each in asked],
-            pd.RangeIndex(1, len(asked) + 1, name="number"),
-            ["text", "true_probability", "outcome", "solution"],
-        )
-        return RoundAnswers(
-            questions.astype({"true_probability": float, "outcome": float}),
-            pd.DataFrame(given, columns=["forecaster", "number", "probability"]),
-            _simulated(given),
-        )
+            if not (shown := room.numbered(round_number)).step:
+                raise Refused(HIDDEN)
+            return _answers(db, code, shown) if queries.has_something_to_score(db, code, round_number) else None
 
     def guesses(self, code: str, round_number: int) -> Guesses:
         with self._in_room(code) as (db, room):
-            if not (shown := queries.round_of(room, round_number)).is_guess:
+            if not (shown := room.numbered(round_number)).is_guess:
                 raise Refused("Only a step of a lesson has guesses.")
-            queries.require_revealed(shown)
+            if not shown.step:
+                raise Refused(HIDDEN)
             given = queries.answers(db, code, round_number)
-            values = np.sort([value for _, _, value in given])
+            values = np.sort([value for _, _, value, _ in given])
             if shown.step < TRUTH_SHOWN:
                 return Guesses(values, _simulated(given), None, "")
             (question,) = queries.questions(db, code, round_number)
@@ -100,20 +149,25 @@ class Rooms:
     # A participant
 
     def entry(self, code: str, token: str, round_number: int) -> Entry | None:
-        with self._in_room(code) as (db, _):
+        with self._in_room(code) as (db, room):
             if (participant := queries.participant(db, code, token)) is None:
                 return None
-            query = "SELECT question, value FROM answers WHERE participant = ? AND round = ?"
-            return Entry(participant[1], dict(db.execute(query, (participant[0], round_number))))
+            (who, name), is_dealt = participant, room.numbered(round_number).activity == RANGES
+            query = "SELECT question, value, high FROM answers WHERE participant = ? AND round = ?"
+            given = {n: low if high is None else (low, high) for n, low, high in db.execute(query, (who, round_number))}
+            dealt = queries.questions(db, code, round_number, who) if is_dealt else []
+            return Entry(name, given, [Asked(each.text, each.form) for each in dealt])
 
-    def answer(self, code: str, token: str, round_number: int, answers: Mapping[int, float | None]) -> None:
+    def answer(self, code: str, token: str, round_number: int, answers: Mapping[int, Answer | None]) -> None:
         """Set answers by question number, in any open round; None takes one back. On return, they are on disk."""
         with self._in_room(code, write=True) as (db, room):
-            if not queries.round_of(room, round_number).is_open:
+            if not room.numbered(round_number).is_open:
                 raise Refused("That round is closed, so it takes no more answers.")
             if (participant := queries.participant(db, code, token)) is None:
                 raise Refused("You have no entry in this room. Join it first.")
-            queries.write_answers(db, code, round_number, participant[0], answers)
+            who = participant[0]
+            queries.write_answers(db, who, round_number, queries.questions(db, code, round_number, who), answers)
+            db.execute("UPDATE participants SET unclaimed = 0 WHERE id = ? AND unclaimed", (who,))
 
     # The facilitator
 
@@ -124,11 +178,31 @@ class Rooms:
     def attendance(self, code: str, key: str) -> list[Attendee]:
         with self._as_facilitator(code, key, write=False) as (db, room):
             rows = db.execute(
-                """SELECT id, name, (SELECT count(*) FROM answers WHERE participant = id AND round = ?)
-                FROM participants WHERE room = ? ORDER BY id""",
+                """SELECT id, name, (
+                    SELECT count(*) FROM answers AS a LEFT JOIN first_answers AS f USING (participant, round, question)
+                    WHERE participant = id AND round = ? AND (a.value, a.high) IS NOT (f.value, f.high)
+                ) FROM participants WHERE room = ? ORDER BY id""",
                 (room.current, code),
             )
             return [Attendee(*row) for row in rows]
+
+    def renew(self, code: str, key: str) -> None:
+        """Count a visit as a use."""
+        with self._as_facilitator(code, key):
+            pass
+
+    def copy(self, code: str, key: str) -> bytes:
+        with self._as_facilitator(code, key, write=False) as (db, _):
+            return copies.write(db, code)
+
+    def closed_round(self, code: str, key: str, round_number: int) -> RoundAnswers:
+        """Its answers, whether or not it is revealed. Of the secrets, only outcomes that the facilitator entered."""
+        with self._as_facilitator(code, key, write=False) as (db, room):
+            queries.require_closed(shown := room.numbered(round_number))
+            results = _answers(db, code, shown)
+        if not (shown.step or shown.activity == OWN):
+            results.questions[["truth", "outcome", "solution"]] = np.nan
+        return results
 
     def start(self, code: str, key: str, round_number: int, pack: Pack) -> None:
         """Make this the room's next round, unless it has a round of that number by now, and show that round."""
@@ -140,7 +214,7 @@ class Rooms:
     def show(self, code: str, key: str, round_number: int) -> None:
         """Return to a round, as it was left."""
         with self._as_facilitator(code, key) as (db, room):
-            queries.round_of(room, round_number)
+            room.numbered(round_number)
             db.execute("UPDATE rooms SET current_round = ? WHERE code = ?", (round_number, code))
 
     def add_simulated(self, code: str, key: str, people: int) -> None:
@@ -149,10 +223,7 @@ class Rooms:
         with self._as_facilitator(code, key) as (db, room):
             taken = set(queries.names(db, code))
             names = (name for n in count(1) if (name := f"{SIMULATED} {n}") not in taken)
-            seated = [queries.seat(db, code, name, None) for name in islice(names, people)]
-            for each in room.rounds:
-                if each.is_open:
-                    queries.simulate_answers(db, code, each.number, seated)
+            _bring_in(db, room, [queries.seat(db, code, name, None) for name in islice(names, people)])
 
     def remove(self, code: str, key: str, participant: int) -> None:
         with self._as_facilitator(code, key) as (db, _):
@@ -161,10 +232,26 @@ class Rooms:
         self.database.scrub()
 
     def set_open(self, code: str, key: str, round_number: int, is_open: bool) -> None:
+        """A lesson's step can be reopened until its answer is shown, and any other round until its reveal."""
         with self._as_facilitator(code, key) as (db, room):
-            if queries.round_of(room, round_number).step and is_open:
+            shown = room.numbered(round_number)
+            if is_open and shown.step >= (TRUTH_SHOWN if shown.is_guess else 1):
                 raise Refused("A round cannot be reopened once its reveal has begun.")
-            db.execute("UPDATE rounds SET is_open = ? WHERE room = ? AND number = ?", (is_open, code, round_number))
+            query = "UPDATE rounds SET is_open = ?, step = ? WHERE room = ? AND number = ?"
+            db.execute(query, (is_open, 0 if is_open else shown.step, code, round_number))
+
+    def discuss(self, code: str, key: str, round_number: int) -> None:
+        """Keep the answers so far as first estimates, which anyone may then see without names, and ask again."""
+        with self._as_facilitator(code, key) as (db, room):
+            if (shown := room.numbered(round_number)).discussed:
+                return
+            if not shown.can_be_discussed:
+                raise Refused("A discussion takes a closed round of shared questions, before its reveal.")
+            query = """INSERT INTO first_answers SELECT answers.* FROM participants JOIN answers ON participant = id
+                WHERE room = ? AND round = ?"""
+            db.execute(query, (code, round_number))
+            query = "UPDATE rounds SET discussed = 1, is_open = 1 WHERE room = ? AND number = ?"
+            db.execute(query, (code, round_number))
 
     def outcomes(self, code: str, key: str, round_number: int) -> list[int | None]:
         """Those that the facilitator has entered."""
@@ -176,7 +263,7 @@ class Rooms:
         """Enter or correct the outcomes of the facilitator's own questions; None leaves one unscored."""
         with self._as_facilitator(code, key) as (db, room):
             _require_own(room, round_number)
-            queries.require_closed(shown := queries.round_of(room, round_number))
+            queries.require_closed(shown := room.numbered(round_number))
             queries.write_outcomes(db, code, round_number, outcomes)
             if shown.step:
                 queries.require_something_to_score(db, code, round_number)
@@ -185,9 +272,11 @@ class Rooms:
     def reveal(self, code: str, key: str, round_number: int, step: int) -> None:
         """Show this step of a round's reveal. The first closes a guess, and draws puzzles' outcomes once for all."""
         with self._as_facilitator(code, key) as (db, room):
-            shown = queries.round_of(room, round_number)
+            shown = room.numbered(round_number)
             checks.count(step, "The step", 1, TRUTH_SHOWN if shown.is_guess else MOST_STEPS)
-            if not (shown.step or shown.is_guess):
+            if shown.is_guess:
+                step = max(step, shown.step)  # or it could be reopened with its answer known
+            elif not shown.step:
                 queries.require_closed(shown)
                 if shown.activity == PUZZLES:
                     puzzles, chance = queries.questions(db, code, round_number), random.SystemRandom()
@@ -199,6 +288,8 @@ class Rooms:
 
     def delete(self, code: str, key: str) -> None:
         with self._as_facilitator(code, key) as (db, _):
+            db.execute("DELETE FROM deleted WHERE until <= ?", (now := self._clock(),))
+            db.execute("INSERT INTO deleted VALUES (?, ?)", (digest(as_typed(key), code), now + AWAITING_DAYS * 86_400))
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
         self.database.scrub()
 
@@ -216,6 +307,8 @@ class Rooms:
         self._erase_expired()
         with self.database.transaction(write=write) as db:
             yield db, queries.room(db, code, self._clock())
+            if write:
+                queries.note_use(db, code, self._clock())
 
     def _erase_expired(self) -> None:
         """If it fails, as on a full disk, the expired rooms are still out of reach and the others still readable."""
@@ -231,10 +324,34 @@ class Rooms:
             self.database.scrub()
 
 
-def _simulated(answers: list[tuple[str, int, float]]) -> int:
-    return len({name for name, _, _ in answers if name.startswith(SIMULATED)})
+def _bring_in(db: Connection, room: Room, people: list[int]) -> None:
+    for each in room.rounds:
+        if each.is_open or (each.activity == RANGES and not each.step):
+            queries.bring_in(db, room.code, each.number, people)
+
+
+def _answers(db: Connection, code: str, shown: Round) -> RoundAnswers:
+    query = """SELECT NULL, number, text, form, truth, outcome, solution FROM questions WHERE room = ? AND round = ?
+        UNION ALL SELECT name, number, text, form, truth, NULL, solution
+        FROM participants JOIN dealt ON participant = id WHERE room = ? AND round = ? ORDER BY 2"""
+    columns = ["forecaster", "number", "text", "form", "truth", "outcome", "solution"]
+    questions = pd.DataFrame(db.execute(query, (code, shown.number) * 2), columns=columns)
+    questions["form"] = questions["form"].map(json.loads)
+    ends = ["low", "high"] if shown.activity in OF_RANGES else ["probability"]
+    rows = [queries.answers(db, code, shown.number, table) for table in queries.ESTIMATES[: 1 + shown.discussed]]
+    answers, *first = (
+        pd.DataFrame([row[: 2 + len(ends)] for row in given], columns=["forecaster", "number", *ends]) for given in rows
+    )
+    if first:
+        answers = answers.merge(first[0], "left", ["forecaster", "number"], suffixes=("", FIRST))
+    questions = questions.astype({"truth": float, "outcome": float}).set_index("number")
+    return RoundAnswers(questions, answers, _simulated(rows[0]))
+
+
+def _simulated(answers: list[tuple]) -> int:
+    return sum(name.startswith(SIMULATED) for name in {answer[0] for answer in answers})
 
 
 def _require_own(room: Room, round_number: int) -> None:
-    if queries.round_of(room, round_number).activity != OWN:
+    if room.numbered(round_number).activity != OWN:
         raise Refused("Only your own questions have outcomes that can be seen early or set.")

@@ -2,8 +2,8 @@
 
 from sqlite3 import Connection
 
-SCHEMA_VERSION = 2
-SCHEMA = """
+SCHEMA_VERSION = 3
+FORMAT_2 = """
 CREATE TABLE rooms (
     code TEXT PRIMARY KEY,
     key_hash TEXT NOT NULL,
@@ -58,7 +58,7 @@ CREATE TEMP TABLE old_answers AS SELECT * FROM answers;
 DROP TABLE answers;
 DROP TABLE questions;
 DROP TABLE rooms;
-{SCHEMA};
+{FORMAT_2};
 INSERT INTO rooms (code, key_hash, title, expires) SELECT code, key_hash, title, expires FROM old_rooms;
 INSERT INTO rounds (room, number, activity, is_open, step, revision)
     SELECT code, 1, CASE WHEN true_probability IS NULL THEN 'own' ELSE 'puzzles' END, is_open, step, revision
@@ -71,10 +71,34 @@ DROP TABLE old_questions;
 DROP TABLE old_answers
 """
 """A room's one set of questions becomes its first round. Foreign keys must be off, or the drops would cascade."""
+FROM_FORMAT_2 = """
+ALTER TABLE rooms ADD changes INTEGER NOT NULL DEFAULT 0;           -- rises with every write
+ALTER TABLE rounds ADD discussed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE participants ADD unclaimed INTEGER NOT NULL DEFAULT 0;  -- whoever gives this name takes the entry
+ALTER TABLE answers ADD high REAL;                                  -- of a range, whose low is the value
+CREATE TABLE first_answers (                                        -- as they stood before a discussion
+    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+    round INTEGER NOT NULL, question INTEGER NOT NULL, value REAL NOT NULL, high REAL,
+    PRIMARY KEY (participant, round, question)
+) WITHOUT ROWID;
+CREATE TABLE dealt (                                                -- questions that one participant alone is asked
+    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+    round INTEGER NOT NULL, number INTEGER NOT NULL,
+    text TEXT NOT NULL, form TEXT NOT NULL, truth REAL NOT NULL, solution TEXT NOT NULL,
+    PRIMARY KEY (participant, round, number)
+);
+CREATE TABLE deleted (key_hash TEXT NOT NULL, until REAL NOT NULL); -- so that no browser's copy brings one back
+UPDATE rooms SET expires = expires + (365 - 30) * 86400 WHERE code IN (
+    SELECT r.room FROM rounds AS r JOIN questions AS q ON q.room = r.room AND q.round = r.number
+    WHERE activity = 'own' AND outcome IS NULL
+)
+"""
+UPGRADES = {0: f"{FORMAT_2};{FROM_FORMAT_2}", 1: f"{FROM_FORMAT_1};{FROM_FORMAT_2}", 2: FROM_FORMAT_2}
+"""By a file's format. A new file has 0."""
 
 
 def upgrade(connection: Connection, version: int) -> None:
-    """In the caller's transaction, so that an interruption leaves the earlier format whole. A new file is 0."""
-    for statement in (FROM_FORMAT_1 if version == 1 else SCHEMA).split(";"):
+    """In the caller's transaction, so that an interruption leaves the earlier format whole."""
+    for statement in UPGRADES[version].split(";"):
         connection.execute(statement)
     connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")

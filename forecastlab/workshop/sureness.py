@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from forecastlab.core import checks
 from forecastlab.core.calibration.curves import calibration_curve
 from forecastlab.core.checks import Floats
-from forecastlab.core.intervals import welch_margin
 from forecastlab.core.scores import brier_score, subjective_brier
 
 
@@ -22,21 +21,6 @@ class Totals(NamedTuple):
     subjective: float
     actual: float
     """The mean Brier score that was expected, and the one that came."""
-
-
-class Change(NamedTuple):
-    """Two rounds, over the people who played both."""
-
-    people: int
-    before: Totals
-    after: Totals
-    luck: float
-    """How far the excess of expected over right, as a share, moves 19 times in 20 through the draw of questions."""
-
-    @property
-    def shift(self) -> float:
-        before, after = ((tally.expected - tally.right) / tally.answers for tally in (self.before, self.after))
-        return after - before
 
 
 def picks(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
@@ -62,21 +46,3 @@ def sureness_curve(p: ArrayLike, y: ArrayLike, question: ArrayLike | None = None
         return pd.DataFrame(columns=["forecast", "observed", "count", "low", "high"], dtype=float)
     shared = None if question is None else np.asarray(question)[picked]
     return calibration_curve(sure[picked], right[picked], bins=20, question=shared)
-
-
-def change(before: pd.DataFrame, after: pd.DataFrame) -> Change | None:
-    """From two rounds' forecasts, or None if nobody played both.
-
-    Everyone meets the same surprises, so the luck is Welch's interval over questions, not over people.
-    """
-    if not (people := set(before["forecaster"]) & set(after["forecaster"])):
-        return None
-    tallies = []
-    excesses: list[Floats] = []
-    for forecasts in (before, after):
-        rows = forecasts[forecasts["forecaster"].isin(people)]
-        sure, right = picks(rows["probability"], rows["outcome"])
-        excesses.append(np.asarray(pd.Series(sure - right).groupby(rows["question"].to_numpy()).mean(), float))
-        tallies.append(tally(rows["probability"], rows["outcome"]))
-    # Where every question gave the same excess, nothing shows how far others would differ.
-    return Change(len(people), tallies[0], tallies[1], welch_margin(excesses[0], excesses[1]) or np.inf)

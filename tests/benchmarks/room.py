@@ -4,6 +4,7 @@ import asyncio
 import json
 import statistics
 import time
+from functools import partial
 
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -14,6 +15,7 @@ from forecastlab.workshop.packs import MAX_QUESTIONS, puzzle_pack
 from forecastlab.workshop.queries import MAX_PARTICIPANTS
 from forecastlab.workshop.reveal import work_out
 from forecastlab.workshop.rooms import Rooms
+from forecastlab.workshop.views import RANGES
 from tests.benchmarks.timing import duration, report
 from tests.benchmarks.visitors import Visitor, percentile_95, together
 from tests.browser.harness import Server
@@ -71,6 +73,8 @@ class Phone(Visitor):
 
     async def answer(self):
         number, value = self.random.randint(1, len(self.card["questions"])), self.random.randint(0, 100)
+        if "unit" in self.card["questions"][0]:
+            value = [value, 50 * value]
         batch = {"id": self.random.random(), "answers": {f"{self.card['round']}.{number}": value}}
         event = json.dumps([{"event": "batch", "value": batch}])
         start = time.perf_counter()
@@ -95,11 +99,11 @@ async def reaches(phones, what, action, holds):
     print(f"{what} reached all {len(phones)} phones in {time.perf_counter() - start:.1f} s")
 
 
-async def all_answer(rooms, code, phones, per_unit):
+async def all_answer(rooms, code, phones, as_stored):
     slowest, number = max(await together(phone.answer() for phone in phones)), rooms.room(code).current
     for phone in phones:
         stored = rooms.entry(code, phone.token, number).answers
-        assert stored == {question: value / per_unit for question, value in phone.confirmed.items()}
+        assert stored == {question: as_stored(value) for question, value in phone.confirmed.items()}
         phone.confirmed = {}
     print(f"{len(phones)} answering at the same instant: none lost, the last confirmed after {slowest:.1f} s")
 
@@ -120,13 +124,21 @@ async def play(server, rooms):
     report("100 in one room: 95th percentile wait over a lone median", slow / alone, detail, at_most=5)
 
     await together(phone.enter() for phone in phones[100:])
-    await all_answer(rooms, code, phones, 100)
+    await all_answer(rooms, code, phones, lambda percent: percent / 100)
     lesson = usual_pack("aggregators", None)
     await reaches(phones, "The close", lambda: rooms.set_open(code, key, 1, False), lambda each: not each.card["open"])
     await reaches(phones, "The reveal", lambda: rooms.reveal(code, key, 1, 1), lambda each: "Your Brier" in each.text)
     await reaches(phones, "A lesson's step", lambda: rooms.start(code, key, 2, lesson), lambda each: each.card["open"])
-    await all_answer(rooms, code, phones, 1)
+    await all_answer(rooms, code, phones, float)
     await reaches(phones, "Its answer", lambda: rooms.reveal(code, key, 2, 2), lambda each: "The answer:" in each.text)
+    deal = partial(rooms.start, code, key, 3, usual_pack(RANGES, None))
+    await reaches(phones, "A round of each phone's own ranges", deal, lambda each: each.card["open"])
+    await all_answer(rooms, code, phones, tuple)
+    await reaches(phones, "Its close", lambda: rooms.set_open(code, key, 3, False), lambda each: not each.card["open"])
+    await reaches(phones, "Its reveal", lambda: rooms.reveal(code, key, 3, 1), lambda each: "You said" in each.text)
+    duration(
+        f"Copying that room for its facilitator, {len(rooms.copy(code, key)):,} bytes", lambda: rooms.copy(code, key)
+    )
     await together(phone.close() for phone in [projector, *phones])
 
 

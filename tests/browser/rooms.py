@@ -15,12 +15,15 @@ def shows(tab, text):
 
 
 def open_room(facilitator, url, questions=None):
-    """Open a room of this many puzzles, of these questions, or else a whole workshop. Gives its link."""
+    """Open a room of this many puzzles, of these questions, of this kind, or else a whole workshop. Gives its link."""
     page = facilitator.open(f"{url}/workshop?view=Live+room").page
     expect(page.get_by_role("button", name="Open the room")).to_be_enabled()
     if isinstance(questions, int):
         page.get_by_role("radio", name="Puzzles").click()
         page.get_by_label("How many puzzles").fill(str(questions))
+    elif isinstance(questions, str):
+        facilitator.page.get_by_role("radio", name=questions, exact=True).click()
+        expect(page.get_by_label("How many")).to_be_visible()
     elif questions:
         page.get_by_role("radio", name="My own questions").click()
         page.get_by_label("One question on each line").fill("\n".join(questions))
@@ -51,6 +54,19 @@ def has_saved(phone, percents):
         button = phone.page.locator("#overview button").nth(number - 1)
         expect(button).to_have_text(f"Q{number} {percent}%")
         expect(button).to_have_class("filled")
+
+
+def give_range(phone, number, low, high, question=None, button="I am 90% sure"):
+    """With the question's words, wait for it first, and for the server to confirm the range after."""
+    page, mark = phone.page, phone.page.locator("#overview button").nth(number - 1)
+    mark.click()
+    if question:
+        expect(page.locator("#question")).to_have_text(question)
+    for field, end in zip(page.locator("#range input").all(), (low, high), strict=True):
+        field.fill(end if isinstance(end, str) else f"{end:.6e}")
+    press(phone, button)
+    if question:
+        expect(mark).to_have_class("filled")
 
 
 def guess(phone, value):

@@ -19,6 +19,7 @@ from tests.browser.rooms import (
     another_tab,
     answer,
     choose,
+    give_range,
     guess,
     has_saved,
     join,
@@ -66,7 +67,7 @@ def answers_sent_to(tab):
         assert b"<table" not in payload
         if "card" in element.bidi_component.component_name:
             data = json.loads(element.bidi_component.json)
-            assert set(data) == {"room", "name", "round", "open", "questions", "answers", "receipt"}
+            assert set(data) == {"room", "name", "round", "open", "discussed", "questions", "answers", "receipt"}
             found |= set(data["answers"].values())
     return found
 
@@ -147,7 +148,7 @@ def test_a_room_of_puzzles_outlives_its_server(visit):
 
         press(host, "Next:")
         shows(host, "People beaten")
-        methods = {row[0]: float(row[1]) for row in table(host)}
+        methods = {row[0].removeprefix("★ "): float(row[1]) for row in table(host)}
         crowds = [((crowd - y) ** 2).mean() for crowd in (p.mean(0), np.median(p, 0))]
         assert [methods["Mean"], methods["Median"]] == pytest.approx(crowds, abs=0.000501)
 
@@ -173,7 +174,7 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     host.page.get_by_role("combobox", name="Whose entry?").press_sequentially("Ru")
     host.page.get_by_role("option", name="Rude").click()
     press(host, "Remove it and its answers")
-    shows(phone, "The facilitator removed your entry.")
+    shows(phone, "Your entry is no longer in this room.")
     join(phone, link, marked_up)
     expect(phone.page.locator("#question")).to_have_text("Will <i>it</i> **rain**?")
     answer(phone, {1: 90, 2: 60, 3: 20})
@@ -182,7 +183,7 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     join(host, f"{link}&as=Participant", "Blue")
     answer(host, {1: 50, 2: 50})
     host.click("Facilitator", "radio")
-    press(host, "The room's key")
+    press(host, "Save the room")
     key = downloaded(host, "Save the key file").decode().split()[-1]
     assert key.replace("-", "") not in (host.page.content() + host.page.url).replace("-", "")
 
@@ -200,8 +201,13 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     press(tablet, "Close the round")
     shows(tablet, "What happened?")
     phone.page.evaluate("() => { WebSocket.prototype.send = window.send }")
-    shows(phone, "1 answer came too late to count.")
+    shows(phone, "Too late to count, unless the round is reopened: Q1.")
     has_saved(phone, {1: 90})
+    press(phone, "OK")
+    press(tablet, "Reopen")
+    has_saved(phone, {1: 100})
+    answer(phone, {1: 90})
+    press(tablet, "Close the round")
 
     # Each device follows the other's outcomes, and neither a second click nor a double one clears any.
     for device, other, question, outcome in (
@@ -223,7 +229,8 @@ def test_own_questions_a_removal_and_a_second_device(server, visit):
     press(tablet, "Delete")
     press(tablet, "Delete the room for good")
     shows(tablet, "Open a room")
-    shows(phone, "No room has that code.")
+    shows(phone, "No room has that code")
+    shows(host, "That room was deleted")
 
 
 def double_click(tab, name):
@@ -244,34 +251,38 @@ def test_a_rehearsal_leads_one_person_who_double_clicks_from_start_to_finish(vis
         shows(learner, "31 joined")
         assert "cannot reach" not in learner.text()
         for number in range(1, 7):
-            pick(learner, number, 80)
+            give_range(learner, number, 0, 1e12)
         shows(learner, "6 of 10 answers saved")
-        presses = ["Close the round", "Start the reveal", "Next: The leaderboard", "Next: The crowd", "Next: Many"]
+        presses = ["Close the round", "Start the reveal", "Next: The leaderboard", "Next: Many"]
         for label in [*presses, "Show the guesses", "Show the answer", "Next step"]:
             shows(learner, f"Then press “{label}")
-            if label == "Next: The crowd":
-                shows(learner, "You expected to get 4.8 of 6 right")
+            if label == "Next: The leaderboard":
+                shows(learner, "of your 6 ranges held the truth")
                 shows(learner, "Simulated participants: 30.")
             double_click(learner, label)
         assert stored(server, "SELECT activity, step FROM rounds") == [
-            ("quiz", 3),
+            ("ranges", 2),
             ("aggregators", 2),
             ("aggregators", 0),
         ]
 
         double_click(learner, "Go to")
-        press(learner, re.compile("^Quiz$"))
-        shows(learner, "Quiz, 3 of 3")
+        press(learner, re.compile("^Ranges$"))
+        shows(learner, "Ranges, 2 of 2")
         learner.page.get_by_role("link", name="Workshop").click()
         learner.page.get_by_role("tab", name="Live room").click()
-        learner.page.get_by_role("link", name="Rehearsal").click()
-        shows(learner, "Quiz, 3 of 3")
+        press(learner, "· Rehearsal")
+        shows(learner, "Ranges, 2 of 2")
         forward = learner.page.locator(".st-key-forward button")
         while (label := forward.inner_text()) != "Finish the rehearsal":
             forward.click()
             expect(forward).not_to_have_text(label)
+        shows(learner, "Try “Explore this data”")
+        expect(learner.page.get_by_role("button", name="Explore this data")).to_be_visible()
         forward.click()
         shows(learner, "That was the whole rehearsal.")
+        press(learner, "· Rehearsal")
+        shows(learner, "Puzzles, 4 of 4")
         assert stored(server, "SELECT count(*) FROM rooms") == [(1,)]
         assert "Traceback" not in server.log()
 
@@ -291,7 +302,7 @@ def return_in_a_new_tab(phone, link):
 def test_a_class_goes_through_a_quiz_and_a_lesson_despite_a_restart_and_lost_connections(visit):
     with Server() as server:
         host = visit(f"{server.url}/workshop")
-        link = open_room(host, server.url)
+        link = open_room(host, server.url, "Quiz")
         phones = {name: visit(link, viewport=PHONE, has_touch=True) for name in PERCENTS}
         red, blue, green = phones.values()
         for name, phone in phones.items():
@@ -333,8 +344,12 @@ def test_a_class_goes_through_a_quiz_and_a_lesson_despite_a_restart_and_lost_con
         right = np.where(p == 50, 0.5, (p > 50) == np.array(y[:4], bool)).sum(1)
         for phone, sure, hits in zip(phones.values(), np.maximum(p, 100 - p).sum(1) / 100, right, strict=True):
             shows(phone, f"You expected to get {sure:.1f} of 4 right, and got {hits:g}.")
-        for label in ("Next: The leaderboard", "Next: The crowd", "Next: Does 70%"):
+        for label in ("Next: The leaderboard", "Next: The crowd", "Finish, or do more"):
             press(host, label)
+        host.page.get_by_role("combobox", name="Which lesson").click()
+        host.page.get_by_role("option", name="Does 70%").click()
+        host.page.wait_for_timeout(500)
+        press(host, "Start it")
 
         # The server dies in the middle of the first guess.
         shows(green, "Your guess")
@@ -356,7 +371,7 @@ def test_a_class_goes_through_a_quiz_and_a_lesson_despite_a_restart_and_lost_con
         press(host, "Show the guesses")
         shows(host, "The 3 guesses run from 37% to 99%.")
         return_in_a_new_tab(green, link)
-        shows(green, "1 answer came too late to count.")
+        shows(green, "unless the round is reopened: Q1.")
         shows(green, "You guessed 99%.")
         shows(red, "You guessed 61%.")
         ((truth, moral),) = stored(server, "SELECT truth, solution FROM questions WHERE round = 2")

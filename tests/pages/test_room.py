@@ -5,15 +5,17 @@ import json
 import pytest
 import streamlit as st
 
+from forecastlab import read_forecasts
+from forecastlab.export.spreadsheet import to_csv
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.in_class import positions
 from forecastlab.ui.dataset import OFFERED
 from forecastlab.ui.room.activities import usual_pack
 from forecastlab.ui.room.live import store
 from forecastlab.ui.tour import step_of
-from forecastlab.workshop.packs import Pack, Question, own_questions, puzzle_pack
+from forecastlab.workshop.packs import Pack, Question, own_questions, own_quiz, puzzle_pack
 from forecastlab.workshop.plans import PLANS, REHEARSAL
-from forecastlab.workshop.views import PUZZLES, QUIZ
+from forecastlab.workshop.views import PUZZLES, QUIZ, RANGES
 from tests.pages.harness import checked, figures, open_page, press, words
 
 RED, BLUE, GREEN = (f"token-of-the-{name}-team" for name in ("red", "blue", "green"))
@@ -29,6 +31,10 @@ def rooms(monkeypatch, tmp_path):
 def visit(code, token="token-of-a-stranger", key=None, **query):
     held = json.dumps({"token": token, "keys": {code: key} if key else {}})
     return open_page("workshop", {"keyring": {"held": held}}, room=code, **query)
+
+
+def on_tab(page, title):
+    return checked(page.button_group[0].set_value(title).run())
 
 
 def closed_room(rooms, questions, answers):
@@ -78,7 +84,7 @@ def test_each_step_of_a_puzzle_room_on_the_projector_and_on_a_phone(rooms):
         ("Red wins with a Brier score of 0.010.", "You came 2nd of 2. Your Brier score is 0.090"),
         ("Red won, and really was the most accurate.", "typically 30.0 points from the truth"),
         ("Red wins 100% of 10,000 replays.", "You win 0% of 10,000 replays."),
-        ("scores 0.040, beating 1 of 2 participants.", "the room's average forecast scored 0.040."),
+        ("scores 0.040, beating 1 of 2 ranked participants.", "the room's average forecast scored 0.040."),
     ]
     projector, onlooker, blue = visit(code, key=key), visit(code), visit(code, BLUE)
     for step, (public, _) in enumerate(expected, 1):
@@ -87,11 +93,11 @@ def test_each_step_of_a_puzzle_room_on_the_projector_and_on_a_phone(rooms):
         assert public in words(checked(onlooker.run()))
         phone = words(checked(blue.run()))
         assert [own in phone for _, own in expected] == [earlier <= step for earlier in range(1, 5)]
-        assert ("Truth" in words(visit(code, BLUE, view="Answers"))) == (step > 1)
-    assert "Sure? 70% 80% 100% Yes Never? 30% 20% 0% No" in words(visit(code, BLUE, view="Answers"))
-    calibration = visit(code, BLUE, view="Calibration")
-    assert "With only 2 forecasts" in words(calibration)
-    assert "said 30%, happened 0%; said 70%, happened 100%" in calibration.get("plotly_chart")[0].proto.alt
+        assert ("Truth" in words(on_tab(visit(code, BLUE), "Answers"))) == (step > 1)
+    assert "Sure? 70% 80% 100% Yes Never? 30% 20% 0% No" in words(on_tab(visit(code, BLUE), "Answers"))
+    calibration = on_tab(visit(code, BLUE), "Calibration")
+    assert "Too early to tell" in words(calibration)
+    assert "70% sure, right 100% of the time" in calibration.get("plotly_chart")[0].proto.alt
 
 
 def test_own_questions_get_real_ranks_and_a_corrected_outcome_shows_at_once(rooms):
@@ -126,7 +132,7 @@ def test_tiny_tied_and_disjoint_rooms_get_through_every_step(rooms, answers, tru
 def test_a_participant_can_take_the_room_to_another_page(rooms):
     code, key = closed_room(rooms, puzzle_pack(2), [[0.9, 0.1], [0.7]])
     rooms.reveal(code, key, 1, 1)
-    page = visit(code, RED, view="The room")
+    page = on_tab(visit(code, RED), "The room")
     checked(next(button for button in page.button if button.label == "Calibration Plots").click().run())
     dataset = page.session_state[OFFERED]
     assert (dataset.table.forecasts["probability"].tolist(), dataset.public) == ([0.9, 0.1, 0.7], False)
@@ -142,12 +148,17 @@ def test_with_skips_a_number_has_one_name_and_value_on_the_projector_the_phone_a
     page = visit(code, key=key)
     page.session_state["details"] = True
     row = checked(page.run()).dataframe[0].value.set_index("Name").loc["Red"]
-    assert row[["Brier score", "Points from the truth"]].tolist() == pytest.approx([0.025, 100 * 0.025**0.5])
+    points = 100 * row["Adjusted Brier score"] ** 0.5  # as each truth is its outcome
+    assert row[["Brier score", "Points from the truth"]].tolist() == pytest.approx([0.025, points])
     adjusted = f"{row['Adjusted Brier score']:.3f}"
     assert adjusted != "0.025"
-    assert "Rank Name Real accuracy Points from the truth 1 Red 1st 15.8" in words(page)
+    assert f"Rank Name Real accuracy Points from the truth 1 Red 1st {points:.1f}" in words(page)
     phone = words(visit(code, RED))
-    for said in ("Your Brier score is 0.025", f"adjusted Brier score is {adjusted}", "15.8 points from the truth"):
+    for said in (
+        "Your Brier score is 0.025",
+        f"adjusted Brier score is {adjusted}",
+        f"{points:.1f} points from the truth",
+    ):
         assert said in phone
     projector = words(press(page, "Back"))
     assert f"Red wins with an adjusted Brier score of {adjusted}." in projector
@@ -160,6 +171,9 @@ def test_someone_unranked_has_a_part_in_every_step(rooms):
     phone = words(visit(code, GREEN))
     for said in ("too few", "40.0 points from the truth", "no part in the 10,000 replays", "forecast scored 0.071"):
         assert said in phone
+    page = visit(code, key=key)
+    assert "beating 1 of 2 ranked participants" in words(page)
+    assert len(figures(page)[0]["data"][0]["x"]) == 2
 
 
 def test_outcomes_follow_another_device(rooms):
@@ -195,25 +209,67 @@ def quiz(outcomes, name="First"):
     return Pack(QUIZ, [Question(f"{name} {n}?", None, y, f"Because {n}.", form) for n, y in enumerate(outcomes, 1)])
 
 
-def test_two_quizzes_measure_the_class_before_and_after(rooms):
+def test_a_quiz_is_reviewed_in_its_own_words_and_the_next_reveal_opens_on_ones_own_result(rooms):
     code, key = closed_room(rooms, quiz([1, 0]), [[0.9, 0.9], [1.0, 0.8], [0.5, 0.5]])
     page = press(visit(code, key=key), "Start the reveal")
     assert "The class expected to get 77% right, and got 50%." in words(page)
     assert "First 2? No 73% 17%" in words(page)
     assert "You expected to get 1.8 of 2 right, and got 1." in words(visit(code, RED))
-    assert "First 2? Because 2. 90% 73% No" in words(visit(code, RED, view="Answers"))
-    assert "90% sure, right 50% of the time" in visit(code, RED, view="Calibration").get("plotly_chart")[0].proto.alt
+    assert "Which? Because 2. A, 90% B" in words(phone := on_tab(visit(code, RED), "Answers"))
+    assert "90% sure, right 50% of the time" in on_tab(visit(code, RED), "Calibration").get("plotly_chart")[0].proto.alt
 
     rooms.start(code, key, 2, quiz([0, 0], "Second"))
     for token in (RED, BLUE):
         rooms.answer(code, token, 2, {1: 0.3, 2: 0.1})
-    page.run()
-    for label in ("Close the round", "Start the reveal", "Next: The leader", "Next: The crowd", "Next: Before and"):
+    press(press(page.run(), "Close the round"), "Start the reveal")
+    assert "You expected to get 1.6 of 2 right, and got 2." in words(checked(phone.run()))
+    assert "B, 70% B" in words(on_tab(phone, "Answers"))
+
+
+@pytest.mark.parametrize("first", ["open", "closed", "revealed"])
+def test_before_and_after_is_shown_however_the_first_round_was_left(rooms, first):
+    code, key = rooms.open("Class", usual_pack(RANGES, None), "opener")
+    rooms.join(code, RED, "Red")
+    rooms.answer(code, RED, 1, {1: (-1e14, -1e14), 2: (-1e15, 1e15)})
+    rooms.set_open(code, key, 1, first == "open")
+    if first == "revealed":
+        rooms.reveal(code, key, 1, 1)
+    rooms.start(code, key, 2, usual_pack(RANGES, None))
+    rooms.answer(code, RED, 2, {1: (-1e15, 1e15)})
+    page = visit(code, key=key)
+    for label in ("Close the round", "Start the reveal", "Next: The leaderboard", "Next: Before and after"):
         press(page, label)
-    assert "Before, the class expected 90% right and got 50%. Now it expected 80% and got 100%." in words(page)
-    assert "2 participants who played both, the excess of expected over right fell by 60 points" in words(page)
-    assert "may be luck" in words(page)
-    assert "Before, you expected 1.8 of 2 and got 1. Now you expected 1.6 of 2 and got 2." in words(visit(code, RED))
+    assert "held the truth 50% of the time. Now it is 100%." in words(page)
+    assert "Before, 1 of your 2 ranges held the truth. Now 1 of 1 did." in words(phone := visit(code, RED))
+    for title, said in (("Calibration", "1 of 1"), ("Answers", "It is"), ("The room", "Now it is 100%")):
+        assert said in words(on_tab(phone, title))
+
+
+def test_a_pasted_quiz_is_discussed_revealed_at_once_and_followed_by_its_numbers(rooms):
+    code, key = closed_room(rooms, own_quiz("Wet? yes\nHow deep? 10 m\nDry? no"), [[0.2, 0.5], [0.8, 0.5], [0.5]])
+    page = visit(code, key=key)
+    assert [button.label for button in page.get("download_button")] == ["Download as CSV"]
+    press(page, "Discuss and ask again")
+    assert [each["data"][0]["x"][::3] for each in figures(page)] == [[0.2, 0.5, 0.8], [0.5, 0.5]]
+    assert not any(name in words(page) + str(figures(page)) for name in ("Red", "Blue", "Green"))
+    rooms.answer(code, RED, 1, {1: 0.8})
+    rooms.answer(code, BLUE, 1, {1: 0.5})
+    for label in ("Close", "Start the reveal", "Next: The leader", "Next: The crowd", "Next: Second thoughts"):
+        press(page, label)
+    assert "individuals scored better, and the crowd scored better. 40% of answers changed." in words(page)
+    assert "Of 3 participants, 1 did better and 1 worse." in words(page)
+    first, second = (each["y"] for each in figures(page)[0]["data"])
+    assert (first, second) == (pytest.approx([0.28, 0.25]), pytest.approx([0.215, 0.205]))
+    assert "you scored worse. You went from 0.145 to 0.250" in words(visit(code, BLUE))
+    table = read_forecasts(to_csv(rooms.results(code, 1).export()))
+    assert sorted(table.forecasts["probability"]) == [0.5, 0.5, 0.5, 0.5, 0.8]
+
+    press(page, "Next: Estimates")
+    rooms.answer(code, RED, 2, {1: (5, 20)})
+    rooms.answer(code, BLUE, 2, {1: (0, 1e9)})
+    for label in ("Close", "Start the reveal", "Next: The leader"):
+        press(page, label)
+    assert "Red wins with 2.0 points a range." in words(page)
 
 
 def lesson_room(rooms, lesson, guesses):
@@ -229,10 +285,12 @@ def test_a_lesson_shows_the_count_then_the_guesses_then_the_truth(rooms):
     truth = round(100 * (1 + (1 - 4 * 0.085) ** 0.5) / 2)  # p(1 − p) = 0.085
     page = visit(code, key=key)
     assert "2 of 3 have guessed." in words(page)
-    assert "The class" not in str(figures(page))
+    assert "class's guesses" not in str(figures(page))
     press(page, "Show the guesses")
     assert "The class's middle guess is 88%. The 2 guesses run from 80% to 96%." in words(page)
-    assert "The class" in str(figures(page))
+    assert "class's guesses" in str(figures(page))
+    assert "2 of 3 have guessed." in words(press(page, "Reopen"))
+    press(page, "Show the guesses")
     assert f"{truth}%" not in words(page) + words(visit(code, RED))
     assert f"The answer: {truth}%. The class's middle guess, 88%, was 3 points too low." in words(press(page, "Show"))
     assert "You guessed 80%: 11 points too low. That is closer than 0 of 1 other." in words(visit(code, RED))
@@ -285,8 +343,6 @@ def test_one_button_leads_through_a_whole_plan(rooms, plan):
     begun = [each.activity for each in room.rounds if not each.is_guess or each == room.like(each)[0]]
     assert tuple(begun) == PLANS[plan]
     assert all(each.step >= 2 for each in room.rounds)
-    asked = [each.text for one in room.rounds if one.activity == QUIZ for each in rooms.questions(code, one.number)]
-    assert len(set(asked)) == len(asked)
 
 
 def test_a_round_left_open_is_offered_again_after_the_lesson(rooms):
@@ -298,6 +354,6 @@ def test_a_round_left_open_is_offered_again_after_the_lesson(rooms):
 
 
 def test_a_round_that_nobody_answered_does_not_hold_up_the_plan(rooms):
-    code, key = rooms.open("Class", usual_pack(QUIZ, None), "opener", "30 minutes")
+    code, key = rooms.open("Class", usual_pack(RANGES, None), "opener", "30 minutes")
     page = press(visit(code, key=key), "Close the round")
-    assert "step 1 of" in words(press(page, "Next: Does 70%"))
+    assert "Bet on it" in words(press(page, "Next: Better ranges"))

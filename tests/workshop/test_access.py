@@ -27,6 +27,10 @@ FACILITATOR_ACTIONS = {
     "set_outcomes": (1, {1: 1}),
     "reveal": (1, 1),
     "delete": (),
+    "renew": (),
+    "copy": (),
+    "discuss": (1,),
+    "closed_round": (1,),
 }
 
 
@@ -65,8 +69,12 @@ def test_only_the_rooms_own_key_works(rooms, room, own_room, action):
 
 def test_rooms_cannot_be_listed_and_no_keyed_action_goes_untested():
     public = {name: inspect.signature(method).parameters for name, method in vars(Rooms).items() if name[0] != "_"}
-    assert [name for name, parameters in public.items() if "code" not in parameters] == ["open"]
-    assert {name for name, parameters in public.items() if "key" in parameters} == {*FACILITATOR_ACTIONS, "is_key"}
+    assert [name for name, parameters in public.items() if "code" not in parameters] == ["open", "restore"]
+    assert {name for name, parameters in public.items() if "key" in parameters} == {
+        *FACILITATOR_ACTIONS,
+        "is_key",
+        "restore",
+    }
 
 
 def test_codes_are_too_many_to_guess_and_must_match_in_full(rooms, room):

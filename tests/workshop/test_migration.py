@@ -1,4 +1,4 @@
-"""Stores that forecastlab 0.1.0 wrote."""
+"""Stores that forecastlab 0.1.0 and 0.2.0 wrote."""
 
 import multiprocessing
 import os
@@ -16,9 +16,10 @@ from forecastlab.workshop.rooms import Rooms
 from tests.workshop.test_store import on_disk, run_sql, token
 
 OPEN, CLOSED, REVEALED = ((code, code[0] * 24) for code in ("PPPP2222", "CCCC3333", "RRRR4444"))
+STORES = {1: "store_version_1_in_use.sql", 2: "store_version_2.sql"}
 
 
-def released_store(path, name="store_version_1_in_use.sql"):
+def released_store(path, name=STORES[1]):
     run_sql(path, (Path(__file__).parent / name).read_text(encoding="utf-8") + "PRAGMA journal_mode = WAL")
     return path
 
@@ -53,13 +54,12 @@ def test_the_first_store_still_opens(tmp_path, clock):
 
 def test_every_value_survives(store_path):
     now_by_then = {
-        "SELECT * FROM rooms": """SELECT code, key_hash, title, expires, is_open, step, rounds.revision
-            FROM rooms JOIN rounds ON room = code""",
+        "SELECT * FROM rooms": """SELECT code, key_hash, title, expires - (activity = 'own') * 335 * 86400,
+            is_open, step, rounds.revision FROM rooms JOIN rounds ON room = code""",
         "SELECT * FROM questions": "SELECT room, number, text, truth, outcome FROM questions WHERE round = 1",
         "SELECT * FROM answers": "SELECT participant, question, value FROM answers WHERE round = 1",
-    } | {
-        f"SELECT * FROM {table}": f"SELECT * FROM {table}" for table in ("participants", "openings", "sqlite_sequence")
-    }
+        "SELECT * FROM participants": "SELECT id, room, token_hash, name FROM participants",
+    } | {f"SELECT * FROM {table}": f"SELECT * FROM {table}" for table in ("openings", "sqlite_sequence")}
     before = [sorted(rows(store_path, query)) for query in now_by_then]
     Rooms(store_path).database.close()
     assert all(before)
@@ -67,9 +67,10 @@ def test_every_value_survives(store_path):
     assert rows(store_path, "PRAGMA foreign_key_check") == []
 
 
-def test_an_upgraded_store_has_the_tables_of_a_new_one(store_path, tmp_path):
+@pytest.mark.parametrize("name", STORES.values())
+def test_an_upgraded_store_has_the_tables_of_a_new_one(tmp_path, name):
     layouts = []
-    for path in (store_path, tmp_path / "new.sqlite"):
+    for path in (released_store(tmp_path / "old.sqlite", name), tmp_path / "new.sqlite"):
         Rooms(path).database.close()
         layouts.append(rows(path, "SELECT name, sql FROM sqlite_master ORDER BY name"))
     assert layouts[0] == layouts[1]
@@ -111,14 +112,16 @@ def die_in_the_upgrade(path, statements):
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="starts a process for each statement")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_crash_before_any_statement_of_the_upgrade_leaves_format_1_whole(store_path):
-    before = dump(store_path)
-    for statements in range(len(schema.FROM_FORMAT_1.split(";")) + 2):  # the last is the commit
+@pytest.mark.parametrize("version", STORES)
+def test_a_crash_before_any_statement_of_the_upgrade_leaves_the_store_whole(tmp_path, version):
+    before = dump(store_path := released_store(tmp_path / "old.sqlite", STORES[version]))
+    for statements in range(len(schema.UPGRADES[version].split(";")) + 2):  # the last is the commit
         process = multiprocessing.get_context("fork").Process(target=die_in_the_upgrade, args=(store_path, statements))
         process.start()
         process.join()
         assert (process.exitcode, dump(store_path)) == (9, before)
-    test_every_value_survives(store_path)
+    Rooms(store_path).database.close()
+    assert dump(store_path)[0] == (schema.SCHEMA_VERSION,)
 
 
 def test_servers_that_start_together_upgrade_it_once(store_path, clock):
@@ -129,3 +132,20 @@ def test_servers_that_start_together_upgrade_it_once(store_path, clock):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(first_answers, [store_path] * 4)) == [{1: 0.8, 2: 0.25}] * 4
+
+
+def test_format_2_opens_whole_and_a_room_that_awaits_outcomes_gains_its_year(tmp_path, clock):
+    path = released_store(tmp_path / "two.sqlite", "store_version_2.sql")
+    tables = ("rooms", "rounds", "questions", "participants", "answers", "openings", "sqlite_sequence")
+    columns = {table: [each[1] for each in rows(path, f"PRAGMA table_info({table})")] for table in tables}
+    selects = [f"SELECT {', '.join(names)} FROM {table}".replace("expires, ", "") for table, names in columns.items()]
+    before = [rows(path, query) for query in selects]
+    rooms = Rooms(path, clock)
+    with closing(rooms.database):
+        assert all(before) and [rows(path, query) for query in selects] == before
+        assert [(rooms.room(code).expires - 4e9) / 86_400 for code in ("WWWW5555", "DDDD6666")] == [30, 365]
+        assert work_out(rooms.results("WWWW5555", 1)).board["brier"]["Red"] == pytest.approx((0.64 + 0.49 + 0) / 3)
+        rooms.answer("WWWW5555", token(2), 2, {1: 70})
+        assert [each.answered for each in rooms.attendance("WWWW5555", "W" * 24)] == [1, 1, 1]
+        rooms.discuss("DDDD6666", "D" * 24, 2)
+        assert rooms.first_answers("DDDD6666", 2)["low"].tolist() == [0.9, 0.4]

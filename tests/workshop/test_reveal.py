@@ -8,6 +8,7 @@ import forecastlab as fl
 from forecastlab.export.spreadsheet import to_csv
 from forecastlab.workshop.rehearsal import simulated_answers
 from forecastlab.workshop.reveal import REPLAYS, RoundAnswers, work_out
+from forecastlab.workshop.second_thoughts import second_thoughts
 
 SKIP = np.nan
 TRUTH, OUTCOMES = np.array([0.2, 0.7, 0.5, 0.9, 0.35]), np.array([1, 1, 0, 1, 0])
@@ -17,9 +18,9 @@ SKIPPING = FULL | {"D": [SKIP, 0.8, SKIP, 0.7, 0.2], "E": [0.4, SKIP, 0.3, 1.0, 
 
 def revealed(forecasts, outcomes=OUTCOMES, truth=TRUTH):
     numbers = range(1, len(outcomes) + 1)
-    columns = {"text": [f"Question {n}?" for n in numbers], "true_probability": truth, "outcome": outcomes}
+    columns = {"text": [f"Question {n}?" for n in numbers], "truth": truth, "outcome": outcomes, "forecaster": None}
     rows = [(name, n, p) for name, row in forecasts.items() for n, p in enumerate(row, 1) if not np.isnan(p)]
-    questions = pd.DataFrame(columns, numbers).astype({"true_probability": float, "outcome": float})
+    questions = pd.DataFrame(columns, pd.Index(numbers, name="number")).astype({"truth": float, "outcome": float})
     return work_out(RoundAnswers(questions, pd.DataFrame(rows, columns=["forecaster", "number", "probability"])))
 
 
@@ -82,7 +83,7 @@ def test_own_questions_get_an_estimate_and_open_ones_left_unscored():
 @pytest.mark.parametrize("names", [("=1+1", "NA", "007"), ('Zoë, "Z"', "<b>", "'x")])
 def test_the_download_reads_back(names):
     reveal = revealed(dict(zip(names, FULL.values(), strict=True)), [1, 0, 1, SKIP, 0], SKIP)
-    table = fl.read_forecasts(to_csv(reveal.export()))
+    table = fl.read_forecasts(to_csv(reveal.results.export()))
     columns = ["forecaster", "question", "probability", "outcome"]
     assert table.forecasts[columns].to_numpy().tolist() == reveal.table.forecasts[columns].to_numpy().tolist()
     assert len(table.open_forecasts) == 3
@@ -94,3 +95,22 @@ def test_simulated_participants_aim_at_the_truth_with_differing_skill():
     errors = np.sqrt(((answers - truth) ** 2).mean(1))
     assert np.abs(np.median(answers, axis=0) - truth).max() < 0.05
     assert errors.max() > 2.5 * errors.min()
+
+
+def test_with_skips_the_closest_to_the_truth_is_first_in_accuracy():
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        answers = np.where(rng.random((6, 5)) < 0.25, SKIP, simulated_answers(TRUTH, 6, rng))
+        ranked = revealed(dict(zip("ABCDEF", answers, strict=True))).ranked.sort_values("accuracy_rank")
+        assert ranked["error"].is_monotonic_increasing
+
+
+def test_second_thoughts_score_individuals_and_the_crowd_on_answers_given_twice():
+    rows = [("A", 1, 0.6, 0.2, 1), ("B", 1, 0.8, 0.8, 1), ("A", 2, 0.9, SKIP, 1), ("B", 3, 0.1, 0.5, SKIP)]
+    columns = ["forecaster", "number", "probability", "probability_at_first", "outcome"]
+    thoughts = second_thoughts(pd.DataFrame(rows, columns=columns))
+    assert thoughts.scores.to_numpy() == pytest.approx(np.array([[0.34, 0.10], [0.25, 0.09]]))
+    assert (thoughts.changed, thoughts.people["A"]) == (
+        0.5,
+        pytest.approx({"First": 0.64, "Second": 0.16, "changed": 1}),
+    )

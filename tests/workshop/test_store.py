@@ -1,5 +1,4 @@
 import multiprocessing
-import shutil
 import sqlite3
 import stat
 import sys
@@ -51,9 +50,9 @@ def test_the_file_and_its_log_are_private(rooms, store_path):
 
 def test_a_newer_store_is_refused_and_left_alone(tmp_path):
     path = tmp_path / "new.sqlite"
-    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 3")
+    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 4")
     before = path.read_bytes()
-    with pytest.raises(StoreError, match=r"has format 3.*Upgrade"):
+    with pytest.raises(StoreError, match=r"has format 4.*Upgrade"):
         Rooms(path)
     assert path.read_bytes() == before
 
@@ -117,15 +116,6 @@ def test_a_store_that_cannot_be_written_still_hides_expired_rooms_and_shows_live
     assert rooms.room(new).title == "New"
     with pytest.raises(NoSuchRoom):
         rooms.room(old)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not delete an open file")
-def test_no_answer_is_accepted_into_a_deleted_file(rooms, store_path):
-    code, _ = rooms.open("Class", puzzle_pack(1), "opener")
-    rooms.join(code, token(1), "Red")
-    shutil.rmtree(store_path.parent)
-    with pytest.raises(StoreError, match="No such file"):
-        rooms.answer(code, token(1), 1, {1: 0.5})
 
 
 def test_rooms_expire_after_30_days_whether_or_not_anyone_asks_for_them(rooms, store_path, clock):

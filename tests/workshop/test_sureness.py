@@ -1,13 +1,9 @@
-import math
-
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import stats
 
 from forecastlab.core.calibration.running import running_verdict
 from forecastlab.scenes.workshop.quiz_words import verdict
-from forecastlab.workshop.sureness import change, sureness_curve, tally
+from forecastlab.workshop.sureness import sureness_curve, tally
 
 
 def test_a_tally_by_hand():
@@ -35,18 +31,3 @@ def test_the_verdict_waits_for_evidence_and_says_for_how_long():
     assert "no evidence of miscalibration" in (calibrated := said([0.8] * 100, [1] * 80 + [0] * 20))
     assert "even after 2,000 more" in calibrated
     assert "even after 2,000 more" in said([0.5] * 10, [1, 0] * 5)
-
-
-def forecasts(p, y, people):
-    rows = [(who, n, p[row, n], y[n]) for row, who in enumerate(people) for n in range(len(y))]
-    return pd.DataFrame(rows, columns=["forecaster", "question", "probability", "outcome"])
-
-
-def test_a_change_is_welchs_interval_over_questions_among_those_who_played_both():
-    rng = np.random.default_rng(0)
-    (p, y), (q, z) = ((rng.uniform(0.6, 1, (3, size)), rng.integers(0, 2, size)) for size in (10, 7))
-    moved = change(forecasts(p, y, "ABC"), forecasts(q, z, "ABD"))
-    interval = stats.ttest_ind((q[:2] - z).mean(0), (p[:2] - y).mean(0), equal_var=False).confidence_interval()
-    assert (moved.people, moved.shift - moved.luck, moved.shift + moved.luck) == pytest.approx((2, *interval))
-    assert change(forecasts(p, y, "ABC"), forecasts(q, z, "DEF")) is None
-    assert change(forecasts(p, y, "ABC"), forecasts(q, z[:1], "ABC")).luck == math.inf

@@ -8,7 +8,6 @@ from forecastlab.core.checks import Floats
 from forecastlab.core.wording import counted
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.aggregators.methods import chance
-from forecastlab.workshop.guesses import further_off, spread
 
 
 def written(value: float, form: str) -> str:
@@ -24,10 +23,19 @@ def as_written(value: float, form: str) -> float:
     return float("".join(each for each in written(value, form) if each in "-.0123456789"))
 
 
+def further_off(guesses: Floats, truth: float, guess: float) -> int:
+    """How many of the guesses miss the truth by more than this one.
+
+    >>> further_off(np.array([0.1, 0.3, 0.9]), 0.2, 0.3)
+    1
+    """
+    return int((np.abs(guesses - truth) > abs(guess - truth) + 1e-9).sum())
+
+
 def class_guesses(guesses: Floats, form: str) -> Finding:
     if not guesses.size:
         return Finding("Nobody guessed.")
-    low, middle, high = (written(value, form) for value in spread(guesses))
+    low, middle, high = (written(value, form) for value in np.quantile(guesses, [0, 0.5, 1]))
     reach = f"The {guesses.size:,} guesses run from {low} to {high}." if low != high else "Nobody guessed otherwise."
     return Finding(f"The class's middle guess is {middle}.", reach)
 
@@ -35,7 +43,7 @@ def class_guesses(guesses: Floats, form: str) -> Finding:
 def class_miss(guesses: Floats, truth: float, form: str) -> str:
     if not guesses.size:
         return ""
-    middle = as_written(spread(guesses).middle, form)
+    middle = as_written(float(np.median(guesses)), form)
     return f"The class's middle guess, {written(middle, form)}, was {_miss(middle, truth, form)}."
 
 

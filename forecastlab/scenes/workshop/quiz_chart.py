@@ -2,10 +2,8 @@
 
 import pandas as pd
 
-from forecastlab.core.wording import percent
 from forecastlab.scenes import style
-from forecastlab.scenes.style import ACTUAL, IDEAL, SUBJECTIVE, Figure
-from forecastlab.workshop.sureness import Change
+from forecastlab.scenes.style import ACTUAL, IDEAL, Figure
 
 
 def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) -> Figure:
@@ -35,19 +33,3 @@ def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) 
             style.label(0.95, 0.12, "Too sure"),
         ],
     )
-
-
-def before_and_after_chart(change: Change, type_size: int = 16) -> Figure:
-    rounds, font = (change.before, change.after), {"size": type_size}
-    shares = {
-        ("Expected right", SUBJECTIVE): [tally.expected / tally.answers for tally in rounds],
-        ("Really right", ACTUAL): [tally.right / tally.answers for tally in rounds],
-    }
-    traces = [
-        style.bars([0, 1], values, name, colour, text=[f"{name}<br>{percent(v)}" for v in values], hoverinfo="skip")
-        | {"textposition": "outside", "cliponaxis": False}
-        for (name, colour), values in shares.items()
-    ]
-    x = style.axis("", tickvals=[0, 1], ticktext=["Before", "After"], tickfont=font)
-    y = style.axis("Share of answers", range=[0, 1.1], tickformat=".0%", dtick=0.25, tickfont=font)
-    return style.figure(traces, x, y, font=font, showlegend=False)

@@ -9,7 +9,7 @@ from forecastlab.core.calibration.running import FURTHER_ANSWERS, RunningVerdict
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
-from forecastlab.workshop.sureness import Change, Totals, picks
+from forecastlab.workshop.sureness import Totals, picks
 
 
 def expected_and_right(tally: Totals) -> Finding:
@@ -77,39 +77,6 @@ def class_expected_and_right(tally: Totals, curve: pd.DataFrame) -> Finding:
         f"The class expected to get {expected} right, and got {right}.",
         f"{surest}Everyone met the same questions, so one surprise among them moves the whole class.",
     )
-
-
-def before_and_after(change: Change | None) -> Finding:
-    if change is None:
-        return Finding("Nobody played both this quiz and the first, so there is nothing to compare.")
-    (expected, right), (expected_now, right_now) = _shares(change.before), _shares(change.after)
-    points = f"{100 * abs(change.shift):.0f}"
-    move = f"{'fell' if change.shift < 0 else 'rose'} by {counted(int(points), 'point')}"
-    if abs(change.shift) > change.luck:
-        judgement = "That is more than the luck of the questions would explain."
-    elif math.isinf(change.luck):
-        judgement = "These answers are too few to tell that from luck."
-    else:
-        judgement = f"Other questions alone could move it by {100 * change.luck:.0f}, so this may be luck."
-    return Finding(
-        f"Before, the class expected {expected} right and got {right}. Now it expected {expected_now} and got "
-        f"{right_now}.",
-        f"Among the {counted(change.people, 'participant')} who played both, the excess of expected over right "
-        f"{'did not move' if points == '0' else move}. {judgement}",
-    )
-
-
-def side_by_side(change: Change) -> pd.DataFrame:
-    rows = [(*_shares(each), score(each.subjective), score(each.actual)) for each in (change.before, change.after)]
-    measures = ["Expected right", "Really right", "Subjective score", "Brier score"]
-    return pd.DataFrame({"The class": measures, "Before": rows[0], "After": rows[1]})
-
-
-def own_before_and_after(first: Totals | None, now: Totals) -> Finding:
-    if first is None:
-        return Finding("You did not play the first quiz, so there is nothing to compare.")
-    before, after = (f"expected {each.expected:.1f} of {each.answers} and got {_right(each)}" for each in (first, now))
-    return Finding(f"Before, you {before}. Now you {after}.", "Two short rounds are too few to prove a change.")
 
 
 def _right(tally: Totals) -> str:

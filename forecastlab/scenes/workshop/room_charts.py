@@ -15,16 +15,16 @@ NAME_LENGTH = 14
 HEIGHT = 380
 
 
-def scores_chart(ranked: pd.DataFrame, score_name: str) -> Figure:
-    coin_flip = RULES["brier"].coin_flip
+def scores_chart(ranked: pd.DataFrame, score_name: str, column: str = "adjusted_brier") -> Figure:
+    coin_flips = [] if column == "points" else [RULES["brier"].coin_flip]
     hover = "%{text}<br>Rank %{y}, score %{x:.3f}<extra></extra>"
-    dots = _people(ranked, ranked["adjusted_brier"].tolist(), ranked["rank"].tolist(), hovertemplate=hover)
+    dots = _people(ranked, ranked[column].tolist(), ranked["rank"].tolist(), hovertemplate=hover)
     return _figure(
         [dots],
         _axis(f"{sentence_case(score_name)} (lower is better)"),
         _rank_axis("Rank", len(ranked)),
-        shapes=[style.vertical(coin_flip)],
-        annotations=[style.label(coin_flip, 1, "Always 50%", yref="paper", yanchor="bottom")],
+        shapes=[style.vertical(each) for each in coin_flips],
+        annotations=[style.above(each, "Always 50%") for each in coin_flips],
     )
 
 
@@ -66,7 +66,7 @@ def wins_chart(ranked: pd.DataFrame, title: str) -> Figure:
 
 def crowd_chart(ranked: pd.DataFrame, methods: pd.DataFrame) -> Figure:
     hover = "%{text}: %{x:.3f}<extra></extra>"
-    people = _people(ranked, ranked["brier"].tolist(), [0] * len(ranked), hovertemplate=hover, opacity=0.7)
+    people = _people(ranked, ranked["adjusted_brier"].tolist(), [0] * len(ranked), hovertemplate=hover, opacity=0.7)
     labels, rows = methods["label"].tolist(), list(range(1, len(methods) + 1))
     crowds = style.points(
         methods["score"].tolist(), rows, "", CROWD, symbol="diamond", size=15, text=labels, hovertemplate=hover

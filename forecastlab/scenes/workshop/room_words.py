@@ -1,6 +1,6 @@
 """What each step of a reveal says, to the room and to one person in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,9 @@ from forecastlab.core.wording import counted, listed, ordinal, percent, score, w
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.aggregates import recommendation
 from forecastlab.records.findings.ranking import real_rank
-from forecastlab.workshop.reveal import REPLAYS, Reveal
+from forecastlab.scenes.workshop.quiz_ranges import POINTS
+from forecastlab.workshop.ranges import amount
+from forecastlab.workshop.reveal import REPLAYS, RangeReveal, Reveal
 
 MOST_NAMED = 3
 
@@ -30,13 +32,16 @@ COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rank_high": ("Range to", ordinal),
     "win_share": ("Wins", percent),
     "skill": ("Estimate", score),
+    "points": ("Points", "{:.1f}".format),
+    "held": ("Held the truth", str),
 }
 """The one name of each number, and how it is written, on the projector, on a phone and in a download."""
 
 
-def scoreboard(reveal: Reveal, columns: list[str], names: list[str] | None = None) -> pd.DataFrame:
+def scoreboard(reveal: Reveal | RangeReveal, columns: list[str], names: list[str] | None = None) -> pd.DataFrame:
     """These people's numbers in words, or everyone's as numbers."""
-    wanted = [name for name in ("rank", *columns) if name != "adjusted_brier" or reveal.is_adjusted]
+    is_adjusted = isinstance(reveal, Reveal) and reveal.is_adjusted
+    wanted = [name for name in ("rank", *columns) if name != "adjusted_brier" or is_adjusted]
     board = reveal.board[list(dict.fromkeys(wanted))]
     if names is not None:
         board = pd.DataFrame({name: board[name][names].map(COLUMNS[name][1]) for name in wanted})
@@ -46,7 +51,40 @@ def scoreboard(reveal: Reveal, columns: list[str], names: list[str] | None = Non
     return board.rename(columns={name: title for name, (title, _) in COLUMNS.items()}).reset_index(drop=True)
 
 
-def winners(reveal: Reveal) -> pd.DataFrame:
+def as_given(chance: float | None, sides: list[str] | None) -> str:
+    """
+    >>> as_given(0.3, ["Peru", "Panama"]), as_given(0.3, None), as_given(None, None)
+    ('Panama, 70%', '30%', '–')
+    """
+    if chance is None or pd.isna(chance):
+        return "–"
+    if not sides or chance == 0.5:
+        return percent(chance)
+    return f"{sides[0]}, {percent(chance)}" if chance > 0.5 else f"{sides[1]}, {percent(1 - chance)}"
+
+
+def chance_table(reveal: Reveal, own: Mapping[int, Any], with_truth: bool) -> pd.DataFrame:
+    """Each question, and what was said of it. A phone has no width for two picks beside the right one."""
+    rows = []
+    for number, each in enumerate(reveal.questions.to_dict("records"), 1):
+        sides = each["form"].get("sides")
+        chances = ({"You": own.get(number)} if own else {}) | ({} if own and sides else {"Room": each["crowd"]})
+        chances |= {"Truth": each["truth"]} if with_truth and reveal.has_truth else {}
+        result = dict(zip((1, 0), sides or ["Yes", "No"], strict=True)).get(each["outcome"], "–")
+        words = {title: as_given(chance, sides) for title, chance in chances.items()}
+        rows.append({"Question": each["form"].get("prompt", each["text"]), **words, "Result": result})
+    return pd.DataFrame(rows)
+
+
+def range_table(questions: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (text, " to ".join(amount(float(f"{end:.6g}")) for end in ends), amount(truth, unit), percent(held))
+        for text, *ends, truth, unit, held in questions[["question", "low", "high", "truth", "unit", "held"]].to_numpy()
+    ]
+    return pd.DataFrame(rows, columns=["Question", "Middle range", "Truth", "Held"])
+
+
+def winners(reveal: Reveal | RangeReveal) -> pd.DataFrame:
     return reveal.ranked[reveal.ranked["rank"] == 1]
 
 
@@ -63,6 +101,15 @@ def leaderboard(reveal: Reveal) -> Finding:
         f"{_names(first)} {verb} with {with_article(reveal.score_name)} of {score(first['adjusted_brier'].iloc[0])}.",
         "The Brier score is the average squared distance between forecasts and what happened. Lower is better: 0 is "
         "perfect, and always saying 50% scores 0.250.",
+    )
+
+
+def fewest_points(reveal: RangeReveal) -> Finding:
+    first = winners(reveal)
+    verb = "wins" if len(first) == 1 else "share first place"
+    return Finding(
+        f"{_names(first)} {verb} with {first['points'].iloc[0]:.1f} points a range.",
+        f"Lower is better. {POINTS} So a vast range cannot win.",
     )
 
 
@@ -110,7 +157,7 @@ def replays(reveal: Reveal) -> Finding:
 
 
 def crowd(reveal: Reveal) -> Finding:
-    mean, people = reveal.crowd.methods.to_dict("index")["mean"], reveal.crowd.forecasters
+    mean = reveal.crowd.methods["score"]["mean"]
     closeness = ""
     if reveal.has_truth:
         closeness = (
@@ -118,21 +165,22 @@ def crowd(reveal: Reveal) -> Finding:
             f"{ordinal(reveal.place_of(reveal.crowd_error, 'error'))} in real accuracy."
         )
     return Finding(
-        f"The room's average forecast scores {score(mean['score'])}, "
-        f"beating {round(mean['beats'] * people)} of {counted(people, 'participant')}.",
+        f"The room's average forecast scores {score(mean)}, "
+        f"beating {reveal.beaten_by(mean)} of {counted(len(reveal.ranked), 'ranked participant')}.",
         f"In an average, opposite errors cancel.{closeness} Each method below combines everyone's forecasts into one, "
         f"and ★ is our advice: {' '.join(recommendation(reveal.crowd, 'brier'))}",
     )
 
 
-def small_print(reveal: Reveal) -> list[str]:
-    people, scored = len(reveal.board), len(reveal.table.questions)
+def small_print(reveal: Reveal | RangeReveal) -> list[str]:
+    people, simulated = len(reveal.board), reveal.results.simulated
+    scored = len(reveal.table.questions if isinstance(reveal, Reveal) else reveal.questions)
     unranked, unscored = people - len(reveal.ranked), len(reveal.questions) - scored
     notes = {
         f"{counted(people, 'participant')}, {counted(scored, 'question')}.": True,
-        f"Simulated participants: {reveal.simulated}.": reveal.simulated,
+        f"Simulated participants: {simulated}.": simulated,
         "Scores allow for how hard each person's questions were, so skipping hard ones does not pay.": (
-            len(reveal.table.forecasts) < people * scored
+            isinstance(reveal, Reveal) and len(reveal.table.forecasts) < people * scored
         ),
         f"Not ranked, with too few answers in common with the rest: {unranked}.": unranked,
         f"Left out, with no outcome or no answer: {counted(unscored, 'question')}.": unscored,
@@ -154,6 +202,12 @@ def own_score(reveal: Reveal, name: str) -> Finding:
             f" Allowing for who answered which questions, your adjusted Brier score is {score(own['adjusted_brier'])}."
         )
     return Finding(f"You came {ordinal(own['rank'])} of {len(reveal.ranked)}.", scores)
+
+
+def own_points(reveal: RangeReveal, name: str) -> Finding:
+    if not _is_ranked(reveal, name):
+        return Finding("You gave too few ranges to be ranked.")
+    return Finding(f"You came {ordinal(reveal.people[name]['rank'])} of {len(reveal.ranked)}.")
 
 
 def own_accuracy(reveal: Reveal, name: str) -> Finding:
@@ -191,7 +245,7 @@ def own_crowd(reveal: Reveal, name: str) -> Finding:
     )
 
 
-def _is_ranked(reveal: Reveal, name: str) -> bool:
+def _is_ranked(reveal: Reveal | RangeReveal, name: str) -> bool:
     return not pd.isna(reveal.people[name]["rank"])
 
 

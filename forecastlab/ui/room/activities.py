@@ -12,20 +12,35 @@ from forecastlab.ui.tour import step_of
 from forecastlab.workshop import packs
 from forecastlab.workshop.dealing import ROUND_SIZE
 from forecastlab.workshop.packs import MAX_QUESTIONS, Pack
-from forecastlab.workshop.views import OWN, PUZZLES, QUIZ, Room, Round
+from forecastlab.workshop.views import ESTIMATES, OWN, PUZZLES, QUIZ, RANGE_LESSON, RANGES, Room, Round
 
-USUAL_SIZES = {QUIZ: ROUND_SIZE, PUZZLES: 12}
-LESSON = "lesson"
+USUAL_SIZES = {QUIZ: ROUND_SIZE, PUZZLES: 12, ESTIMATES: 5}
+LESSON, OWN_QUIZ = "lesson", "own_quiz"
 KINDS = {
     LESSON: ("A lesson", "Everyone guesses at each step, and then sees the truth."),
-    QUIZ: ("Quiz", "Two choices and how sure. Play it twice to compare before and after."),
+    RANGES: (
+        "Ranges",
+        "A low and a high, 90% sure. Each phone has its own ten questions, to compare before and after.",
+    ),
+    ESTIMATES: ("Estimates", "Ranges for questions that everyone shares, and so can discuss."),
+    QUIZ: ("Quiz", "Two choices and how sure."),
     PUZZLES: ("Puzzles", "Dice, cards and urns, whose true probabilities tell skill from luck."),
+    OWN_QUIZ: (
+        "My own quiz",
+        "Each with its answer: yes, no or a number. Paste them while the projector is off.",
+    ),
     OWN: ("My own questions", "Anything with a yes or no answer. You enter the outcomes later."),
 }
+LESSONS = {RANGE_LESSON: "Better ranges"} | {name: tour.title for name, tour in TOURS.items()}
+PASTED = {
+    OWN: (packs.own_questions, "Will it rain here tomorrow?\nWill we ship by Friday?"),
+    OWN_QUIZ: (packs.own_quiz, "Is the Nile longer than the Danube? yes\nHow high is Everest? 8,849 m"),
+}
+"""What reads each kind, and an example."""
 
 
 def title(activity: str) -> str:
-    return TOURS[activity].title if activity in TOURS else "Questions" if activity == OWN else KINDS[activity][0]
+    return LESSONS.get(activity) or ("Questions" if activity == OWN else KINDS[activity][0])
 
 
 def round_title(room: Room, which: Round) -> str:
@@ -44,15 +59,14 @@ def pick_kind(label: str, kinds: dict[str, tuple[str, str]]) -> str:
 def settings_of(kind: str) -> tuple[str, Callable[[Room | None], Pack]]:
     """Draws what this kind needs to know. Gives the activity, and what makes its pack for a room, or a new one."""
     if kind == LESSON:
-        lesson = st.selectbox("Which lesson", list(TOURS), format_func=title)
+        lesson = st.selectbox("Which lesson", list(LESSONS), format_func=title)
         return lesson, partial(usual_pack, lesson)
-    if kind == OWN:
-        text = st.text_area(
-            f"One question on each line, up to {MAX_QUESTIONS}",
-            placeholder="Will it rain here tomorrow?\nIs the Nile longer than the Mississippi?",
-            height=140,
-        )
-        return kind, lambda _: packs.own_questions(text)
+    if kind in PASTED:
+        read, example = PASTED[kind]
+        text = st.text_area(f"One question on each line, up to {MAX_QUESTIONS}", placeholder=example, height=140)
+        return kind, lambda _: read(text)
+    if kind == RANGES:
+        return kind, partial(usual_pack, kind)
     label = "How many puzzles (allow half a minute each)" if kind == PUZZLES else "How many questions"
     return kind, partial(usual_pack, kind, size=st.number_input(label, 1, MAX_QUESTIONS, USUAL_SIZES[kind]))
 
@@ -60,11 +74,15 @@ def settings_of(kind: str) -> tuple[str, Callable[[Room | None], Pack]]:
 def usual_pack(activity: str, room: Room | None, size: int | None = None) -> Pack:
     if activity in TOURS:
         return _lesson_pack(activity, in_class.positions(activity)[0])
+    if activity == RANGES:
+        return Pack(RANGES, [])
+    asked = {each.text for old in room.rounds for each in store().questions(room.code, old.number)} if room else ()
+    if activity == RANGE_LESSON:
+        return packs.range_lesson_pack(asked)
     size = size or USUAL_SIZES[activity]
     if activity == PUZZLES:
         return packs.puzzle_pack(size)
-    asked = {each.text for old in room.rounds for each in store().questions(room.code, old.number)} if room else ()
-    return packs.quiz_pack(size, asked)
+    return (packs.quiz_pack if activity == QUIZ else packs.range_pack)(size, asked)
 
 
 def begin(room: Room, key: str, activity: str, pack: Callable[[Room], Pack] | None = None) -> None:

@@ -1,4 +1,4 @@
-// One question at a time: a chance, two sides, or a lesson's guess. The outbox is sent until a receipt comes back.
+// One question at a time: a chance, two sides, a range, or a lesson's guess. The outbox is sent until a receipt comes back.
 const PAUSE_MS = 250;
 const RETRY_MS = 3000;
 const LINGER_MS = 450;
@@ -23,6 +23,7 @@ class Card {
     this.outbox = new Outbox(data.room, data.name);
     this.el = byId(root);
     this.sides = new Sides(this.el.sides, (percent) => this.pick(percent));
+    this.range = new RangeInput(this.el.range, (ends) => this.pick(ends));
     this.wire();
   }
 
@@ -35,7 +36,7 @@ class Card {
     el.more.onclick = () => this.slideTo(el.slider.valueAsNumber + this.scale.step);
     el.clear.onclick = () => this.set(null);
     el.back.onclick = (event) => event.detail > 1 || this.go(this.number - 1);
-    el.next.onclick = (event) => event.detail > 1 || this.go(this.following());
+    el.next.onclick = (event) => event.detail > 1 || this.moveOn();
     for (const preset of el.presets.children) preset.onclick = () => this.set(Number(preset.value));
     el.understood.onclick = () => {
       this.outbox.change((held) => (held.late = []));
@@ -53,6 +54,7 @@ class Card {
 
   receive({ data, setTriggerValue }) {
     const isNew = data.round !== this.data?.round || data.questions.length !== this.numbers.length;
+    if (data.open && (isNew || !this.data.open)) this.outbox.retry(data.round);
     this.data = data;
     this.trigger = setTriggerValue;
     if (this.batch && data.receipt?.id === this.batch.id) {
@@ -95,6 +97,13 @@ class Card {
     return this.number < this.numbers.length ? this.number + 1 : this.firstGap();
   }
 
+  // A range that is typed but not yet sent goes first, or it would be lost.
+  moveOn() {
+    const unchanged = String(this.answer(this.number) ?? this.question.start ?? [NaN, NaN]);
+    if (this.el.range.hidden || String(this.range.ends()) === unchanged) this.go(this.following());
+    else this.el.range.querySelector("form").requestSubmit();
+  }
+
   go(number) {
     clearTimeout(this.lingering);
     this.number = number;
@@ -116,8 +125,8 @@ class Card {
     this.set(this.el.slider.valueAsNumber);
   }
 
-  pick(percent) {
-    this.set(percent);
+  pick(value) {
+    this.set(value);
     clearTimeout(this.lingering);
     this.lingering = setTimeout(() => this.following() && this.go(this.following()), LINGER_MS);
   }
@@ -146,11 +155,13 @@ class Card {
     const { el, data } = this;
     const { unsent, late } = this.outbox.read();
     el.late.hidden = !late.length;
-    write(el.missed, late.length ? `${late.length} ${late.length > 1 ? "answers" : "answer"} came too late to count.` : "");
+    const named = late.map((place) => place.replace(/(\d+)\.(\d+)/, (_, round, n) => `Q${n}${round == data.round ? "" : ` of round ${round}`}`));
+    write(el.missed, late.length ? `Too late to count, unless the round is reopened: ${named.join(", ")}.` : "");
     const waiting = `The round is closed. Watch the screen: your results as ${data.name} will appear here.`;
     const isWaiting = !data.open && this.numbers.length > 0;
-    write(el.who, isWaiting ? waiting : `${data.open ? "Answering" : "In the room"} as ${data.name}`);
-    el.who.className = isWaiting ? "closed" : "";
+    const doing = !data.open ? "In the room" : data.discussed ? "Talk it over, then change any answer. Answering" : "Answering";
+    write(el.who, isWaiting ? waiting : `${doing} as ${data.name}`);
+    el.who.className = isWaiting || (data.open && data.discussed) ? "closed" : "";
     el.card.hidden = !data.open;
     if (data.open) this.drawQuestion(unsent);
     this.drawOverview(unsent);
@@ -165,18 +176,19 @@ class Card {
     write(el.background, question.background ?? "");
     write(el.status, value === null && !waiting ? "" : !waiting ? "✓ Saved" : this.isCutOff ? "Not saved yet" : "Saving…");
     el.status.className = waiting ? "unsaved" : "saved";
-    el.asking.className = question.sides ? "short" : "";
-    el.sides.hidden = !question.sides;
-    el.scale.hidden = Boolean(question.sides);
+    const input = "unit" in question ? el.range : question.sides ? el.sides : el.scale;
+    for (const each of [el.range, el.sides, el.scale]) each.hidden = each !== input;
+    el.asking.className = input === el.scale ? "" : "short";
     el.moves.hidden = el.presets.hidden = Boolean(question.scale);
-    if (question.sides) this.sides.draw(question.sides, value);
+    if (input === el.range) this.range.draw(question, value);
+    else if (question.sides) this.sides.draw(question.sides, value);
     else this.drawScale(value);
     el.back.disabled = number === 1;
     el.clear.disabled = value === null;
     const nowhereToGo = [undefined, number].includes(this.following());
     if (nowhereToGo && el.next.matches(":focus")) el.slider.focus();
     el.next.disabled = nowhereToGo;
-    el.next.classList.toggle("filled", value !== null && !nowhereToGo);
+    el.next.classList.toggle("filled", value !== null && !nowhereToGo && input !== el.range);
     write(el.next, value === null ? "Skip" : this.following() ? "Next" : "No more questions");
   }
 
@@ -203,14 +215,14 @@ class Card {
     for (const number of isList ? this.numbers : []) {
       const [button, percent] = [el.overview.children[number - 1], this.answer(number, unsent)];
       const shown = this.question.sides ? Math.max(percent, 100 - percent) : percent;
-      write(button, `Q${number}\n${percent === null ? "–" : `${shown}%`}`);
+      write(button, `Q${number}\n${percent === null ? "–" : Array.isArray(percent) ? "✓" : `${shown}%`}`);
       button.classList.toggle("filled", percent !== null && !this.outdated && !(this.placeOf(number) in unsent));
       button.setAttribute("aria-current", data.open && number === this.number);
       button.disabled = !data.open;
     }
     const saved = Object.keys(data.answers).length;
     let note = data.open ? `You can change ${isList ? "them until the round closes" : "it until the guesses are shown"}.` : "";
-    if (data.open && saved === this.numbers.length) note = `All done: watch the screen. ${note}`;
+    if (data.open && !data.discussed && saved === this.numbers.length) note = `All done: watch the screen. ${note}`;
     if (this.isCutOff) note = "No connection. Your answers are kept on this phone, and sent when it is back in this room.";
     write(el.progress, isList ? `${saved} of ${this.numbers.length} answers saved. ${note}` : note);
   }

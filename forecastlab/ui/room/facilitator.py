@@ -1,4 +1,4 @@
-"""The room on the projector. Nothing secret is drawn here: not the key, and before a reveal no answer or truth."""
+"""The room on the projector. It never shows the key, nor before a reveal a truth or who answered what."""
 
 from datetime import UTC, datetime
 from html import escape
@@ -7,21 +7,20 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import counted
+from forecastlab.scenes.workshop.discussion import spreads
 from forecastlab.ui.room import lesson, participant, results, tools
-from forecastlab.ui.room.attendance import POLL_SECONDS, attendance
+from forecastlab.ui.room.attendance import follow
 from forecastlab.ui.room.controls import control_bar
 from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.live import questions, revealed, store
+from forecastlab.ui.sections import chart
 from forecastlab.ui.text import finding, note, problem, takeaway
 from forecastlab.workshop.credentials import grouped
-from forecastlab.workshop.database import StoreError
 from forecastlab.workshop.plans import REHEARSAL
-from forecastlab.workshop.queries import LIFETIME_DAYS, NoSuchRoom
-from forecastlab.workshop.views import OWN, PUZZLES, Room
+from forecastlab.workshop.views import OF_RANGES, OWN, PUZZLES, RANGE_LESSON, Room
 
 
 def view(room: Room, key: str, token: str) -> None:
-    st.fragment(_redraw_if_changed, run_every=POLL_SECONDS)(room)
     place = control_bar(room, key)
     if room.plan == REHEARSAL:
         screen, phone = st.columns([5, 2], gap="medium")
@@ -40,20 +39,9 @@ def view(room: Room, key: str, token: str) -> None:
     tools.toolbar(room, key)
     last_day = datetime.fromtimestamp(room.expires, UTC)
     note(
-        f"Room {grouped(room.code)} is erased on {last_day.day} {last_day:%B %Y}, after {LIFETIME_DAYS} days. "
-        "Only this browser can run it, unless you save its key."
+        f"Unless it is used again, room {grouped(room.code)} is erased on {last_day.day} {last_day:%B %Y}. This "
+        "browser holds its key, and a copy to bring it back if the server forgets it."
     )
-
-
-def _redraw_if_changed(drawn: Room) -> None:
-    """Another device may be running the room too."""
-    try:
-        if store().room(drawn.code) != drawn:
-            st.rerun()
-    except NoSuchRoom:
-        st.rerun()
-    except StoreError:
-        pass  # the next look may fare better
 
 
 def _advice(room: Room) -> str:
@@ -61,12 +49,18 @@ def _advice(room: Room) -> str:
         return "The class is answering. Try it yourself, under “Your phone”."
     if not room.round.step:
         return "Nobody can answer now. Ask who expects to do well."
-    return "The class sees this, and each phone shows its owner's part."
+    explore = "" if room.round.is_guess or room.round.activity in OF_RANGES else " Try “Explore this data”, below."
+    return f"The class sees this, and each phone shows its owner's part.{explore}"
 
 
 def _screen(room: Room, key: str) -> None:
+    if room.round.step:
+        with st.container(key="keeper_alone"):
+            follow(room, key)
     if room.round.is_guess:
         lesson.view(room, key)
+    elif room.round.is_open and room.round.discussed:
+        _discuss(room, key)
     elif not room.round.step:
         _gather(room, key)
     elif reveal := revealed(room, room.round):
@@ -81,21 +75,35 @@ def _screen(room: Room, key: str) -> None:
         finding("Nothing is left to score.", "Everyone who answered this round has been removed.")
 
 
+def _discuss(room: Room, key: str) -> None:
+    follow(room, key)
+    with st.grid(2, min_column_width=320):
+        for text, figure in spreads(store().first_answers(room.code, room.current), questions(room)):
+            with st.container(border=True, gap="xxsmall"):
+                st.html(f'<p class="disputed">{escape(text)}</p>')
+                chart(figure, f"The first answers to question {text}", key=f"spread_{text}")
+    note("The most disputed questions come first. Each orange mark is one person's first answer.")
+
+
 def _gather(room: Room, key: str) -> None:
-    asked = questions(room)
-    if not room.round.is_open and room.round.activity == OWN:
+    asked, shown = questions(room), room.round
+    if not shown.is_open and shown.activity == OWN:
         finding("The round is closed. What happened?")
         tools.outcomes(room, key)
-        return
-    if not room.round.is_open:
+    elif not shown.is_open:
         drawn = "The dice are rolled, the cards dealt and the urns drawn at the reveal."
-        finding("The round is closed.", drawn if room.round.activity == PUZZLES else "No phone has seen an answer yet.")
-    inviting = room.round.is_open and room.plan != REHEARSAL
-    *left, right = st.columns([5, 6] if inviting else 1, gap="large")
+        finding("The round is closed.", drawn if shown.activity == PUZZLES else "No phone has seen an answer yet.")
+    teaching = shown.is_open and shown.activity == RANGE_LESSON
+    inviting = shown.is_open and room.plan != REHEARSAL and not teaching
+    *left, right = st.columns([3, 2] if teaching else [5, 6] if inviting else 1, gap="large")
     if inviting:
         with left[0]:
             invitation(room)
+    for number, each in enumerate(asked if teaching else (), 1):
+        with left[0]:
+            finding(f"{number}. {each.form.get('title')}", str(each.form.get("advice")))
     with right:
-        attendance(room, key, len(asked))
-    with st.expander(f"The {counted(len(asked), 'question')}"):
-        st.html(f"<ol>{''.join(f'<li>{escape(each.text)}</li>' for each in asked)}</ol>")
+        follow(room, key)
+    if asked:
+        with st.expander(f"The {counted(len(asked), 'question')}"):
+            st.html(f"<ol>{''.join(f'<li>{escape(each.text)}</li>' for each in asked)}</ol>")

@@ -1,4 +1,4 @@
-// What this browser holds: its own token, and the keys of the rooms that it runs.
+// What this browser holds: its own token, and the keys of the rooms that it runs. Needs copies.js.
 const ITEM = "forecastlab.keyring";
 
 function newToken() {
@@ -7,11 +7,12 @@ function newToken() {
 }
 
 export default function ({ data, setStateValue }) {
-  // 0.1.0 stored the same without a version.
-  const held = { version: 1, ...(JSON.parse(localStorage.getItem(ITEM)) ?? { token: newToken(), keys: {} }) };
-  const keys = Object.entries({ ...held.keys, ...data.changes }).filter(([, key]) => key);
-  held.keys = Object.fromEntries(keys.slice(-data.most));
-  const text = JSON.stringify(held);
+  // Read pair by pair, so that a damaged item keeps what is still whole. 0.1.0 stored the same without a version.
+  const pairs = [...(localStorage.getItem(ITEM) ?? "").matchAll(/"(token|\w{8})":\s*"([\w -]{16,})"/g)];
+  const { token = newToken(), ...keys } = Object.fromEntries(pairs.map((pair) => pair.slice(1)));
+  const kept = Object.entries({ ...keys, ...data.changes }).filter(([, key]) => key);
+  const text = JSON.stringify({ version: 1, token, keys: Object.fromEntries(kept.slice(-data.most)) });
   localStorage.setItem(ITEM, text);
+  for (const [code, key] of Object.entries(data.changes)) if (!key) withCopies((copies) => copies.delete(code));
   if (text !== data.known) setStateValue("held", text);
 }

@@ -12,7 +12,7 @@ from forecastlab.ui.text import note
 MOST_KEYS = 50
 CHANGES = "keyring_changes"
 
-_component = st.components.v2.component("forecastlab_keyring", js=asset("room/keyring.js"))
+_component = st.components.v2.component("forecastlab_keyring", js=asset("room/copies.js") + asset("room/keyring.js"))
 
 
 class Keyring(NamedTuple):

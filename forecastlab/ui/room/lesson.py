@@ -10,7 +10,7 @@ import streamlit as st
 from forecastlab.scenes.tours import in_class
 from forecastlab.scenes.tours.step import Step
 from forecastlab.scenes.workshop import guess_words as findings
-from forecastlab.ui.room.attendance import attendance
+from forecastlab.ui.room.attendance import follow
 from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.live import guesses, questions
 from forecastlab.ui.sections import chart, download_csv
@@ -69,7 +69,7 @@ def _step(room: Room, shown: Guesses | None) -> Step:
 def _words(room: Room, key: str, step: Step, shown: Guesses | None) -> str:
     """Gives their headline."""
     if shown is None:
-        attendance(room, key, 1)
+        follow(room, key)
         if room.plan != REHEARSAL:
             invitation(room)
         return ""

@@ -9,13 +9,14 @@ import cachetools
 import streamlit as st
 
 from forecastlab.core.checks import InputError
-from forecastlab.ui.text import literal, problem
+from forecastlab.ui.text import problem
 from forecastlab.workshop.database import default_path
-from forecastlab.workshop.reveal import Reveal, work_out
+from forecastlab.workshop.reveal import RangeReveal, Reveal, work_out
 from forecastlab.workshop.rooms import Rooms
-from forecastlab.workshop.views import Asked, Guesses, Room, Round
+from forecastlab.workshop.views import OF_RANGES, Asked, Guesses, Room, Round
 
 Shared = TypeVar("Shared", bound=Callable[..., Any])
+REFUSAL = "room_refusal"
 
 
 def _shared(function: Shared) -> Shared:
@@ -33,11 +34,11 @@ def _store(path: Path) -> Rooms:
 
 
 def questions(room: Room) -> list[Asked]:
-    return _questions(room.code, room.current)
+    return _questions(room.code, room.current, room.round.revision)
 
 
-def revealed(room: Room, which: Round) -> Reveal | None:
-    return _revealed(room.code, which.number, which.revision)
+def revealed(room: Room, which: Round) -> Reveal | RangeReveal | None:
+    return _revealed(room.code, which.number, which.revision, which.activity in OF_RANGES) if which.step else None
 
 
 def guesses(room: Room) -> Guesses:
@@ -45,16 +46,19 @@ def guesses(room: Room) -> Guesses:
 
 
 @_shared
-def _questions(code: str, number: int) -> list[Asked]:
+def _questions(code: str, number: int, revision: int) -> list[Asked]:
     return store().questions(code, number)
 
 
 @_shared
-def _revealed(code: str, number: int, revision: int) -> Reveal | None:
+def _revealed(code: str, number: int, revision: int, of_ranges: bool) -> Reveal | RangeReveal | None:
     if (results := store().results(code, number)) is None:
         return None
+    _ = results.second_thoughts  # once, here, where the other phones wait their turn
+    if of_ranges:
+        return RangeReveal(results)
     reveal = work_out(results)
-    _ = reveal.people, reveal.tallies  # once, here, where the other phones wait their turn
+    _ = reveal.people, reveal.tallies
     return reveal
 
 
@@ -74,8 +78,8 @@ def act(action: Callable[[], object]) -> None:
 
 
 def attempt(action: Callable[[], object]) -> None:
-    """The same for a widget's callback, which acts on the room as it was drawn."""
+    """The same for a widget's callback, which acts on the room as it was drawn. The control bar says why not."""
     try:
         action()
     except InputError as error:
-        st.toast(literal(str(error)), icon=":material/error:", duration="long")
+        st.session_state[REFUSAL] = str(error)

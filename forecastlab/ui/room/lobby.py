@@ -5,18 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from forecastlab.ui import navigation, url
-from forecastlab.ui.room import activities
+from forecastlab.ui import url
+from forecastlab.ui.room import activities, keeper
 from forecastlab.ui.room.keyring import Keyring, keep_key, keyring
 from forecastlab.ui.room.live import act, store
 from forecastlab.ui.text import finding, literal, note
-from forecastlab.workshop.credentials import as_typed, grouped
+from forecastlab.workshop.copies import MOST_MEGABYTES
+from forecastlab.workshop.credentials import MAX_TITLE_LENGTH, as_typed, grouped
 from forecastlab.workshop.packs import Pack
 from forecastlab.workshop.plans import PLANS, REHEARSAL
 from forecastlab.workshop.queries import LIFETIME_DAYS, MAX_PARTICIPANTS, NoSuchRoom
-from forecastlab.workshop.rooms import MAX_TITLE_LENGTH
 
-LOBBY = {"view": "Live room"}
 USUAL_CLASS = 30
 WORKSHOP, REHEARSED = "workshop", "rehearsed"
 
@@ -37,11 +36,13 @@ def room_lobby() -> None:
             join_by_code()
         with st.container(border=True):
             _rehearse(held)
-        if held and held.keys:
+        if held:
             _own_rooms(held)
+            _restore(held)
     note(
         f"A room holds up to {MAX_PARTICIPANTS} people. It is stored on this server, names and answers included, "
-        f"until its facilitator deletes it or it expires after {LIFETIME_DAYS} days."
+        f"until its facilitator deletes it or it has gone unused for {LIFETIME_DAYS} days (a year, while outcomes are "
+        "awaited)."
     )
 
 
@@ -50,21 +51,21 @@ def join_by_code() -> None:
     with st.form("join_by_code", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         code = st.text_input("Room code", placeholder="XXXX-XXXX", max_chars=20, autocomplete="off")
         if st.form_submit_button("Join", key="onward_join"):
-            act(lambda: _enter(store().room(as_typed(code)).code))
+            act(lambda: enter(store().room(as_typed(code)).code))
 
 
 def leave(rehearsed: bool = False) -> None:
     st.session_state[REHEARSED] = rehearsed
-    url.write({"room": [], "as": [], "view": [LOBBY["view"]]})
+    url.write({"room": [], "as": [], "view": ["Live room"]})
 
 
 def _open_a_room(held: Keyring | None) -> None:
     st.subheader("Open a room", anchor=False)
-    whole = {WORKSHOP: ("A whole workshop", "A quiz, lessons and another quiz, with one button to lead you through.")}
+    whole = {WORKSHOP: ("A whole workshop", "Ranges, a lesson and ranges again, with one button to lead you on.")}
     kind, plan = activities.pick_kind("Start with (you can add any of these later)", whole | activities.KINDS), ""
     if kind == WORKSHOP:
         lengths = [name for name in PLANS if name != REHEARSAL]
-        plan = st.segmented_control("How long", lengths, default="60 minutes", required=True)
+        plan = st.segmented_control("How long", lengths, default="30 minutes", required=True)
         note(" → ".join(map(activities.title, PLANS[plan])))
     with st.form("open_room", border=False):
         pack = partial(activities.usual_pack, PLANS[plan][0]) if plan else activities.settings_of(kind)[1]
@@ -80,29 +81,42 @@ def _rehearse(held: Keyring | None) -> None:
         store().add_simulated(code, key, USUAL_CLASS)
 
     st.subheader("Rehearse", anchor=False)
-    note(f"Run a quiz, a lesson and puzzles for {USUAL_CLASS} simulated people, and play along. It needs no phone.")
+    note(f"Run ranges, a lesson and puzzles for {USUAL_CLASS} simulated people, and play along. It needs no phone.")
     if st.button("Start a rehearsal", disabled=held is None, key="onward_rehearse") and held:
         act(partial(start, held))
 
 
 def _own_rooms(held: Keyring) -> None:
-    rooms = []
-    for code in reversed(held.keys):
+    """With those that the server has forgotten, which come back on being opened."""
+    titles = keeper.kept_titles() if held.keys else {}
+    for code in held.keys:
         with suppress(NoSuchRoom):
-            rooms.append(store().room(code))
-    if rooms:
-        with st.container(border=True):
+            titles[code] = store().room(code).title
+    if codes := [code for code in reversed(held.keys) if code in titles]:
+        with st.container(border=True, gap="xsmall"):
             st.subheader("Rooms that you run", anchor=False)
-            for room in rooms:
-                navigation.link("workshop", literal(f"{grouped(room.code)} · {room.title}"), {"room": room.code})
+            for code in codes:
+                label = literal(f"{grouped(code)} · {titles[code]}")
+                st.button(label, icon=":material/arrow_forward:", type="tertiary", on_click=enter, args=[code])
+
+
+def _restore(held: Keyring) -> None:
+    with st.expander("Restore a saved room"), st.form("restore", border=False):
+        file = st.file_uploader("The room's file", "gz", max_upload_size=MOST_MEGABYTES)
+        key = as_typed(st.text_input("Its key", type="password", max_chars=60, autocomplete="off"))
+        note("People get their entry back by joining with the same name.")
+        if st.form_submit_button("Restore the room", key="onward_restore"):
+            act(lambda: enter(keeper.restore(file.getvalue() if file else b"", key, held.token, by_hand=True), key))
 
 
 def _open(held: Keyring, title: str, first: Pack, plan: str) -> tuple[str, str]:
     code, key = store().open(title, first, held.token, plan)
-    keep_key(code, key)
-    _enter(code)
+    enter(code, key)
     return code, key
 
 
-def _enter(code: str) -> None:
+def enter(code: str, key: str = "") -> None:
+    """A link would not do: Streamlit keeps what was last written to this page's address."""
+    if key:
+        keep_key(code, key)
     url.write({"room": [code], "view": []})

@@ -13,15 +13,15 @@ from forecastlab.ui.room.live import questions, store
 from forecastlab.ui.text import finding, note, problem
 from forecastlab.workshop.credentials import MAX_NAME_LENGTH
 from forecastlab.workshop.database import StoreError
-from forecastlab.workshop.queries import LIFETIME_DAYS, NoSuchRoom, Refused
+from forecastlab.workshop.queries import LIFETIME_DAYS, NoSuchRoom
 from forecastlab.workshop.rooms import Rooms
-from forecastlab.workshop.views import Entry, Room, Round
+from forecastlab.workshop.views import OF_RANGES, Answer, Entry, Room, Round
 
 _card = st.components.v2.component(
     "forecastlab_answer_card",
     html=asset("room/card.html"),
-    css=asset("quiz/sides.css") + asset("room/card.css"),
-    js=asset("quiz/sides.js") + asset("room/outbox.js") + asset("room/card.js"),
+    css="".join(map(asset, ["quiz/sides.css", "quiz/range.css", "room/card.css"])),
+    js="".join(map(asset, ["quiz/sides.js", "quiz/range.js", "room/outbox.js", "room/card.js"])),
 )
 
 
@@ -58,7 +58,7 @@ def _ask_for_news(rooms: Rooms, drawn: Room) -> None:
 
 def _join(room: Room, token: str) -> None:
     if st.session_state.get("joined") == room.code:
-        st.warning("The facilitator removed your entry. You can join again.")
+        st.warning("Your entry is no longer in this room. You can join again.")
     finding(
         "Join once, and this phone follows the class." if room.round.is_open else "Join for what comes next.",
         "Give your honest best guess. Being sure pays when you are right, and costs dearly when not.",
@@ -71,8 +71,9 @@ def _join(room: Room, token: str) -> None:
     if refusal := st.session_state.pop("join_refusal", None):
         problem(refusal)
     note(
-        "Everyone in the room will see your name, and after a reveal your answers. They are kept for up to "
-        f"{LIFETIME_DAYS} days. To come back to your entry, use this same browser."
+        "Everyone in the room will see your name, and after a reveal your answers. The facilitator keeps a copy. The "
+        f"server keeps them for {LIFETIME_DAYS} days after the room's last use, or a year while outcomes are awaited. "
+        "To come back to your entry, use this same browser."
     )
 
 
@@ -91,23 +92,28 @@ def _answer(rooms: Rooms, room: Room, token: str, entry: Entry) -> None:
         "name": entry.name,
         "round": shown.number,
         "open": bool(shown.is_open),
-        "questions": [] if shown.step else [{"text": each.text, **each.form} for each in questions(room)],
-        "answers": {str(number): round(value * _per_unit(shown), 9) for number, value in entry.answers.items()},
+        "discussed": bool(shown.discussed),
+        "questions": [] if shown.step else [{"text": text, **form} for text, form in entry.dealt or questions(room)],
+        "answers": {str(number): _on_card(shown, value) for number, value in entry.answers.items()},
         "receipt": st.session_state.get("receipt"),
     }
     _card(key=key, data=data, on_batch_change=partial(_save, rooms, room.code, token, key))
 
 
-def _per_unit(which: Round) -> int:
-    """A card deals in percents, or in a guess's own scale."""
-    return 1 if which.is_guess else 100
+def _in_percents(which: Round) -> bool:
+    """A card deals in them, unless in a guess's own scale or in a low and a high."""
+    return not (which.is_guess or which.activity in OF_RANGES)
+
+
+def _on_card(which: Round, value: Answer) -> Answer:
+    return round(100 * value, 9) if _in_percents(which) else value
 
 
 def _save(rooms: Rooms, code: str, token: str, card_key: str) -> None:
-    batch, by_round = st.session_state[card_key]["batch"], defaultdict[int, dict[int, float | None]](dict)
+    batch, by_round = st.session_state[card_key]["batch"], defaultdict[int, dict[int, Answer]](dict)
     for place, value in batch["answers"].items():
         round_number, question = map(int, place.split("."))
-        by_round[round_number][question] = value
+        by_round[round_number][question] = tuple(value) if isinstance(value, list) else value
     try:
         known = [each for each in rooms.room(code).rounds if each.number in by_round]
         late = [place for each in known for place in _late_of(rooms, code, token, each, by_round[each.number])]
@@ -116,12 +122,15 @@ def _save(rooms: Rooms, code: str, token: str, card_key: str) -> None:
     st.session_state["receipt"] = {"id": batch["id"], "late": late}
 
 
-def _late_of(rooms: Rooms, code: str, token: str, which: Round, given: dict[int, float | None]) -> list[str]:
+def _late_of(rooms: Rooms, code: str, token: str, which: Round, given: dict[int, Answer]) -> list[str]:
     """Save one round's answers, and give the places of those that it no longer takes."""
-    answers = {number: None if value is None else value / _per_unit(which) for number, value in given.items()}
+    in_percents = _in_percents(which)
+    answers = {n: value / 100 if in_percents and type(value) in (int, float) else value for n, value in given.items()}
     try:
         rooms.answer(code, token, which.number, answers)
-    except Refused:
+    except (StoreError, NoSuchRoom):
+        raise
+    except InputError:
         # An answer whose receipt was lost did come in time.
         counted = entry.answers if (entry := rooms.entry(code, token, which.number)) else {}
         return [f"{which.number}.{number}" for number, value in answers.items() if counted.get(number) != value]

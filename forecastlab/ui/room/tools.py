@@ -10,6 +10,7 @@ from forecastlab.ui.room.invitation import invitation
 from forecastlab.ui.room.keyring import keep_key
 from forecastlab.ui.room.live import act, attempt, questions, revealed, store
 from forecastlab.ui.room.lobby import USUAL_CLASS, leave
+from forecastlab.ui.sections import download_csv
 from forecastlab.ui.settings import control
 from forecastlab.ui.text import literal, note
 from forecastlab.workshop.credentials import as_typed, grouped
@@ -25,7 +26,7 @@ def toolbar(room: Room, key: str) -> None:
         ("Invite", "qr_code", _invite),
         ("Remove an entry", "person_remove", _remove),
         ("Add simulated people", "smart_toy", _add_simulated),
-        ("The room's key", "key", _key),
+        ("Save the room", "save", _save),
         ("Delete", "delete", _delete),
     ]
     with st.container(horizontal=True, key="onward_tools", gap="xsmall"):
@@ -33,6 +34,9 @@ def toolbar(room: Room, key: str) -> None:
             lesson.download(room)
         elif room.round.step and (reveal := revealed(room, room.round)):
             results.data_buttons(room, reveal)
+        elif not room.round.is_open:
+            closed = partial(store().closed_round, room.code, key, room.current)
+            download_csv("Download as CSV", lambda: closed().export(), results.file_name(room))
         for label, icon, dialog in dialogs:
             if st.button(label, icon=f":material/{icon}:"):
                 dialog(room, key)
@@ -83,8 +87,8 @@ def _add_simulated(room: Room, key: str) -> None:
         act(partial(store().add_simulated, room.code, key, people))
 
 
-@st.dialog("The room's key")
-def _key(room: Room, key: str) -> None:
+@st.dialog("Save the room")
+def _save(room: Room, key: str) -> None:
     note(
         "Whoever has the key runs the room, so it is never shown on this screen. To use another device, open the "
         "room's link there, choose “I am the facilitator” and enter the key from this file."
@@ -92,8 +96,11 @@ def _key(room: Room, key: str) -> None:
     text = f"forecastlab room {grouped(room.code)}\nFacilitator's key: {grouped(as_typed(key))}\n"
     name = f"room-{room.code}-key.txt"
     st.download_button("Save the key file", lambda: text, name, "text/plain", on_click="ignore", key="onward_save")
-    note("On a shared computer, save the key and then have this browser forget it.")
-    if st.button("I have saved it: forget it here", key="onward_forget"):
+    note("With its key, the room's file restores it on any server. It holds every name and answer, revealed or not.")
+    copy = partial(store().copy, room.code, key)
+    st.download_button("Save the room's file", copy, f"room-{room.code}.json.gz", "application/gzip", on_click="ignore")
+    note("On a shared computer, save both and then have this browser forget them.")
+    if st.button("I have saved them: forget them here", key="onward_forget"):
         act(partial(keep_key, room.code, None))
 
 
