@@ -58,7 +58,8 @@ class RoundAnswers:
         rows = self.sheet.rename(columns={"text": "question_text"}).astype({"outcome": "Int64"})
         rows["question"] = rows["number"].map(self.labels)
         result = "truth" if "low" in rows else "outcome"
-        return rows[["forecaster", "question", "question_text", *self.answers.columns[2:], result]]
+        rows = rows[["forecaster", "question", "question_text", *self.answers.columns[2:], result]]
+        return rows.rename(columns={f"probability{FIRST}": "before_discussion"})  # not to be read as the forecast
 
 
 class RangeReveal:
