@@ -34,7 +34,7 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.version_option(package_name="forecastlab")
 @click.pass_context
 def main(context: click.Context, host: str, port: int, no_browser: bool) -> None:
-    """Serve the forecastlab dashboard, or score a file."""
+    """Serve the forecastlab dashboard, score a file, or export a static site."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows gives redirected output a code page that lacks most letters
     if context.invoked_subcommand is None:
@@ -44,6 +44,22 @@ def main(context: click.Context, host: str, port: int, no_browser: bool) -> None
         click.echo(f"Starting forecastlab at http://{host.replace('0.0.0.0', 'localhost')}:{port} (Ctrl+C stops it)")
         sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), *options]
         runpy.run_module("streamlit", run_name="__main__")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--live", default="", metavar="URL", help="A running forecastlab, to link to for what needs a server.")
+@click.option("--address", default="", metavar="URL", help="Where the site will be, so that chats find its pictures.")
+def export(folder: Path, live: str, address: str) -> None:
+    """Write the lab as a static site in FOLDER, which must be new, empty or an earlier export."""
+    from forecastlab.export.site import export_site  # loads every view
+
+    threadpool_limits(1)
+    try:
+        size = export_site(folder, live, address)
+    except (InputError, OSError) as error:
+        raise click.ClickException(terminal.printable(str(error))) from None
+    click.echo(f"Wrote {size / 1e6:.1f} MB. Open {folder / 'index.html'}")
 
 
 def _correction_options(command: Callable[..., None]) -> Callable[..., None]:

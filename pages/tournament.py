@@ -1,4 +1,3 @@
-from forecastlab.scenes.tournament import winners
 from forecastlab.ui.story import story
 
-story("tournament", unnamed=winners.VIEW)
+story("tournament")

@@ -12,6 +12,14 @@ settings.load_profile("seeded")
 threadpool_limits(1)
 
 
+@pytest.fixture(autouse=True)
+def shown_figures(monkeypatch):
+    """What `figure.show()` was called on, where it would open a browser."""
+    figures = []
+    monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: figures.append(figure))
+    return figures
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real forecast records, which are not ours to ship."""

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import forecastlab as fl
+from forecastlab import plots
 from tests.fields import simulated
 
 ROOT = Path(__file__).parents[1]
-PUBLIC = {name: getattr(module, name) for module in (fl, fl.tournament) for name in module.__all__}
+PUBLIC = {name: getattr(module, name) for module in (fl, fl.tournament, plots) for name in module.__all__}
 METHODS = [
     fl.ForecastTable.from_columns,
     fl.ForecastTable.with_benchmarks,

@@ -35,7 +35,7 @@ def reel_id(handle: Handle, given: Given) -> str:
 
 
 def reel(make: Callable[[Given], Scene], handle: Handle, given: Given, most_seconds: float = math.inf) -> str | None:
-    """As deflated JSON in base 64, since frames differ little. None if they take too long, or one cannot be shown."""
+    """Packed, since frames differ little. None if they take too long, or one cannot be shown."""
     deadline, frames = time.thread_time() + most_seconds, []
     for stop in handle.all_stops:
         there = given | handle.sets(stop)
@@ -45,10 +45,18 @@ def reel(make: Callable[[Given], Scene], handle: Handle, given: Given, most_seco
             return None
         if time.thread_time() > deadline:
             return None
-        places = [each.place and each.place(each.now) for each in scene.handles]
-        words = markup.opening(scene)
-        frames.append({"words": words, "figure": scene.figure, "places": places, "query": there.query})
-    return base64.b64encode(zlib.compress(as_json(frames).encode(), 3)).decode()
+        frames.append(frame(scene, there))
+    return packed(frames)
+
+
+def frame(scene: Scene, given: Given) -> dict[str, Any]:
+    places = [each.place and each.place(each.now) for each in scene.handles]
+    return {"words": markup.opening(scene), "figure": scene.figure, "places": places, "query": given.query}
+
+
+def packed(content: Any, level: int = 3) -> str:
+    """As deflated JSON in base 64, for the player's `unpack`."""
+    return base64.b64encode(zlib.compress(as_json(content).encode(), level)).decode()
 
 
 def _described(handle: Handle, given: Given) -> dict[str, Any]:

@@ -31,6 +31,14 @@ def glossary(scene: Scene) -> str:
     return f'<details class="words"><summary>Words used here</summary><dl>{entries}</dl></details>' if terms else ""
 
 
+def preview_tags(title: str, description: str, picture: str) -> str:
+    """For a page's head. A chat's preview of a link runs no script, so this is all that it sees."""
+    said = {"title": title, "description": description, "image": picture, "site_name": "forecastlab", "type": "website"}
+    tags = "".join(f'<meta property="og:{name}" content="{escape(text)}">' for name, text in said.items() if text)
+    card = '<meta name="twitter:card" content="summary_large_image">'
+    return f'<meta name="description" content="{escape(description)}">{tags}{card}'
+
+
 def with_meanings(text: str) -> str:
     """The text as HTML, in which a term gives its meaning when it is pointed at, tapped or tabbed to."""
     parts, done = [], 0

@@ -1,6 +1,6 @@
 """What a view is made of. It says what to show and never how, so that any front end can show it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -72,6 +72,15 @@ class Fold(NamedTuple):
 
 Part = str | Finding | Setting[Any] | Picture | Heading | Table | Download | ToTry | Presets | Offer | Row | Fold
 """Text is small print, and a setting is its control."""
+
+
+def every_part(parts: Iterable[Part]) -> Iterator[Part]:
+    """With rows and folds opened."""
+    for part in parts:
+        if isinstance(part, Row | Fold):
+            yield from every_part(part.parts() if callable(part.parts) else part.parts)
+        else:
+            yield part
 
 
 class Details(NamedTuple):

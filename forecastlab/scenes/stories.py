@@ -24,6 +24,8 @@ STORIES: dict[str, dict[str, list[View]]] = {
         "Planner": [planner.VIEW, your_field.VIEW],
     },
 }
+UNNAMED = {"tournament": winners.VIEW}
+"""The view of a link that has settings but names no view, where that is not the page's first."""
 
 
 def views_of(page: str) -> list[View]:

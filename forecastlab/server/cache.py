@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import wraps
 from types import FunctionType, ModuleType
 from typing import Any, ParamSpec, TypeVar
@@ -17,6 +18,7 @@ import pandas as pd
 import streamlit as st
 from cachetools.keys import hashkey
 
+from forecastlab.core.checks import InputError
 from forecastlab.server.budget import BUDGET, SIMULATION_BYTES
 from forecastlab.server.turns import has_slow_turn, has_turn, quick_turn, slow_turn
 
@@ -117,9 +119,25 @@ _weights: WeakKeyDictionary[ResultCache, int] = WeakKeyDictionary()
 _results_guard = threading.Condition()
 
 
+_quick_only = ContextVar("quick_only", default=False)
+
+
+@contextmanager
+def quick_work_only() -> Iterator[None]:
+    """In a quick turn. Slow work whose result is not yet known raises InputError."""
+    with quick_turn():
+        token = _quick_only.set(True)
+        try:
+            yield
+        finally:
+            _quick_only.reset(token)
+
+
 @contextmanager
 def slow(message: str = "", needs: int = SIMULATION_BYTES) -> Iterator[None]:
     """Show progress, and take turns with other slow work."""
+    if _quick_only.get():
+        raise InputError("This takes too long.")
     if has_slow_turn():
         yield
         return

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
-from html import escape
+from urllib.parse import parse_qs
 
 import brotli
 import streamlit as st
@@ -17,8 +17,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from forecastlab.export.sketch import sketch
+from forecastlab.scenes.markup import preview_tags
 from forecastlab.scenes.pages import PAGES
 from forecastlab.server.internals import CHART_SCRIPT, SCRIPTS_AND_STYLES, SHELL
+from forecastlab.server.previews import preview
+from forecastlab.server.turns import quick_turn
 
 # The smallest first. Browsers offer Brotli only over https and on localhost, so a classroom's phones get gzip.
 ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
@@ -26,7 +30,6 @@ ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
     "gzip": gzip.compress,
 }
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
-ABOUT = "Experiments with probability forecasts that you can play, with no statistics and no account."
 
 _compressor = ThreadPoolExecutor(1)
 
@@ -52,24 +55,20 @@ def best_encoding(accept_encoding: str) -> str | None:
     return next((name for name in ENCODINGS if name in accepted), None)
 
 
-def shell(page: str, *, is_room: bool) -> str:
-    """A chat's preview of a link runs no script, so this is all that it sees."""
-    title, description = f"{PAGES[page].title} · forecastlab", f"{PAGES[page].question} {ABOUT}"
-    if is_room:
-        title, description = "Join a room · forecastlab", "Make your own forecasts, then see how everyone did."
-    elif page == "home":
-        title = "forecastlab"
-    tags = [
-        f"<title>{escape(title)}</title>",
-        f'<meta name="description" content="{escape(description)}">',
-        f'<meta property="og:title" content="{escape(title)}">',
-        f'<meta property="og:description" content="{escape(description)}">',
-        '<meta property="og:type" content="website">',
-        '<meta name="twitter:card" content="summary">',
-    ]
+def shell(page: str, query: str, base: str) -> str:
+    """`base` is the app's whole address, as the address of a preview's picture must be."""
+    said = preview(page, link := parse_qs(query)).finding
+    picture = f"{base}{page}.jpg?{'room=any' if 'room' in link else query}"  # a room's address is its key
+    title = "forecastlab" if page == "home" else f"{PAGES[page].title} · forecastlab"
+    tags = [f"<title>{title}</title>", preview_tags(*said, picture)]
     if CHART_SCRIPT and page != "workshop":  # which opens without a chart, on a whole class's phones at once
         tags.append(f'<link rel="modulepreload" crossorigin fetchpriority="low" href="./{CHART_SCRIPT}">')
     return SHELL.replace("</head>", "\n".join([*tags, "</head>"]))
+
+
+def _picture(page: str, query: str) -> bytes:
+    with quick_turn():
+        return sketch(preview(page, parse_qs(query)))
 
 
 class FirstVisit:
@@ -87,8 +86,11 @@ class FirstVisit:
     async def _answer(self, request: Request) -> Response | None:
         path = request.scope["path"].removeprefix(self.base) or "home"
         if SHELL and path in PAGES:
-            is_room = path == "workshop" and "room" in request.query_params
-            return HTMLResponse(shell(path, is_room=is_room), headers={"Cache-Control": "no-cache"})
+            base = f"{request.headers.get('x-forwarded-proto', request.url.scheme)}://{request.url.netloc}{self.base}"
+            page = await asyncio.to_thread(shell, path, request.url.query, base)
+            return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+        if path.endswith(".jpg") and path[:-4] in PAGES:
+            return Response(await asyncio.to_thread(_picture, path[:-4], request.url.query), media_type="image/jpeg")
         encoding = best_encoding(request.headers.get("accept-encoding", ""))
         if not (encoding and path in SCRIPTS_AND_STYLES):
             return None

@@ -4,8 +4,7 @@ import streamlit as st
 
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.style import Figure
-from forecastlab.scenes.tours.previews import previews
-from forecastlab.scenes.work import cached
+from forecastlab.server.previews import pictures
 from forecastlab.ui.navigation import link
 from forecastlab.ui.quiz import TITLE as QUIZ
 from forecastlab.ui.sections import chart
@@ -16,8 +15,6 @@ QUESTIONS = {
     "aggregators": "How do you combine a crowd?",
     "tournament": "Was the winner just lucky?",
 }
-
-pictures = cached(previews)
 
 
 def view() -> None:

@@ -10,6 +10,8 @@ import streamlit as st
 from forecastlab.core.checks import InputError
 from forecastlab.scenes.pages import PAGES
 from forecastlab.ui import url
+from forecastlab.ui.assets import asset
+from forecastlab.ui.copying import copyable
 from forecastlab.ui.dataset import ON_SCREEN
 from forecastlab.ui.text import literal, note, problem
 from forecastlab.ui.your_forecasts.controls import report_button
@@ -27,9 +29,7 @@ def page(
         st.html(f'<h1>{escape(heading or title)}</h1> <p class="question">{escape(subheading or question)}</p>')
         if offer:
             offer()
-        share = None
-        if not st.context.is_embedded:
-            share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
+        share = st.popover("Share this view", icon=":material/share:", key="share", on_change="rerun")
     refusals = st.container(key="refusals")
     try:
         yield
@@ -38,7 +38,11 @@ def page(
     # Filled last, once the page has settled its settings and its data.
     if reasons := url.take_refusals():
         refusals.warning(literal("\n".join(reasons)), icon=":material/link_off:")
-    if share and share.open:
+    if st.context.is_embedded:
+        full = escape(f"{st.context.url}?{urlencode(url.settled(), True)}")
+        onward = f'<a class="full" href="{full}" target="_blank">Open the full view in forecastlab</a>'
+        st.html(f"<style>{asset('embed.css')}</style>{onward}")
+    elif share.open:
         with share:
             _share_control()
 
@@ -55,8 +59,8 @@ def _share_control() -> None:
             "This address works only on this computer. To reach other people, open a hosted copy and share from there."
         )
     st.markdown("**Link** to these settings, this tab and these numbers")
-    st.code(f"{address}?{urlencode(settings, True)}".rstrip("?"), language=None, wrap_lines=True)
+    copyable(f"{address}?{urlencode(settings, True)}".rstrip("?"), "link")
     st.markdown("**Embed** it in slides or a course page")
     embedded = escape(f"{address}?{urlencode(settings | {'embed': ['true']}, True)}")
-    frame = f'<iframe src="{embedded}" title="forecastlab" width="100%" height="760" style="border:0"></iframe>'
-    st.code(frame, language=None, wrap_lines=True)
+    frame = f'<iframe src="{embedded}" title="forecastlab" width="100%" height="640" style="border:0"></iframe>'
+    copyable(frame, "embed")

@@ -13,6 +13,7 @@ from forecastlab.export.spreadsheet import to_csv
 from forecastlab.scenes.settings import Choice, Values
 from forecastlab.scenes.style import CONFIG, Figure
 from forecastlab.ui import url
+from forecastlab.ui.copying import copyable
 from forecastlab.ui.download import download
 from forecastlab.ui.settings import assign, value_of, visitor
 from forecastlab.ui.text import note, problem
@@ -85,8 +86,8 @@ def download_csv(label: str, frame: Callable[[], pd.DataFrame], file_name: str) 
     )
 
 
-def details(method: str, data: Callable[[], pd.DataFrame], code: str = "") -> None:
-    """Folded away, and built only once opened: the method in Markdown, the chart as a table, and Python to redo it."""
+def details(method: str, data: Callable[[], pd.DataFrame], code: str = "", drawing: Callable[[], str] = str) -> None:
+    """Folded away, and built only once opened: the method in Markdown, the chart as a table, and Python for both."""
     fold = st.expander("Method, data and code", icon=":material/functions:", key="details", on_change="rerun")
     if not fold.open:
         return
@@ -98,4 +99,4 @@ def details(method: str, data: Callable[[], pd.DataFrame], code: str = "") -> No
         table(frame, "The chart's data")
         download_csv("Download this data as CSV", lambda: frame, "forecastlab-chart.csv")
         if code:
-            st.code(f"import forecastlab as fl\n\n{code}", wrap_lines=True)
+            copyable(f"import forecastlab as fl\n\n{code}\n\n{drawing()}".strip(), "code", "python")

@@ -13,7 +13,7 @@ from forecastlab.scenes.dataset import DATA
 from forecastlab.scenes.pages import PAGES
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.settings import KEYS
-from forecastlab.scenes.stories import STORIES, views_of
+from forecastlab.scenes.stories import STORIES, UNNAMED, views_of
 from forecastlab.ui import url
 from forecastlab.ui.navigation import link
 from forecastlab.ui.page import page
@@ -28,16 +28,13 @@ _MADE_AS_NEEDED = re.compile(
 """Keys of settings that exist only once a view has made them, and those that other sites add to count clicks."""
 
 
-def story(name: str, unnamed: View | None = None) -> None:
-    """The whole of the page with this name: its views, or its tour.
-
-    `unnamed` is the view of a link that has settings but names no view, if that is not the first.
-    """
+def story(name: str) -> None:
+    """The whole of the page with this name: its views, or its tour."""
     if step_number(name):
         tour(name)
         return
     views, link = views_of(name), url.settled()
-    if unnamed and not link.get(VIEW):
+    if (unnamed := UNNAMED.get(name)) and not link.get(VIEW):
         has_settings = any(texts for key, texts in link.items() if key in KEYS and key != DATA.key)
         url.write_later(VIEW, [(unnamed if has_settings else views[0]).title])
     moved = {title: view.title for view in views for title in view.holds}

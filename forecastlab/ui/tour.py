@@ -13,6 +13,7 @@ from forecastlab.scenes.work import cached, slow
 from forecastlab.ui import url
 from forecastlab.ui.page import page
 from forecastlab.ui.player import show_scene
+from forecastlab.ui.saving import save_control, worksheet_buttons
 from forecastlab.ui.settings import value_of, visitor
 from forecastlab.ui.text import finding, takeaway
 
@@ -44,6 +45,7 @@ def tour_list() -> None:
                 st.markdown(each.summary)
                 start = {FROM_WORKSHOP: [name], "step": ["1"]}
                 st.button(f"Start: {each.title}", on_click=url.write, args=[start], icon=":material/play_arrow:")
+    worksheet_buttons()
 
 
 def tour(name: str) -> None:
@@ -51,7 +53,7 @@ def tour(name: str) -> None:
     number, steps = step_number(name) or 1, len(TOURS[name].steps)
     with page(name, TOURS[name].title, f"Step {number} of {steps}"), st.container(key="tour", gap="xsmall"):
         step, revealed = step_of(name, number), bool(url.read(REVEALED))
-        show_scene(partial(step.scene, key=_guess_key(name, number)), visitor())
+        show_scene(make := partial(step.scene, key=_guess_key(name, number)), visitor())
         with st.container(key="moral"):
             if revealed:
                 takeaway(step.moral)
@@ -60,6 +62,7 @@ def tour(name: str) -> None:
             # A new tab starts from exactly these settings, and leaves the tour where it is.
             address = f"{name}?{urlencode(step.link)}"
             st.link_button("Explore this in the full page", address, icon=":material/open_in_new:", type="tertiary")
+        save_control(make, visitor())
 
 
 def _buttons(name: str, number: int, revealed: bool, last: bool) -> None:

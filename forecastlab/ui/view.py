@@ -8,11 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 from forecastlab.core.checks import InputError
 from forecastlab.scenes import markup
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.provenance import drawing_code
 from forecastlab.scenes.scene import View
 from forecastlab.scenes.settings import Source
 from forecastlab.ui import parts, url
 from forecastlab.ui.data import chose_data, data_control
 from forecastlab.ui.player import show_scene
+from forecastlab.ui.saving import save_control
 from forecastlab.ui.sections import details
 from forecastlab.ui.settings import control, visitor
 from forecastlab.ui.text import problem
@@ -32,7 +34,10 @@ def show(view: View) -> None:
             problem(str(error))
             return
         if scene.details:
-            details(*scene.details)
+            details(*scene.details, lambda: drawing_code(view, given))
+    if scene.figure:
+        with side:
+            save_control(view.scene, given)
     if words := markup.glossary(scene):
         side.html(words)
 

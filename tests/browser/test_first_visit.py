@@ -1,6 +1,8 @@
 """What a browser, or a chat's preview, gets before any script runs."""
 
 import gzip
+import html
+import io
 import os
 import re
 import socket
@@ -9,6 +11,7 @@ from contextlib import ExitStack
 
 import brotli
 import pytest
+from PIL import Image
 
 from forecastlab.server.internals import CHART_SCRIPT, SCRIPTS_AND_STYLES
 from tests.browser.harness import Server, Tab, fetch, with_open_files
@@ -17,15 +20,20 @@ from tests.browser.harness import Server, Tab, fetch, with_open_files
 def preview(url):
     page = fetch(url).body.decode()
     assert page.count("<title>") == 1
-    return re.findall(r'<meta property="og:(?:title|description)" content="([^"]*)">', page)
+    return re.findall(r'<meta property="og:(?:title|description|image)" content="([^"]*)">', page)
 
 
-def test_a_pasted_link_has_its_pages_title_and_question(server):
-    title, description = preview(f"{server.url}/tournament?questions=%3Cb%3E")
-    assert title == "Tournament Paradox · forecastlab"
-    assert description.startswith("Was the winner skilled, or lucky?")
-    assert preview(f"{server.url}/")[0] == "forecastlab"
-    assert preview(f"{server.url}/workshop?room=ABCD2345")[0] == "Join a room · forecastlab"
+def test_a_pasted_link_has_its_views_words_and_a_picture(server):
+    title, _, address = preview(f"{server.url}/subjective_scores?forecast=60&x=%22%3Cb%3E")
+    assert title.startswith("Saying 60% when the truth is 80%")
+    picture = fetch(html.unescape(address))
+    assert picture.headers["Content-Type"] == "image/jpeg"
+    assert Image.open(io.BytesIO(picture.body)).size == (1200, 630)
+    assert picture.body != fetch(f"{server.url}/subjective_scores.jpg").body
+    assert preview(f"{server.url}/workshop?room=ABCD2345")[0] == "Join a room"
+    assert b"ABCD2345" not in fetch(f"{server.url}/workshop?room=ABCD2345").body
+    behind_a_proxy = fetch(server.url, Host="lab.example", **{"X-Forwarded-Proto": "https"}).body
+    assert b'content="https://lab.example/home.jpg?"' in behind_a_proxy
     assert fetch(f"{server.url}/calibration", "HEAD").headers["Cache-Control"] == "no-cache"
 
 

@@ -1,10 +1,10 @@
 import html
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from forecastlab.scenes.subjective.many_forecasts import BOLDNESS
 from tests.browser.harness import Server
 
 CHANGES = {
@@ -52,13 +52,12 @@ def test_a_link_shows_the_same_view_as_the_first_visit_to_a_fresh_server(server,
 
 
 def test_a_control_that_two_tabs_share_stays_in_the_link(server, visit):
-    tab = visit(f"{server.url}/subjective_scores?view=Score+map&confidence=2")
-    tab.click("Is the gap just luck?", role="radio")
+    tab = visit(f"{server.url}/subjective_scores?view=Many+forecasts&confidence=1.6")
+    tab.click("Score map", role="tab")
     confidence = tab.page.get_by_role("slider", name="Confidence")
-    for key, query in (("ArrowRight", "2.05"), ("Home", "0")):
-        with tab.rerun():
-            confidence.press(key)
-        assert float(parse_qs(urlsplit(tab.page.url).query)["confidence"][0]) == float(query)
+    for key, query in (("End", max(BOLDNESS)), ("Home", min(BOLDNESS))):
+        confidence.press(key)
+        expect(tab.page).to_have_url(re.compile(f"confidence={query:g}(&|$)"))
     tab.click("From a data set", "radio")
     tab.page.get_by_role("combobox", name="Whose forecasts?").click()
     tab.click("Timid", role="option")

@@ -10,6 +10,7 @@ from collections import Counter
 from functools import cache
 from importlib import import_module
 
+import plotly.graph_objects as go
 import pytest
 
 import forecastlab
@@ -160,12 +161,14 @@ def test_no_two_settings_share_a_key():
     assert [key for key, uses in Counter(key for key, _ in meanings).items() if uses > 1] == []
 
 
-def test_the_python_shown_runs(name, view, tmp_path):
+def test_the_python_shown_runs_and_draws_the_chart(name, view, tmp_path, shown_figures):
     page = checked(open_page(name, state={"details": True}, view=view))
     assert bool(page.code) or not figures(page) or name == "home"
     for block in page.code:
         with contextlib.chdir(tmp_path), contextlib.redirect_stdout(io.StringIO()):
             exec(block.value, {})
+    if page.code and figures(page):
+        assert [figure.data for figure in shown_figures] == [go.Figure(figures(page)[0]).data]
 
 
 def test_folded_controls_count_although_they_are_not_drawn():

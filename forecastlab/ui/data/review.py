@@ -13,6 +13,7 @@ from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.settings import SEED, Setting
 from forecastlab.scenes.your_forecasts.common import MIN_QUESTIONS, SKIPS
 from forecastlab.ui import sections
+from forecastlab.ui.copying import copyable
 from forecastlab.ui.data import answers, marks
 from forecastlab.ui.data.sheet import sheets_with_roles
 from forecastlab.ui.data.upload import Upload, amend, forget
@@ -114,7 +115,7 @@ def _in_code(upload: Upload, dataset: Dataset) -> None:
     chosen = {each.key: link[each] for each in terms if link[each] != each.default}
     chosen |= {"at": table.at} if table.changes_through_time else {}
     windows = "Windows" in st.context.headers.get("User-Agent", "")
-    st.code(recipe.as_command(upload.file_names, given(reading) | chosen, windows=windows), "bash", wrap_lines=True)
+    copyable(recipe.as_command(upload.file_names, given(reading) | chosen, windows=windows), "command", "bash")
     python = recipe.as_python([*map(repr, upload.file_names)], reading)
     ranking = ", ".join(["table", *(f"{name}={value!r}" for name, value in chosen.items())])
-    st.code(f"import forecastlab as fl\n\ntable = {python}\nfl.leaderboard({ranking})", wrap_lines=True)
+    copyable(f"import forecastlab as fl\n\ntable = {python}\nfl.leaderboard({ranking})", "Python", "python")

@@ -13,6 +13,7 @@ from forecastlab.scenes.settings import Choice, Number, query
 from forecastlab.scenes.workshop import quiz_ranges
 from forecastlab.scenes.workshop import quiz_words as findings
 from forecastlab.ui.assets import asset
+from forecastlab.ui.copying import copyable
 from forecastlab.ui.data.choice import choose
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, keep_record
 from forecastlab.ui.plain_table import plain_table
@@ -143,7 +144,7 @@ def _round_result(game: str, own: pd.DataFrame, seen: set[str], held: dict[str, 
             with st.popover("Challenge a friend", icon=":material/swords:"):
                 note("This link holds the same questions and your score, and none of your answers.")
                 link = query({CHALLENGES[game]: own["round"].iloc[0], TO_BEAT: round(score, 3)}, TITLE)
-                st.code(f"{st.context.url or ''}?{urlencode(link)}", language=None, wrap_lines=True)
+                copyable(f"{st.context.url or ''}?{urlencode(link)}", "link")
     with st.expander("Your answers"):
         plain_table(review, "questions", remarks)
 

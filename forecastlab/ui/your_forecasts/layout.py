@@ -4,10 +4,12 @@ import streamlit as st
 
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
+from forecastlab.scenes.provenance import drawing_code
 from forecastlab.scenes.scene import Part, Picture, View
 from forecastlab.scenes.your_forecasts.common import review_of
 from forecastlab.scenes.your_forecasts.leaderboard import VIEW as LEADERBOARD
 from forecastlab.ui.parts import draw
+from forecastlab.ui.saving import save_control
 from forecastlab.ui.sections import details
 from forecastlab.ui.your_forecasts import leaderboard
 
@@ -30,7 +32,9 @@ def show(view: View, given: Given) -> None:
     for first in range(0, len(panels), 2):
         _row(panels[first : first + 2], given)
     if scene.details:
-        details(*scene.details)
+        details(*scene.details, lambda: drawing_code(view, given))
+    if scene.figure or any(isinstance(part, Picture) for part in scene.more()):
+        save_control(view.scene, given)
 
 
 def _row(panels: list[list[Part]], given: Given) -> None:
