@@ -74,11 +74,6 @@ def sort_keys(p: Floats, y: Floats) -> Ints:
     return keys
 
 
-def run_starts(*keys: np.ndarray) -> Ints:
-    """Where sorted keys change."""
-    return np.flatnonzero(changes(*keys))
-
-
 def run_sizes(starts: Ints, total: int) -> Ints:
     return np.concatenate([starts[1:], [total]]) - starts
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
 from forecastlab.core.calibration.confidence import ConfidenceFactor, factor_of
-from forecastlab.core.calibration.pooling import Evidence, run_starts
+from forecastlab.core.calibration.pooling import Evidence, sort_keys
 from forecastlab.core.calibration.tails import Forecasts
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import changes, label_codes, sorting_order, whole_runs
@@ -174,14 +174,15 @@ def verdicts_on(record: Evidence, forecaster: Ints, names: pd.Index) -> pd.DataF
 
 def _order(record: Evidence, *first: Ints) -> Ints:
     """By size, with the options last, so that none comes between two equal yes/no forecasts."""
-    return sorting_order(*first, *([] if record.option_of is None else [record.option_of >= 0]), record.p)
+    kind = [] if record.option_of is None else [record.option_of >= 0]
+    return sorting_order(*first, *kind, sort_keys(record.p, record.y))
 
 
 def _faults_of(forecaster: Ints, record: Evidence) -> tuple[Floats, Ints]:
     """From forecasts in order of their forecaster and then their size."""
     p, y, _, share, option_of = record
     share, who = np.ones(p.size) if share is None else share, forecaster - forecaster[0]
-    pools = run_starts(who, p) if option_of is None else np.flatnonzero(changes(who, p, option_of) | (option_of >= 0))
+    pools = np.flatnonzero(changes(who, p) if option_of is None else changes(who, p, option_of) | (option_of >= 0))
     size, yeses = (np.add.reduceat(each, pools) for each in (share, share * y))
     if option_of is not None:  # numbered afresh, so that sums over options cost no more than the pools do
         option_of = np.where(option_of[pools] < 0, -1, pd.factorize(option_of[pools])[0])

@@ -39,6 +39,9 @@ class TrackRecord:
     """Which of the evidence came in the later half."""
     dated: bool = False
 
+    def __len__(self) -> int:
+        return len(self.rows)
+
     @property
     def p(self) -> Floats:
         return self.rows["probability"].to_numpy()

@@ -9,7 +9,6 @@ import pandas as pd
 
 from forecastlab.core.wording import counted, listed, percent, short
 from forecastlab.records.analysis.assessment import Assessment, Drawing, assess, rows_behind
-from forecastlab.records.analysis.track_records import TrackRecord
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import what_is_drawn
@@ -116,7 +115,7 @@ def _made_up(given: Given, drawing: Drawing) -> Scene:
 def _of_a_data_set(given: Given, drawing: Drawing) -> Scene:
     dataset, names = given.data, given[menu_of_several(given, len(SERIES))]
     group = next((given[menu] for menu in _group_menu(dataset) if given[menu] != ALL_GROUPS), None)
-    chosen = {name: each for name in names if (each := Chosen.of(given, name, group, BOLDNESS)).compute(_has_forecasts)}
+    chosen = {name: each for name in names if (each := Chosen.of(given, name, group, BOLDNESS)).compute(len)}
     absent = [name for name in names if name not in chosen]
     left_out = f"This group has no forecasts from {listed(absent)}." if absent else ""
     if not chosen:
@@ -138,7 +137,7 @@ def _of_a_data_set(given: Given, drawing: Drawing) -> Scene:
     curves = {each: of.curve for each, of in assessed.items()}
     ring = style.ring(*_place(assessed, name, row), "", showlegend=False)
     return Scene(
-        "Honest numbers lie on the dotted line." + " Tap a dot for the questions behind it." * bool(taps),
+        "Honest numbers lie on the dotted line." + " Tap a dot, and its questions are listed below." * bool(taps),
         said_and_happened(chosen[name].subject, assessed[name], row),
         style.changed(calibration_chart(curves), [ring]),
         f"{chosen[name].introduction} {_key(drawing)} {what_is_drawn(dataset.table)} {left_out}",
@@ -197,10 +196,6 @@ def _group_menu(dataset: Dataset) -> list[Choice[str]]:
     forecasts = dataset.table.forecasts
     groups = forecasts["group"].cat.categories.tolist() if "group" in forecasts else []
     return [dataset.menu("Group", "group", [ALL_GROUPS, *groups])] if len(groups) > 1 else []
-
-
-def _has_forecasts(record: TrackRecord) -> bool:
-    return not record.rows.empty
 
 
 def _place(assessed: Mapping[str, Assessment], name: str, row: int) -> Place:

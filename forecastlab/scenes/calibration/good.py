@@ -97,14 +97,14 @@ def _of_a_data_set(chosen: Chosen, given: Given) -> Scene:
     parts, verdict, misses = chosen.compute(_split, rule)
     active = dataset.compute(score_parts, rule, MOST_BARS, chosen.seed).to_numpy()
     others = [(style.literal(name, 28), Decomposition(*row)) for name, _, *row in active if name != chosen.name]
-    # Options and updates are split as the curve draws them, which is not how the leaderboard scores them.
-    scored = f"has a {score_name(rule)} of {score(parts.score)}" + " on the curve" * bool(chosen.what_is_drawn)
+    total, cost, gain, base = map(score, parts)
+    lost = f"has a {score_name(rule)} of {total}, of which {cost} is miscalibration."
+    if drawn := chosen.what_is_drawn:
+        lost = f"loses {cost} to miscalibration."
+        drawn += " So these totals are not the leaderboard's."
     luck = "that could all be luck" if verdict.verdict == NO_EVIDENCE else "luck cannot explain it all"
     who, record = Subject(short(chosen.name)), counted(verdict.forecasts, "question")
-    finding = Finding(
-        who.does(f"{scored}, of which {score(parts.miscalibration)} is miscalibration."),
-        f"Over {record}, {luck}. The verdict: {verdict.verdict}.",
-    )
+    finding = Finding(who.does(lost), f"Over {record}, {luck}. The verdict: {verdict.verdict}.")
     if np.isinf(parts.score):
         finding = Finding(who.does(f"has an infinite {score_name(rule)}."), certain_misses(misses, chosen.name))
     code = f"{chosen.code}\nprint(*fl.decompose(p, y, {rule!r}))"
@@ -112,8 +112,8 @@ def _of_a_data_set(chosen: Chosen, given: Given) -> Scene:
         "A score is a penalty. Part is for what was not known, and part for numbers that mislead.",
         finding,
         split_chart([(f"<b>{style.literal(chosen.name, 28)}</b>", parts), *others][:MOST_BARS], rule),
-        f"{chosen.introduction} Always giving the base rate would score {score(parts.uncertainty)}, and discrimination "
-        f"takes off {score(parts.discrimination)}. Any others are the most active. {chosen.what_is_drawn}",
+        f"{chosen.introduction} Always giving the base rate would score {base}, and discrimination "
+        f"takes off {gain}. Any others are the most active. {drawn}",
         Details(METHOD, lambda: dataset.compute(score_parts, rule, MOST_PLOTTED, chosen.seed), code),
     )
 

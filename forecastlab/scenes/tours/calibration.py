@@ -18,7 +18,9 @@ def _about_a_dot(forecaster: Forecaster, forecasts: int, near: float, asked: str
     dot = curve.iloc[(curve["forecast"] - near).abs().argmin()]
     question, background, explanation, moral = (each.format_map(dot) for each in words)
     known = curve.assign(low=curve["observed"], high=curve["observed"])[: 0 if asked == "observed" else None]
-    before = style.changed(calibration_chart({"": known}), shapes=[style.vertical(dot["forecast"]) | {"yref": "y"}])
+    before = style.changed(
+        calibration_chart({"": known}), shapes=[style.vertical(dot["forecast"]) | {"yref": "y", "y0": 0.2}]
+    )
     settings = {"confidence": forecaster.confidence, "noise": forecaster.noise, "forecasts": forecasts}
     link = {"view": "The curve"} | {key: f"{value:g}" for key, value in settings.items()}
     after = calibration_chart({"": curve})
