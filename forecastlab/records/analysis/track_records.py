@@ -13,11 +13,11 @@ from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.calibration.recalibration import Recalibration, recalibration_of, scores_by_question
 from forecastlab.core.calibration.verdict import Verdict, verdicts_on
 from forecastlab.core.checks import Floats, InputError, Ints, Mask
-from forecastlab.core.codes import changes, codes_of, compact, picked, rows_from, sorting_order, sums
+from forecastlab.core.codes import changes, codes_of, compact, picked, ratio, rows_from, sorting_order, sums
 from forecastlab.core.intervals import SIGNIFICANCE, standard_error, t_margin
 from forecastlab.core.options import Options
 from forecastlab.core.printing import brief
-from forecastlab.core.ranking.spans import Clock, Spans
+from forecastlab.core.ranking.spans import Clock
 from forecastlab.core.scores import scoring_rule
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.moments import Counted, forecasts_at, resolved_at, rows_standing, times_of
@@ -142,25 +142,29 @@ def _evidence(counted: Counted, wanted: Mask, unit: Ints) -> Evidence:
     if rows.size == np.count_nonzero(np.bincount(unit)):
         return Evidence(p, y)
     runs = sums(unit, changes(updates.event, updates.forecaster))
-    share = (_by_time(spans, spans.clock)[wanted] if spans.clock else 1) / runs[unit]
+    share = (_by_time(counted, spans.clock)[wanted] if spans.clock else 1) / runs[unit]
     option_of = np.where(updates.options > 1, np.arange(unit.size), -1)
     columns = [unit, share, *([option_of] if rows.size > unit.size else [])]
     return Evidence(p, y, *(np.repeat(each, updates.options) for each in columns))
 
 
-def _by_time(spans: Spans, clock: Clock) -> Floats:
+def _by_time(counted: Counted, clock: Clock) -> Floats:
     """Each forecast's share of the time until its question's scheduled close, so that a person's sum to about 1.
 
     Shares of a life cut short would make too much of early yeses, and a calibrated forecaster would seem to lean no.
     The forecast that is cut short gets the time that it could expect to stand, at the rate that its author updates.
+    A question with no scheduled close might have lived as long as the record's long ones.
     """
-    who, stood, is_last = (
-        spans.forecaster,
-        clock.stop - clock.start,
-        np.roll(changes(spans.event, spans.forecaster), -1),
-    )
-    unlived = (clock.scheduled - clock.life) * (is_last & (clock.stop == clock.life))
-    rate = sums(who, ~is_last)[who] / sums(who, stood)[who]
+    spans, who, stood = counted.spans, counted.spans.forecaster, clock.stop - clock.start
+    has_a_close = counted.table.asked["closes"].notna().to_numpy()[counted.updates.question]
+    scheduled = np.where(has_a_close, clock.scheduled, np.quantile(clock.life[spans.heads], 0.9))
+    is_last = np.roll(changes(spans.event, who), -1)
+    unlived = np.maximum(scheduled - clock.life, 0) * (is_last & (clock.stop == clock.life))
+    shortest = np.full(who.max() + 1, np.inf)
+    np.minimum.at(shortest, who[~is_last], stood[~is_last].astype(float))
+    # Someone who updates like clockwork has already waited part of their usual gap.
+    wait = ratio(sums(who, stood), sums(who, ~is_last))[who] - np.minimum(stood, shortest[who])
+    rate = np.nan_to_num(1 / np.maximum(wait, 1))
     share = (stood + unlived * exprel(-rate * unlived)) / np.repeat(spans.total(stood + unlived), spans.sizes)
     # Where most questions end early the shares are all small, and are scaled up as far as their sum's variance allows.
     whole, author = spans.total(share), who[spans.heads]

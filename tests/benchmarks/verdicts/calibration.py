@@ -75,13 +75,15 @@ def with_updates(rng, questions, confidence=1.0):
     return _timed(question, day, expit(confidence * log_odds[question, day]), y, np.full(questions, DAYS - 1))
 
 
-def by_a_deadline(rng, questions, updating):
+def by_a_deadline(rng, questions, updating, stated=True):
     """Will it happen by then? It can on any day, which ends the question, so the true chance falls until it does."""
     daily = rng.uniform(0.005, 0.08, questions)
-    happens = rng.geometric(daily) - 1
-    days = (rng.random((questions, DAYS)) < updating) | (np.arange(DAYS) == 0)
-    question, day = np.nonzero(days & (np.arange(DAYS) <= happens[:, None]))
-    return _timed(question, day, 1 - (1 - daily[question]) ** (DAYS - day), happens < DAYS, happens.clip(max=DAYS - 1))
+    happens, allowed = rng.geometric(daily) - 1, DAYS if stated else rng.integers(5, DAYS + 1, questions)
+    last, days = np.minimum(happens, allowed - 1), np.arange(DAYS)
+    question, day = np.nonzero(((rng.random((questions, DAYS)) < updating) | (days == 0)) & (days <= last[:, None]))
+    left = np.broadcast_to(allowed, questions)[question] - day
+    frame = _timed(question, day, 1 - (1 - daily[question]) ** left, happens < allowed, last)
+    return frame if stated else frame.drop(columns="closes")
 
 
 def _timed(question, day, p, y, last_day):
@@ -181,12 +183,14 @@ def rows():
     )
     yield Row(
         "The same, where a yes ends the question",
-        "Calibrated when made: never updated, or on 15% or all of the days; 20 or 100 questions",
+        "Calibrated when made: never updated, or on 15% or all of the days; deadlines stated or not; 100 questions",
         1000,
         {
-            f"updating {share}, {size}": faulted_in_a_file(partial(by_a_deadline, updating=share), size)
+            f"updating {share}, {stated=}": faulted_in_a_file(
+                partial(by_a_deadline, updating=share, stated=stated), 100
+            )
             for share in (0, 0.15, 1)
-            for size in (20, 100)
+            for stated in (True, False)
         },
     )
     yield Row(

@@ -123,8 +123,9 @@ def test_a_blank_date_leaves_the_others_in_order(heading):
 
 
 @pytest.mark.parametrize("updating", [0, 0.15, 1])
-def test_questions_that_a_yes_ends_early_make_nobody_lean(updating):
-    frame = study.by_a_deadline(np.random.default_rng(0), 1000, updating)
+@pytest.mark.parametrize("stated", [True, False])
+def test_questions_that_a_yes_ends_early_make_nobody_lean(updating, stated):
+    frame = study.by_a_deadline(np.random.default_rng(0), 1000, updating, stated)
     own, row = verdicts(frame.assign(question="Q" + frame["question"].astype("str")))
     assert own.verdict == row.verdict == NO_EVIDENCE
     assert own.came_true == pytest.approx(own.mean_forecast, abs=0.035)
