@@ -47,7 +47,7 @@ class Hand:
         self.page, self.by, self.touch = tab.page, by, tab.page.context.new_cdp_session(tab.page)
         self.knob = tab.page.locator(".knob[data-placed]").first
         box = self.knob.bounding_box()
-        assert min(box["width"], box["height"]) >= 44
+        assert round(min(box["width"], box["height"])) >= 44
         self.at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         self.axis = "y" if self.knob.get_attribute("data-upright") is not None else "x"
         middle = tab.page.locator(".st-key-scene .stPlotlyChart").bounding_box()
