@@ -22,7 +22,7 @@ def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
     tab.click("Tournament Paradox", "link")
     assert tab.parameters() == {}
     tab.click("What if there were 1,000 questions?")
-    tab.click("What if nobody is perfect?")
+    tab.click("What if you know every true chance?")
     ahead = tab.findings()
     go(tab, "back")
     assert (tab.findings(), tab.parameters()) == left

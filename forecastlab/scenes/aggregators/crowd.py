@@ -65,7 +65,7 @@ QUANTILE = Number(
 )
 
 
-class Asked(NamedTuple):
+class ShownCrowd(NamedTuple):
     forecasts: Floats
     situation: str
     """Who was asked what."""
@@ -87,11 +87,11 @@ def quantile_in_force(given: Given) -> float | None:
     return given[QUANTILE] if given[CERTAINTY_RULE] == "aggutils" else None
 
 
-def crowd_of(given: Given) -> Asked:
+def crowd_of(given: Given) -> ShownCrowd:
     if not given.dataset:
         crowd = read_crowd(given[TYPED], given[SCALE])
         situation = f"You ask {counted(len(crowd.forecasts), 'fan')} how likely their team is to win."
-        return Asked(crowd.forecasts, situation, crowd.note if given.texts(TYPED.key) else "")
+        return ShownCrowd(crowd.forecasts, situation, crowd.note if given.texts(TYPED.key) else "")
     if not (menus := question_menus(given)):
         raise InputError("There is no question to show yet. Choose a data set with forecasts, or type a crowd.")
     dataset, (question, *options) = given.data, (given[menu] for menu in menus)
@@ -104,7 +104,7 @@ def crowd_of(given: Given) -> Asked:
     situation = (
         f"{counted(len(forecasts), 'forecaster')} answered “{asked}”{'' if asked.endswith('?') else '.'} {ending}"
     )
-    return Asked(forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}")
+    return ShownCrowd(forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}")
 
 
 def question_menus(given: Given) -> list[Choice[str]]:
