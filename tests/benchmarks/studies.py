@@ -13,12 +13,10 @@ SIZES = list(product((8, 30, 300), (5, 15, 100)))
 
 def ranges():
     print("Holds the true rank / holds the winner's / share of the field spanned, in %")
-    print("And under it: the estimated best's stated chance / how often they are the best")
     print(f"{'':10}", *(f"{people:>5} × {questions:<3}" for people, questions in SIZES))
     for kind in KINDS:
         cells = [range_coverage(kind, *size, trials=300) for size in SIZES]
         print(f"{kind:10}", *("{:3.0f}/{:3.0f}/{:3.0f}".format(*100 * cell) for cell in cells))
-        print(f"{'':10}", *("{:7.0f}/{:3.0f}".format(*100 * cell[3:]) for cell in cells), flush=True)
 
 
 def picks():

@@ -23,7 +23,7 @@ CUTS = 10
 
 @brief("observed", "p_value")
 @dataclass(frozen=True, eq=False)
-class Trial:
+class AgainstLuck:
     """A figure from the real scores, and the same figure from each draw of pure luck."""
 
     observed: float
@@ -76,7 +76,7 @@ def affordable_draws(scores: Scorecard) -> int:
 
 def shuffled(
     rivals: Rivals, contenders: Mask, leader: int, shuffles: int, rng: np.random.Generator
-) -> tuple[Trial, Trial]:
+) -> tuple[AgainstLuck, AgainstLuck]:
     """Deal each question's scores at random among those who answered it.
 
     Gives the spread, and the lead of the best of the `contenders`, to set against that of `leader`.
@@ -93,11 +93,11 @@ def shuffled(
 
     means = rivals.totals * each
     real_lead = float(means[contenders & (np.arange(means.size) != leader)].min() - means[leader])
-    spread = Trial(rivals.real_spread, np.concatenate(spreads)[:shuffles])
-    return spread, Trial(real_lead, np.concatenate(leads)[:shuffles])
+    spread = AgainstLuck(rivals.real_spread, np.concatenate(spreads)[:shuffles])
+    return spread, AgainstLuck(real_lead, np.concatenate(leads)[:shuffles])
 
 
-def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Generator) -> Trial:
+def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Generator) -> AgainstLuck:
     """Redraw each outcome from the crowd's mean forecast, and toss a coin to keep or reverse who stood to gain on it.
 
     Shuffling treats forecasters as interchangeable, but those with one habit are lucky together, and a bold one looks
@@ -117,7 +117,7 @@ def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Gener
         surprise = reversal * toss.take(what_if.question, axis=0)
         surprise += (start <= fate) & (fate < stop)
         spreads.append(rivals.spread((stakes @ surprise).T))
-    return Trial(rivals.real_spread, np.concatenate(spreads))
+    return AgainstLuck(rivals.real_spread, np.concatenate(spreads))
 
 
 def split_halves(rivals: Rivals, splits: int, rng: np.random.Generator) -> tuple[Floats, Floats] | None:

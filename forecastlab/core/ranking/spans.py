@@ -8,7 +8,7 @@ import numpy as np
 
 from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.codes import changes, ratio, sums
-from forecastlab.core.ranking.timeline import Timeline
+from forecastlab.core.ranking.sweep import Sweep
 
 
 class Clock(NamedTuple):
@@ -45,12 +45,12 @@ class Spans:
         return np.flatnonzero(changes(self.event, self.forecaster))
 
     @cached_property
-    def timeline(self) -> Timeline:
+    def sweep(self) -> Sweep:
         if self.clock is None:
-            return Timeline.at_one_instant(self.event)
+            return Sweep.at_one_instant(self.event)
         scheduled = np.ones(self.event[-1] + 1, np.int64)
         scheduled[self.event[self.heads]] = self.clock.scheduled[self.heads]
-        return Timeline.through(self.event, self.clock.start, self.clock.stop, scheduled)
+        return Sweep.through(self.event, self.clock.start, self.clock.stop, scheduled)
 
     @cached_property
     def share(self) -> Floats:
@@ -83,7 +83,7 @@ class Spans:
         """
         if self.clock is None:
             return scores
-        line, event = self.timeline, self.event[self.heads]
+        line, event = self.sweep, self.event[self.heads]
         anyone, mean = self._peers > 0, self._mean_of_peers(scores)
         covered = sums(line.event, line.width * anyone)[event]
         ahead = self.total(scores * self._stood_with_a_peer - line.over_time(mean))
@@ -93,7 +93,7 @@ class Spans:
 
     def against_the_others(self, values: Floats) -> Floats:
         """The value less the other peers' mean, summed over time as a share of the scheduled life. NaN with none."""
-        line, peers, mean = self.timeline, self._peers, self._mean_of_peers(values)
+        line, peers, mean = self.sweep, self._peers, self._mean_of_peers(values)
         # Against the others alone, a peer's distance from the mean grows by n / (n − 1).
         stretch = np.where(peers > 1, peers / np.maximum(peers - 1, 1), 0)
         company, theirs = line.over_time(stretch), line.over_time(stretch * mean)
@@ -103,12 +103,12 @@ class Spans:
         return np.where(self.total(company) > 0, self.total(values * company - theirs), np.nan)
 
     def _mean_of_peers(self, values: Floats) -> Floats:
-        return self.timeline.standing(values * self.is_peer) / np.maximum(self._peers, 1) * (self._peers > 0)
+        return self.sweep.standing(values * self.is_peer) / np.maximum(self._peers, 1) * (self._peers > 0)
 
     @cached_property
     def _peers(self) -> Floats:
-        return self.timeline.standing(self.is_peer.astype(float))
+        return self.sweep.standing(self.is_peer.astype(float))
 
     @cached_property
     def _stood_with_a_peer(self) -> Floats:
-        return self.share if self.is_peer.all() else self.timeline.over_time((self._peers > 0).astype(float))
+        return self.share if self.is_peer.all() else self.sweep.over_time((self._peers > 0).astype(float))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -125,7 +126,8 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
     outcome = scored.outcomes_shown()
     given = of_both(scored.given())
     said = np.where(outcome == 1, given, 1 - given).round(12)
-    by_question = {"question": scored.questions, "outcome": outcome, "first": said[0], "second": said[1]}
+    by_question: dict[str, Any] = {"question": scored.questions, "outcome": outcome}
+    by_question |= {"first": said[0], "second": said[1], "difference": differences}
     means, plain = (each[:, judged].mean(axis=1) for each in (scores, of_both(scored.plain(scored.rule))))
     return Comparison(
         **asdict(paired_test(differences[judged], _variance_between(scored, *people) / judged.sum(), pairs)),
@@ -137,7 +139,7 @@ def comparison_in(contest: Contest, first: str, second: str) -> Comparison:
         adjusted=not np.allclose(means, plain, rtol=0, atol=TIE),
         shared=int(shared.sum()),
         pairs=pairs,
-        by_question=pd.DataFrame(by_question | {"difference": differences}).dropna(ignore_index=True),
+        by_question=pd.DataFrame({name: each[shared] for name, each in by_question.items()}, copy=False),
     )
 
 

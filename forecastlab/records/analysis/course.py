@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.codes import ratio, sums
-from forecastlab.core.ranking.timeline import Timeline
+from forecastlab.core.ranking.sweep import Sweep
 from forecastlab.records.table import ForecastTable
 from forecastlab.records.updates import NEVER
 
@@ -60,8 +60,8 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     stop = updates.ended[rows["update"]].clip(made, end)
 
     def line(own: np.ndarray) -> pd.DataFrame:
-        timeline = Timeline.through(np.zeros(own.sum(), np.intp), made[own], stop[own], np.ones(1, np.intp))
-        mean = ratio(timeline.standing(p[own]), timeline.standing(np.ones(own.sum())))
+        sweep = Sweep.through(np.zeros(own.sum(), np.intp), made[own], stop[own], np.ones(1, np.intp))
+        mean = ratio(sweep.standing(p[own]), sweep.standing(np.ones(own.sum())))
         times, mean = _thinned(np.union1d(made[own], stop[own])), _thinned(mean)
         # One more point at the end of each stretch, so that its last step is drawn.
         closing = np.flatnonzero(np.isnan(mean[1:]) & ~np.isnan(mean[:-1])) + 1

@@ -219,7 +219,7 @@ def _moments(counted: Counted) -> tuple[Ints, Ints, Floats]:
     if spans.clock is None or not spans.event.size:
         panel = np.cumsum(changes(spans.event)) - 1
         return np.arange(panel.size), panel, np.ones(panel.max(initial=-1) + 1)
-    line = spans.timeline
+    line = spans.sweep
     share = line.width * (line.standing(np.ones(spans.event.size)) > 0.5)
     share /= np.maximum(sums(line.event, share), 1e-300)[line.event]
     # A slice of time is kept if it holds one of these evenly spaced moments, and stands in for those that do not.

@@ -108,20 +108,17 @@ class Scored:
 
     def outcomes_shown(self) -> Floats:
         """For each question: 0 for a plain no, and otherwise 1."""
-        question = self.counted.updates.question
-        options = self.counted.table.asked["options"].to_numpy()[question[changes(question)]]
-        return self._of_each_question("outcome").where(options == 1, 1).to_numpy()
+        updates, outcome = self.counted.updates, self.counted.table.history["outcome"].to_numpy()
+        first = changes(updates.question)
+        return np.where(updates.options[first] == 1, outcome[updates.row[first]], 1)
 
     def wordings(self) -> "pd.Categorical[Any]":
         """For each question, its own words where the record has them, and otherwise its name."""
         if "question_text" not in self.counted.table.history:
             return pd.Categorical.from_codes(np.arange(len(self.questions)), self.questions)
-        words = self._of_each_question("question_text").astype("str").fillna("")
+        rows = self.counted.updates.row[changes(self.counted.updates.question)]
+        words = self.counted.table.history["question_text"].take(rows).astype("str").fillna("")
         return pd.Categorical(words.where(words != "", pd.Series(self.questions, words.index)))
-
-    def _of_each_question(self, column: str) -> pd.Series:
-        updates = self.counted.updates
-        return self.counted.table.history[column].take(updates.row[changes(updates.question)])
 
     def _actual(self, rule: Rule) -> Floats:
         return self.counted.options.actual(rule, self.counted.p, self.counted.y)

@@ -25,19 +25,19 @@ CLEAR_WINNER, SKILL_DIFFERS, COULD_BE_LUCK = "clear winner", "skill differs", "c
 @brief("verdict", "p_value", "luck_share", "luck_share_low", "luck_share_high", "leader", "spread", "replayed_spread")
 @dataclass(frozen=True, eq=False)
 class LuckTest:
-    spread: luck.Trial
+    spread: luck.AgainstLuck
     """How far the ranked forecasters' scores lie from the average, against shuffled forecasts."""
-    replayed_spread: luck.Trial
+    replayed_spread: luck.AgainstLuck
     """The same spread against replayed questions, which allows for forecasters having habits."""
     leader: str
-    lead: luck.Trial
+    lead: luck.AgainstLuck
     """The leader's margin over the next best, against that of each shuffle's winner. In the largest group."""
     top_two: Comparison | None
     """The leader against the runner-up, if they share a question."""
     rivals: luck.Rivals
 
     @property
-    def deciding(self) -> luck.Trial:
+    def deciding(self) -> luck.AgainstLuck:
         """A spread is real only if neither kind of luck explains it."""
         return max(self.spread, self.replayed_spread, key=lambda trial: trial.p_value)
 

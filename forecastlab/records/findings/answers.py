@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
-from forecastlab.core.ranking.luck import Trial
+from forecastlab.core.ranking.luck import AgainstLuck
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.wording import counted, gap_size, listed, percent, score, short, with_article
 from forecastlab.records.analysis.comparison import Comparison
@@ -196,7 +196,7 @@ def how_often(p_value: float) -> str:
     return f"{percent(p_value, 1 if 0.04 < p_value < 0.06 else 0)} of the time"
 
 
-def how_often_in(trial: Trial) -> str:
+def how_often_in(trial: AgainstLuck) -> str:
     return f"in none of {trial.by_luck.size:,} tries" if trial.never_by_luck else how_often(trial.p_value)
 
 

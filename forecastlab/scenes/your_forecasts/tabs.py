@@ -5,6 +5,7 @@ from forecastlab.scenes.scene import View
 from forecastlab.scenes.your_forecasts import breakdown, compare, course, leaderboard, luck, person
 
 VIEWS = [module.VIEW for module in (leaderboard, person, compare, luck, breakdown, course)]
+"""All that any record can have, for the tests and benchmarks that visit every view."""
 
 
 def tabs_for(review: Review) -> dict[str, list[View]]:

@@ -10,7 +10,7 @@ from forecastlab.core.codes import changes, sorting_order, sums
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
+class Sweep:
     """Each event's life, cut into slices wherever a forecast starts or stops."""
 
     first: Ints
