@@ -24,7 +24,20 @@ FEWEST_FOR_A_BASE_RATE = 10
 """With fewer questions that offer the same options, the base rate of each is an equal share."""
 
 
-@brief("first", "second", "difference", "low", "high", "adjusted_p_value", "separated", "questions", "more_questions")
+@brief(
+    "first",
+    "second",
+    "first_score",
+    "second_score",
+    "difference",
+    "low",
+    "high",
+    "adjusted_p_value",
+    "separated",
+    "questions",
+    "more_questions",
+    "by_question",
+)
 @dataclass(frozen=True)
 class Comparison(PairedTest):
     first: str
