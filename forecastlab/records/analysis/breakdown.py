@@ -87,7 +87,7 @@ def breakdown(
         A row a `part`.
 
         - `questions`, `people`, `forecasts`: how many it has.
-        - `score`, `low`, `high`: its mean score, with a 95% interval.
+        - `score`, `low`, `high`: its mean score, with a 95% interval. For people, it holds on these questions.
         - `difference`, `difference_low`, `difference_high`: its score less that of the rest, with a 95% interval that
           allows for the number of parts. Only the 24 largest are compared.
         - `verdict`: "better" or "worse" where that interval leaves out 0, and otherwise "unclear".
@@ -133,11 +133,12 @@ def breakdown_of(scored: Scored, by: str, forecaster: str | None) -> Breakdown:
     updates = counted.updates
     score = counted.options.actual(scored.rule, counted.p, counted.y).clip(*scored.rule.bounds)
     columns = {"part": codes_of(parts), "person": updates.forecaster, "question": updates.question}
-    rows = pd.DataFrame(columns | {"weight": weight, "total": weight * score})[whose[updates.forecaster]]
+    weighted = {"weight": weight, "total": weight * score, "swing": weight * _swings(counted, scored.rule)}
+    rows = pd.DataFrame(columns | weighted)[whose[updates.forecaster]]
     names = parts.cat.categories.astype("str")
 
     cells = rows.groupby(["part", "question"])
-    totals, cell = cells[["total", "weight"]].sum(), np.asarray(cells.ngroup(), np.intp)
+    totals, cell = cells[list(weighted)].sum(), np.asarray(cells.ngroup(), np.intp)
     part, question = (totals.index.get_level_values(level).to_numpy(np.intp) for level in (0, 1))
     card = Scorecard(part, question, (totals["total"] / totals["weight"]).to_numpy(), len(names), len(table.asked))
     is_shared = card.crowd_size > 1
@@ -150,7 +151,8 @@ def breakdown_of(scored: Scored, by: str, forecaster: str | None) -> Breakdown:
         contrast = partial(contrasts.within_questions, by_outcomes=by_outcomes)
     else:
         contrast = partial(contrasts.across_questions)
-    summary = _summary(rows, pd.Series(card.score, part), names, scored.rule, lambda each: contrast(card, part == each))
+    units = pd.DataFrame({"score": card.score, "least_variance": (totals["swing"] / totals["weight"]) ** 2})
+    summary = _summary(rows, units, names, scored.rule, lambda each: contrast(card, part == each))
     return Breakdown(by, summary, SAME_QUESTIONS if paired else OTHER_QUESTIONS, every_forecast)
 
 
@@ -165,20 +167,22 @@ def _of_people(scored: Scored, by: str, rows: pd.DataFrame, names: pd.Index) -> 
     by_outcomes = _outcome_variance(scored.counted, scored.rule, update, place, share)
     own = np.nanmean(card.question_means(card.score)) + card.forecaster_means(card.centred(card.score))
     scores = pd.Series(own, part)[part >= 0]
+    units = pd.DataFrame({"score": scores, "least_variance": 0.0})
     summary = _summary(
-        rows, scores, names, scored.rule, lambda each: contrasts.between_people(card, part == each, by_outcomes)
+        rows, units, names, scored.rule, lambda each: contrasts.between_people(card, part == each, by_outcomes)
     )
     columns = {"forecaster": scored.names[part >= 0], "part": names[scores.index], "score": scores.to_numpy()}
     return Breakdown(by, summary, PEOPLE, members=pd.DataFrame(columns))
 
 
 def _summary(
-    rows: pd.DataFrame, scores: pd.Series, names: pd.Index, rule: Rule, contrast: Callable[[int], Contrast]
+    rows: pd.DataFrame, units: pd.DataFrame, names: pd.Index, rule: Rule, contrast: Callable[[int], Contrast]
 ) -> pd.DataFrame:
-    """`scores` has one for each unit, under the number of its part."""
+    """`units` has a row for each person or question, under the number of its part."""
     counts = {"questions": ("question", "nunique"), "people": ("person", "nunique"), "forecasts": ("person", "size")}
-    parts, units = rows.groupby("part").agg(**counts), scores.groupby(level=0).agg(["size", "mean", "sem"])
-    score, reach = units["mean"], t_margin(units["sem"], units["size"] - 1)
+    parts, by_part = rows.groupby("part").agg(**counts), units.groupby(level=0)
+    variance, size = np.maximum(by_part["score"].var(), by_part["least_variance"].mean()), by_part.size()
+    score, reach = by_part["score"].mean(), t_margin(np.sqrt(variance / size), size - 1)
     parts[["score", "low", "high"]] = np.clip([score, score - reach, score + reach], 0, rule.bounds[1]).T
 
     compared = _largest(parts)
@@ -194,6 +198,12 @@ def _summary(
 
 def _largest(parts: pd.DataFrame) -> pd.Index:
     return parts["forecasts"].nlargest(MOST_COMPARED).index.sort_values()
+
+
+def _swings(counted: Counted, rule: Rule) -> Floats:
+    """Each score's standard deviation if its forecast is right. Until an upset comes, real scores vary much less."""
+    forecast, _, chance, score = counted.options.possible(rule, counted.p)
+    return np.sqrt(variance_between_equals(forecast, chance, chance, score.clip(*rule.bounds)))
 
 
 def _outcome_variance(counted: Counted, rule: Rule, update: Ints, entry: Ints, share: Floats) -> OutcomeVariance:

@@ -17,14 +17,15 @@ ERRORS = np.arange(71) / 100
 """The errors tried for a field's most and least accurate contestant."""
 MOST_MODELLED = 12
 """So many evenly spaced contestants stand for a larger field."""
+MOST_PLAYED = 4
 
 
 class Likeness(NamedTuple):
-    """The field that fits a record best, and the ends of the 95% interval of how far its abilities differ."""
-
     field: Field
-    most_alike: Field
-    most_apart: Field
+    """The one that fits a record best."""
+    plausible: list[Field]
+    """A few that span the 95% interval of how far its abilities differ, the most alike first. Its ends would not do:
+    a wider spread can bunch the best together, and so make them harder to tell apart."""
 
 
 def field_like(table: TableLike, *, at: str | None = None, seed: int = 0) -> Field:
@@ -77,7 +78,9 @@ def likeness(table: ForecastTable, at: str | None, seed: int) -> Likeness:
     # The variances fall, down to the level field's 0, which is the best fit only if luck explains the scores.
     best = np.abs(variance[:-1] - spread.skill).argmin() if is_real and variance.size > 1 else -1
     alike, far = np.argmax(variance <= spread.least), max(int(np.argmax(variance < spread.most)) - 1, 0)
-    return Likeness(*(Field(people, questions, *errors[each].tolist()) for each in (best, alike, far)))
+    played = [best, *np.linspace(alike, far, MOST_PLAYED).round().astype(int)]
+    field, *plausible = (Field(people, questions, *errors[each].tolist()) for each in played)
+    return Likeness(field, plausible)
 
 
 def _fields_that_disagree(disagreement: float, people: int) -> tuple[Floats, Floats]:

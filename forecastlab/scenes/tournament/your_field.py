@@ -1,6 +1,7 @@
 """The paradox on a data set: a simulated field like the real one."""
 
 from dataclasses import replace
+from math import inf
 
 from forecastlab.core.checks import InputError
 from forecastlab.core.tournament.field import Field
@@ -27,9 +28,8 @@ from forecastlab.scenes.tournament.field import (
 METHOD = f"""{MODEL}
 **A field like yours** has as many people as your largest ranked group, and as many questions as they typically
 answered. Its errors are chosen so that its people disagree as much as yours do, and so that their expected scores
-spread as widely as yours do once luck is taken out. That spread is itself uncertain, so the
-fields at both ends of its 95% interval are played too, and give each answer its range. An error that everyone
-shares cannot be seen, and is left out.
+spread as widely as yours do once luck is taken out. That spread is itself uncertain, so a few fields across its 95%
+interval are played too, and give each answer its range. An error that everyone shares cannot be seen, and is left out.
 """
 
 
@@ -39,7 +39,7 @@ def scene(given: Given) -> Scene:
         real = dataset.compute(likeness, None, seed)
     except InputError as error:
         return Scene("", Finding("This data set is not a contest.", str(error)))
-    like = Likeness(*map(_within_limits, real))
+    like = Likeness(_within_limits(real.field), [*map(_within_limits, real.plausible)])
     field = like.field
     smaller = " That is as large a field as this page plays." if like != real else ""
     ranks = winners.simulated(field, seed, "wins").ranks
@@ -65,35 +65,41 @@ def _offer_to_explore(field: Field) -> list[Offer]:
 
 
 def how_often_the_best_wins(like: Likeness, seed: int) -> Finding:
-    field, apart = like.field, like.most_apart
-    best, least, most = (_best_wins(each, seed) for each in like)
-    if field.is_level:
-        hidden = (
-            f" It could also hide a field in which {abilities(apart)}, and the best wins {percent(most)} of the time."
-        )
+    least, most = map(percent, chance_range(like, seed))
+    if like.field.is_level:
         why = "Luck could explain these Brier scores, and among equals the winner is as if drawn by lot."
-        return Finding("This record shows no clear difference in skill.", why + hidden * (not apart.is_level))
+        hidden = f" It could also hide a field whose best wins from {least} to {most} of the time." * (least != most)
+        return Finding("This record shows no clear difference in skill.", why + hidden)
     return Finding(
-        f"In such a field the winner is really the best about {percent(best)} of the time.",
-        f"The record leaves doubt about how far abilities differ, so that could be anything from "
-        f"{percent(min(least, best))} to {percent(max(most, best))}."
-        if like.most_alike != apart
-        else "That is the most unequal field that this model can make of so much disagreement.",
+        f"In such a field the winner is really the best about {percent(best_wins(like.field, seed))} of the time.",
+        f"The record leaves doubt about how far abilities differ, so that could be anything from {least} to {most}."
+        if least != most
+        else "Any field that the record allows gives about the same.",
     )
 
 
-def _best_wins(field: Field, seed: int) -> float:
+def best_wins(field: Field, seed: int) -> float:
     return 1 / field.contestants if field.is_level else winners.simulated(field, seed, "wins").ranks.best
 
 
+def chance_range(like: Likeness, seed: int) -> tuple[float, float]:
+    chances = [best_wins(field, seed) for field in [like.field, *like.plausible]]
+    return min(chances), max(chances)
+
+
+def questions_range(like: Likeness, goal: float, seed: int) -> tuple[float, float]:
+    """Infinite for more than the page can try."""
+    plans = [None if field.is_level else planner.planned(field, goal, seed) for field in [like.field, *like.plausible]]
+    return min((plan and plan.low) or inf for plan in plans), max((plan and plan.high) or inf for plan in plans)
+
+
 def questions_needed(like: Likeness, goal: float, seed: int) -> Finding:
-    plan, fewest = planner.planned(like.field, goal, seed), planner.planned(like.most_apart, goal, seed).low
-    most = None if like.most_alike.is_level else planner.planned(like.most_alike, goal, seed).high
-    finding, limit = planner.questions_needed(plan, like.field), planner.most_questions(like.field)
-    if fewest is None or fewest == most:
+    finding = planner.questions_needed(planner.planned(like.field, goal, seed), like.field)
+    fewest, most = questions_range(like, goal, seed)
+    if fewest == most:
         return finding
-    span = f"from {fewest:,} to {most:,}" if most else f"from {fewest:,} to more than {limit:,}"
-    return Finding(finding.headline, f"With the doubt about this field, the number could be anything {span}.")
+    end = f"{most:,}" if most < inf else f"more than {planner.most_questions(like.field):,}"
+    return Finding(finding.headline, f"Given the doubt, the number could be anything from {fewest:,} to {end}.")
 
 
 def _within_limits(field: Field) -> Field:

@@ -1,7 +1,5 @@
 """The verdicts and ranges about who is better: luck or skill, pairs, breakdowns, real ranks and a field like yours."""
 
-from dataclasses import asdict
-from functools import cache
 from itertools import cycle, islice
 
 import numpy as np
@@ -11,6 +9,8 @@ from scipy.special import expit, logit
 import forecastlab as fl
 from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
+from forecastlab.scenes.tournament import your_field as page
+from forecastlab.scenes.tournament.planner import planned
 from tests import studies
 from tests.benchmarks.verdicts import Row
 from tests.fields import grid, with_options, with_updates
@@ -277,37 +277,22 @@ def real_ranks():
         yield Row(statement, records, TRIALS, coverage={kind: float(each[place]) for kind, each in held.items()})
 
 
-@cache
-def best_wins(field):
-    return (
-        1 / field.contestants
-        if field.is_level
-        else fl.simulate_tournament(**asdict(field), tournaments=4000).win_share[0]
-    )
-
-
-@cache
-def questions_needed(field):
-    return fl.tournament.plan_questions(field, 0.5, 5000)
-
-
 def your_field():
     def likenesses(field, trials=100):
         rng = np.random.default_rng(field.questions)
         said = ((field.truth + field.draw_errors(rng)).clip(0, 1) for _ in range(trials))
         return [likeness(grid(each, rng.random(field.questions) < field.truth), None, 0) for each in said]
 
-    def chance_holds(field, like):
-        chances = [best_wins(each) for each in like]
-        return min(chances) <= best_wins(field) <= max(chances)
+    def chance_holds(field, found):
+        least, most = np.array([page.chance_range(like, 0) for like in found]).T
+        return (least <= page.best_wins(field, 1)) & (page.best_wins(field, 1) <= most)
 
-    def length_holds(field, like):
-        most = None if like.most_alike.is_level else questions_needed(like.most_alike).high
-        return (
-            (questions_needed(like.most_apart).low or np.inf) <= questions_needed(field).questions <= (most or np.inf)
-        )
+    def length_holds(field, found):
+        """The page gives a number only for a field that is not level."""
+        fewest, most = np.array([page.questions_range(like, 0.5, 0) for like in found if not like.field.is_level]).T
+        return (fewest <= (truth := planned(field, 0.5, 1).questions)) & (truth <= most)
 
-    sizes = [(30, 50, 0.05, 0.3), (30, 200, 0.02, 0.15), (12, 100, 0.1, 0.25)]
+    sizes = [(30, 50, 0.05, 0.3), (30, 200, 0.02, 0.15), (12, 100, 0.1, 0.25), (60, 80, 0, 0.25)]
     unequal = {field: likenesses(field) for field in (fl.tournament.Field(*size) for size in sizes)}
     level = {
         f"30 equals, {each} questions": likenesses(fl.tournament.Field(30, each, 0.1, 0.1), 300) for each in (20, 50)
@@ -323,12 +308,8 @@ def your_field():
         ),
     )
     for statement, holds in (("how often the best wins", chance_holds), ("the questions needed", length_holds)):
-        coverage = {
-            repr(field): float(np.mean([holds(field, like) for like in found])) for field, found in unequal.items()
-        }
-        yield Row(
-            f"Your field: {statement}, 95%", "The paper's model; three fields of 12 or 30", 100, coverage=coverage
-        )
+        coverage = {repr(field): float(np.mean(holds(field, found))) for field, found in unequal.items()}
+        yield Row(f"Your field: {statement}, 95%", "The paper's model; four fields of 12 to 60", 100, coverage=coverage)
 
 
 def rows():

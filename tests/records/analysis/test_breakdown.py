@@ -26,10 +26,20 @@ def test_a_breakdown_has_t_intervals_over_questions(name):
     own = frame[frame["forecaster"] == name] if name else frame
     for desk, rows in own.groupby("desk"):
         scores = ((rows["probability"] - rows["outcome"]) ** 2).groupby(rows["question"]).mean()
-        low, high = stats.ttest_1samp(scores, 0).confidence_interval()
+        p = rows["probability"]
+        least = np.mean(((p * (1 - p)) ** 0.5 * (1 - 2 * p).abs()).groupby(rows["question"]).mean() ** 2)
+        low, high = stats.t.interval(
+            0.95, len(scores) - 1, scores.mean(), np.sqrt(max(scores.var(), least) / len(scores))
+        )
         assert parts.loc[desk, ["questions", "score", "low", "high"]].tolist() == approx(
             [len(scores), scores.mean(), max(low, 0), high]
         )
+
+
+def test_a_topic_with_no_upset_yet_allows_for_one():
+    """Each 10% scores 0.01 nine times in ten and 0.81 otherwise, which is a standard deviation of 0.24."""
+    (part,) = fl.breakdown(grid(np.full((1, 9), 0.1), np.zeros(9), topic="rare"), "topic").itertuples()
+    assert (part.score, part.low, part.high) == approx((0.01, 0, 0.01 + stats.t.ppf(0.975, 8) * 0.24 / 3))
 
 
 def test_by_month_and_by_lead_time():

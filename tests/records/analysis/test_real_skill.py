@@ -10,6 +10,7 @@ from forecastlab.core.ranking.real_skill import crowd_forecast
 from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
+from forecastlab.scenes.tournament import your_field
 from tests import studies
 from tests.fields import equals, grid, simulated, table_of, with_options, with_updates
 
@@ -94,10 +95,21 @@ def test_a_field_like_one_of_equals_is_level():
 def test_the_likeness_allows_for_forecasts_being_cut_off_and_owns_its_doubt():
     """Errors of 5 to 30 points often pass 0 or 1. Ignoring that makes nearly every such field seem too narrow."""
     found = [likeness(played(fl.tournament.Field(60, 200, 0.05, 0.3), seed), None, 0) for seed in range(15)]
-    best, alike, apart = np.array([[field.max_error - field.min_error for field in each] for each in found]).T
+    fields = [(each.field, each.plausible[0], each.plausible[-1]) for each in found]
+    best, alike, apart = np.array([[field.max_error - field.min_error for field in each] for each in fields]).T
     assert np.median(best) == approx(0.25, abs=0.021)
     assert np.mean((alike < 0.251) & (apart > 0.249)) >= 0.9
     assert (alike > 0.1).all()
+
+
+@pytest.mark.slow
+def test_the_range_of_questions_holds_the_truth_though_both_ends_of_the_doubt_need_more():
+    """This field needs about 180 questions. With its errors any closer or any further apart, it needs more."""
+    field = fl.tournament.Field(30, 50, 0.05, 0.3)
+    found = [likeness(played(field, seed), None, 0) for seed in range(10)]
+    ranges = [your_field.questions_range(like, 0.5, 0) for like in found if not like.field.is_level]
+    truth = fl.tournament.plan_questions(field, 0.5, seed=1).questions
+    assert np.mean([fewest <= truth <= most for fewest, most in ranges]) > 0.8
 
 
 def test_a_tie_is_not_said_to_come_first():
