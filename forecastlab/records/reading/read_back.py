@@ -39,7 +39,9 @@ def sentences(table: ForecastTable) -> list[str]:
 def size(table: ForecastTable) -> str:
     people = table.history["forecaster"].cat.categories
     names = listed([short(name) for name in people[:3]] + ["others"] * (len(people) > 3))
-    return f"{counted(len(people), 'forecaster')} ({names}) and {counted(len(table.asked), 'question')}"
+    aside = ", ".join(f"{count:,} {reason}" for reason, count in table.set_aside_counts.items())
+    held = f"{counted(len(people), 'forecaster')} ({names or 'none'}) and {counted(len(table.asked), 'question')}"
+    return f"{held}, and sets aside {aside}" if aside else held
 
 
 def question(doubts: Sequence[Doubt], result: ForecastTable | InputError, call: str) -> str:

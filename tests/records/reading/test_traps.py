@@ -6,7 +6,7 @@ import pytest
 
 import forecastlab as fl
 from forecastlab.records.corrections import CellError
-from tests.records.reading.samples import EXPECTED, asked, confirmed, read, reasons, scored
+from tests.records.reading.samples import EXPECTED, asked, confirmed, question_about, read, reasons, scored
 
 P = np.array([0.8, 0.3, 0.65, 0.45, 0.9, 0.2, 0.7, 0.6])
 Y = np.array([1, 0, 0, 1, 1, 0, 1, 0])
@@ -240,3 +240,22 @@ def test_a_second_outcome_in_the_same_words_is_not_taken_for_a_pick():
     text = csv(question=TITLES, p=P, slip=words[[1, 0, 0, 0, 0, 0, 1, 1]], result=words[Y])
     assert asked(text) == ("side", ("", "slip"))
     assert mean_score(confirmed(text)) == BRIER
+
+
+def test_the_prose_round_a_markdown_table_is_no_part_of_it():
+    table = "| Market | Probability | Outcome |\n|---|---|---|\n| {} | 0.8 | yes |\n"
+    text = f"# Ledger\n\n{table.format('Rain')}\nLater on:\n\n{table.format('Snow')}\n- Entries: 2\n- Scored: 2\n"
+    assert scored(read(text)) == {("You", "Rain"): (0.8, 1), ("You", "Snow"): (0.8, 1)}
+
+
+def test_an_id_that_starts_with_a_date_is_no_time():
+    assert read("id,p,y\n2026-07-23:4063,0.8,1\n2026-07-23_fed,0.3,0").understood.time == ""
+
+
+def test_a_constant_is_not_proposed_as_the_outcome():
+    assert len(read(csv(question=TITLES, probability=P, parsed=[True] * 8)).open_forecasts) == 8
+
+
+def test_a_question_says_what_the_proposal_would_set_aside():
+    text = "question,p,y,made,resolved at\nRain,0.8,2,2024-05-01,2024-03-01\nSnow,0.3,1,2024-02-01,2024-03-01"
+    assert "sets aside 1 made after resolution" in str(question_about(text))

@@ -101,14 +101,15 @@ def _open_archive(data: bytes, encoding: str | None) -> dict[str, Grid]:
 
 
 def _markdown_grids(text: bytes) -> dict[str, Grid]:
-    """The tables of a Markdown document, if their headers differ. Under one header they are parts of one table."""
-    blocks = re.findall(rb"(?m)(?:^\|.*\n?)+", text) if len(text) < _LONGEST_DOCUMENT else []
-    tables = [block for block in blocks if re.match(rb".*\n\| *:?-", block)]
-    if len({table.split(b"\n")[0].replace(b" ", b"") for table in tables}) < 2:
-        return {}
+    """The tables of a Markdown document, without its prose. Under one header they are parts of one table."""
+    tables: dict[bytes, bytes] = {}
+    for block in re.findall(rb"(?m)(?:^\|.*\n?)+", text) if len(text) < _LONGEST_DOCUMENT else []:
+        if ruled := re.match(rb"(.*)\n\| *:?-.*\n?", block):
+            header = ruled[1].replace(b" ", b"")
+            tables[header] = tables.get(header, ruled[0]) + block[ruled.end() :]
     if len(tables) > _MOST_PACKED_TABLES:
         raise InputError(f"The document holds {len(tables)} tables; the limit is {_MOST_PACKED_TABLES}.")
-    return {f"Table {number}": read_delimited(table) for number, table in enumerate(tables, 1)}
+    return {f"Table {number}": read_delimited(table) for number, table in enumerate(tables.values(), 1)}
 
 
 def _text_grid(text: bytes) -> Grid:

@@ -29,9 +29,9 @@ def outcome(draft: Draft) -> Guesses:
             name for name in draft.of_kind("text") if draft[name].distinct <= 3 and draft[name].share_distinct <= 0.5
         ]
         codes = [name for name in codes if not vocabulary.known_names([name])]
-        # An outcome tends to come last. A constant, a pick and a sentence are unlikely ones.
-        found = [*dict.fromkeys([*found, *flags[::-1], *codes])]
-        found.sort(key=lambda name: (draft[name].distinct < 2, bool(hinted("picked", [name])), name not in flags))
+        # An outcome tends to come last. A pick and a sentence are unlikely ones, and a constant is none.
+        found = [*dict.fromkeys([*found, *(name for name in [*flags[::-1], *codes] if draft[name].distinct > 1)])]
+        found.sort(key=lambda name: (bool(hinted("picked", [name])), name not in flags))
     _refuse_other_results(draft, found[:1])
     is_sure = found and (not found[1:] if found[0] in plain else found[:1] == flags and _is_telling(draft, found[0]))
     doubt = f"No heading settles the outcome. {all_quoted(found[:1])} fits best."
