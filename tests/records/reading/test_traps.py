@@ -259,3 +259,13 @@ def test_a_constant_is_not_proposed_as_the_outcome():
 def test_a_question_says_what_the_proposal_would_set_aside():
     text = "question,p,y,made,resolved at\nRain,0.8,2,2024-05-01,2024-03-01\nSnow,0.3,1,2024-02-01,2024-03-01"
     assert "sets aside 1 made after resolution" in str(question_about(text))
+
+
+def test_a_markdown_table_inside_a_cell_stays_there():
+    assert (
+        len(read(csv(question=TITLES, p=P, y=Y, notes=["See\n| p | y |\n|---|---|\n| 0.5 | 1 |\n"] * 8)).forecasts) == 8
+    )
+
+
+def test_one_unknown_word_for_every_outcome_is_not_proposed_as_yes():
+    assert confirmed(csv(question=TITLES, p=P, outcome=["awaiting_result"] * 8)).set_aside_counts == {"unresolved": 8}

@@ -10,6 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import forecastlab as fl
+from forecastlab.records.corrections import COLUMN_ROLES, named, with_role
+from forecastlab.records.reading import read_back
+from forecastlab.records.reading.reader import attempt
 from tests.records.reading.samples import workbook
 
 FOLDER = Path(__file__).parent / "inputs"
@@ -189,3 +192,23 @@ def test_derived_and_renamed_columns_change_nothing_unasked(seed, is_wide, extra
     except fl.AmbiguityError:
         return
     pd.testing.assert_frame_equal(fl.question_scores(table), fl.question_scores(fl.read_forecasts(clean)))
+
+
+@pytest.mark.slow
+@settings(max_examples=80)
+@given(
+    st.sampled_from(sorted(EXPECTED)),
+    st.lists(st.tuples(st.integers(0, 20), st.sampled_from(COLUMN_ROLES)), max_size=3),
+)
+def test_every_column_can_take_every_role(name, changes):
+    said, tried = fl.Corrections(), attempt(FOLDER / name, None, fl.Corrections())
+    columns = tried.sheets.forecasts.names
+    for place, role in changes:
+        column = columns[place % len(columns)]
+        said = with_role(said, tried.reading, columns, column, role)
+        tried = attempt(FOLDER / name, None, said)
+        assert [each for each in COLUMN_ROLES if column in named(tried.reading, each)] in ([role], [])
+        assert role == "ignore" or column in named(tried.reading, role)
+        if not isinstance(tried.result, fl.InputError):
+            assert tried.result.history["probability"].between(0, 1).all()
+            assert len(read_back.sentences(tried.result)) <= 3

@@ -174,6 +174,9 @@ def _meanings(entries: Entries, source: Lookup, outcome: Coded, wanted: Mask, pr
         # 1 and 2 are a code, and so are home, away and void; 0.9 and 0.1 are not, nor are yes and maybe.
         is_code = len(sides) <= 3 and unread[decided].all() and np.isnan(number[decided]).all()
         if entries.option is None and (is_code or (len(sides) <= 2 and (number[decided] % 1 == 0).all())):
+            if not sides[1:]:
+                question = f"Every outcome is {quoted(sides[0])}, which is taken for no outcome yet. Or set yes to it."
+                raise UnstatedError(question, "missing", [(*named(reading, "missing"), *source.coded.values[decided])])
             mean = pd.Series(probability[wanted]).groupby(spelling.to_numpy()[outcome.codes[wanted]]).mean()
             likeliest = mean[sides].sort_values(ascending=False).index
             raise UnstatedError(f"The outcomes are {all_quoted(sides)}. Which means yes?", "yes", likeliest)

@@ -109,9 +109,8 @@ def _history(entries: Entries, rows: Rows, line: Timeline) -> pd.DataFrame:
     position = entry if isinstance(entries.position, slice) else entries.position[entry]
     # Other columns come along for breakdowns, and so do those that are only part of a question's name.
     used, parts = set(named(entries.reading, *COLUMN_ROLES)), named(entries.reading, "question")
-    for name in [name for name in sheet.names if name not in used or (name in parts and parts[1:])][
-        :MOST_OTHER_COLUMNS
-    ]:
+    others = [name for name in sheet.names if name not in used or (name in parts and parts[1:])]
+    for name in others[:MOST_OTHER_COLUMNS]:
         if (values := _other_values(sheet[name], name)) is not None:
             is_ours = name in _OWN_NAMES or (name == OFFERED and name in sheet.places)
             columns[f"{name} (file)" if is_ours else name] = values[position]
@@ -120,12 +119,9 @@ def _history(entries: Entries, rows: Rows, line: Timeline) -> pd.DataFrame:
 
 def _other_values(column: Column, name: str) -> "np.ndarray | Labels | None":
     """Numbers if that is what most of its cells are, and None if they are all empty."""
-    if column.plain_numbers is not None and not vocabulary.hints_at("id", name):
-        return None if np.isnan(column.numbers).all() else column.numbers
-    if not (filled := (~column.empty()).sum()):
-        return None
-    is_numbers = 2 * (~np.isnan(column.numbers)).sum() >= filled and not vocabulary.hints_at("id", name)
-    return column.numbers if is_numbers else column.identities
+    filled = ~np.isnan(column.numbers) if column.plain_numbers is not None else ~column.empty()
+    is_numbers = 2 * (~np.isnan(column.numbers)).sum() >= filled.sum() and not vocabulary.hints_at("id", name)
+    return None if not filled.any() else column.numbers if is_numbers else column.identities
 
 
 def _mark_superseded(entries: Entries, table: ForecastTable, rows: Rows, line: Timeline) -> None:

@@ -13,8 +13,7 @@ def find_header(top: list[list[str]]) -> int:
     """Its number, or 0 for none. It is a full row of words, with known names if any has them, above the data."""
     filled = [sum(map(bool, row)) for row in top]
     first_full = next(index for index, count in enumerate(filled) if count > max(filled) / 2)
-    rows = [index for index in range(len(top)) if filled[index] and not _is_rule(top[index])]
-    rows = [index for index in rows if index < first_full + _NEARBY] or [first_full]
+    rows = [index for index, count in enumerate(filled[: first_full + _NEARBY]) if count]
     ends = {index: top[index][:_AT_EACH_END] + top[index][_AT_EACH_END:][-_AT_EACH_END:] for index in rows}
     holds_data = {index: _holds_data(ends[index]) for index in rows}
     for above, index in pairwise(rows):
@@ -58,10 +57,6 @@ def _is_banner(upper: list[str], lower: list[str]) -> bool:
     titles = [title for title in lower if title]
     repeats = len(set(titles)) < len(titles)
     return spans and (alone or repeats) and sum(map(bool, upper)) > 1 and not (_holds_data(lower) or _holds_data(upper))
-
-
-def _is_rule(row: list[str]) -> bool:
-    return all(re.fullmatch(r":?-+:?|", cell) for cell in row)
 
 
 def _values_in(row: list[str]) -> list[str]:

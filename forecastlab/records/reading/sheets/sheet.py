@@ -103,7 +103,7 @@ class Sheet:
         columns = {name: Column(body[at] if whole else body[at].filter(keep)) for name, at in places.items()}
         percent = frozenset(name for name, at in places.items() if any(map(_PERCENT.search, (titles[at], banners[at]))))
         rows = rows if whole else rows[keep]
-        return cls(columns, rows, places, header_row, percent, _rules_and_headers(columns), tuple(notes), grid.saved)
+        return cls(columns, rows, places, header_row, percent, _repeated_headers(columns), tuple(notes), grid.saved)
 
     @property
     def names(self) -> list[str]:
@@ -168,13 +168,10 @@ def _has_a_filled_cell(columns: Sequence[pa.ChunkedArray]) -> Mask:
     return filled
 
 
-def _rules_and_headers(columns: dict[str, Column]) -> dict[str, Ints]:
+def _repeated_headers(columns: dict[str, Column]) -> dict[str, Ints]:
     first, last = next(iter(columns)), next(reversed(columns))
     again = np.flatnonzero(columns[last].equals(last))
-    if again.size:
-        again = again[columns[first].take(again).among([first, ""])]
-    is_ruled = all(re.fullmatch(r":?-+:?", column[0]) for column in columns.values())
-    return {"repeated header": again, "ruled line": np.flatnonzero([is_ruled])}
+    return {"repeated header": again[columns[first].sample(again).among([first, ""])]} if again.size else {}
 
 
 def _names(titles: list[str]) -> list[str]:

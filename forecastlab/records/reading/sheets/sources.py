@@ -26,7 +26,9 @@ Source = Any
 """A path, bytes, or a data frame of any library that has the Arrow interface."""
 METACULUS_FILES = ("forecast_data.csv", "question_data.csv")
 _MOST_PACKED_FILES, _MOST_PACKED_TABLES = 1000, 10
-_LONGEST_DOCUMENT = 200_000
+_LONGEST_PREAMBLE = 200_000
+_MARKDOWN = re.compile(rb"(?m)^((?=.*\|).*\n)(?=.*-)[-:| ]+\r?\n((?:(?=.*\|).+\n?)*+)")
+"""A header, a ruled line, and rows."""
 
 
 def open_source(source: Source, encoding: str | None = None) -> dict[str, Grid]:
@@ -35,7 +37,8 @@ def open_source(source: Source, encoding: str | None = None) -> dict[str, Grid]:
         if isinstance(source, pd.DataFrame):
             return {"": _frame_grid(source)}
         if hasattr(source, "__arrow_c_stream__"):
-            return {"": _arrow_grid(pa.table(source))}
+            limits.check_rows(len(table := pa.table(source).flatten()))
+            return {"": Grid([*map(_plain, table.columns)], names=table.column_names)}
         data = _read(source)
         limits.check_bytes(len(data))
         if data.startswith(b"\x1f\x8b"):
@@ -102,14 +105,14 @@ def _open_archive(data: bytes, encoding: str | None) -> dict[str, Grid]:
 
 def _markdown_grids(text: bytes) -> dict[str, Grid]:
     """The tables of a Markdown document, without its prose. Under one header they are parts of one table."""
-    tables: dict[bytes, bytes] = {}
-    for block in re.findall(rb"(?m)(?:^\|.*\n?)+", text) if len(text) < _LONGEST_DOCUMENT else []:
-        if ruled := re.match(rb"(.*)\n\| *:?-.*\n?", block):
-            header = ruled[1].replace(b" ", b"")
-            tables[header] = tables.get(header, ruled[0]) + block[ruled.end() :]
+    tables: dict[bytes, list[bytes]] = {}
+    rule = re.search(rb"-:? ?\| ?:?-", text[:_LONGEST_PREAMBLE])
+    is_in_a_cell = rule and text.count(b'"', 0, rule.start()) % 2  # of a CSV
+    for header, rows in _MARKDOWN.findall(text) if rule and not is_in_a_cell else []:
+        tables.setdefault(header.replace(b" ", b""), [header]).append(rows)
     if len(tables) > _MOST_PACKED_TABLES:
         raise InputError(f"The document holds {len(tables)} tables; the limit is {_MOST_PACKED_TABLES}.")
-    return {f"Table {number}": read_delimited(table) for number, table in enumerate(tables.values(), 1)}
+    return {f"Table {number}": read_delimited(b"".join(parts)) for number, parts in enumerate(tables.values(), 1)}
 
 
 def _text_grid(text: bytes) -> Grid:
@@ -185,12 +188,6 @@ def _from_pandas(column: pd.Series) -> pa.ChunkedArray:
         return pa.chunked_array(pa.array(column, from_pandas=True))
     except (pa.ArrowException, TypeError, OverflowError):  # cells of several types
         return pa.chunked_array(pa.array(column.astype("str"), from_pandas=True))
-
-
-def _arrow_grid(table: pa.Table) -> Grid:
-    limits.check_rows(len(table))
-    table = table.flatten()
-    return Grid([_plain(column) for column in table.columns], names=table.column_names)
 
 
 def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,7 +1,6 @@
 """Dates and times as people and programs write them."""
 
 import warnings
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -23,12 +22,12 @@ _IN_WORDS = rf"^(\w+,? )?(\d\d?\w{{0,2}}[ -]{_MONTH}|{_MONTH}\.? \d\d?\w{{0,2}})
 DATE = rf"^\d{{4}}[/.-]\d\d?[/.-]\d\d?(?:$|[ TZ,.+])|{_YEAR_LAST}|{_IN_WORDS}"
 LAST_MOMENT = np.timedelta64(86_399_999, "ms")
 _CLOCKS = [f"%Y-%m-%d %I:%M{seconds} %p{zone}" for zone in ("", " %z") for seconds in (":%S", "")]
-_MOST_FORMATS, _MOST_ODD_ONES, _OFFSETS_SEEN = 12, 20_000, 100
+_MOST_GUESSES, _MOST_ODD_ONES, _OFFSETS_SEEN = 6, 20_000, 100
 
 
 def date_orders(columns: list[Column]) -> list[str]:
     """The orders of day and month that fit every date such as 01/02/2024, the likelier first."""
-    texts = [each.coded.values for each in columns if each.is_text and _may_put_the_year_last(each)]
+    texts = [each.coded.values for each in columns if each.is_text and Column(each.cells[:1000]).iso_times is None]
     text = pd.concat([pd.Series(dtype="str"), *texts])
     dates = text[cells.matches(text, _YEAR_LAST)].str[:10].drop_duplicates()
     if dates.empty:
@@ -82,10 +81,6 @@ def parse_moment(text: str, name: str) -> np.datetime64:
     return moment
 
 
-def _may_put_the_year_last(column: Column) -> bool:
-    return Column(column.cells.slice(0, 1000)).iso_times is None
-
-
 def _numpy(times: pa.ChunkedArray) -> Times:
     return times.cast(pa.timestamp("ms"), safe=False).to_numpy()
 
@@ -96,25 +91,16 @@ def _parse(values: pd.Series, order: str | None) -> Times:
     times[counted] = _from_count(cells.numbers(values[counted]))
     text = _tidied(values, order)
     pending = ~counted & cells.matches(values, rf"{DATE}|^\d{{8}}|^\d{{4}}-\d\d$")
-    for form in _formats(text, pending):
-        tried = np.flatnonzero(pending)[: _MOST_ODD_ONES if form == "mixed" else None]
+    # One format for many cells is far quicker than a guess at each, which is left for the last few.
+    for form in ["ISO8601", *_CLOCKS, *[""] * _MOST_GUESSES, "mixed"]:
+        if not (tried := np.flatnonzero(pending)[: _MOST_ODD_ONES if form == "mixed" else None]).size:
+            break
+        with warnings.catch_warnings(action="ignore"):
+            form = form or guess_datetime_format(text.iloc[tried[tried.size // 2]]) or "ISO8601"
         parsed = pd.to_datetime(text.iloc[tried], format=form, errors="coerce", utc=True)
         times[tried] = parsed.dt.tz_localize(None).to_numpy("M8[ms]")
         pending &= np.isnat(times)
     return times
-
-
-def _formats(text: pd.Series, pending: Mask) -> Iterator[str]:
-    """Formats to try on whatever is still `pending`, which the caller keeps up. One for many cells is far quicker."""
-    forms = ["ISO8601", *(_CLOCKS if cells.matches(text[pending], r"\d [AaPp][Mm]").any() else [])]
-    for turn in range(_MOST_FORMATS):
-        if turn >= len(forms) and pending.any():
-            with warnings.catch_warnings(action="ignore"):
-                forms.append(guess_datetime_format(text[pending].iloc[turn * 7919 % pending.sum()]) or "ISO8601")
-        if pending.any() and forms[turn] not in forms[:turn]:
-            yield forms[turn]
-    if pending.any():
-        yield "mixed"
 
 
 def _tidied(text: pd.Series, order: str | None) -> pd.Series:
