@@ -90,7 +90,6 @@ def check_json_values(count: int) -> None:
 
 def _refusal(message: str, limit: str) -> InputError:
     if getattr(in_force(), limit) < (roomy := getattr(ROOMY, limit)):
-        message += (
-            f" On a computer with more memory, forecastlab takes up to {roomy:,}{' MB' * (limit == 'megabytes')}."
-        )
+        unit = " MB" if limit == "megabytes" else ""
+        message += f" On a computer with more memory, forecastlab takes up to {roomy:,}{unit}."
     return InputError(message)

@@ -158,10 +158,8 @@ def entries_of(sheet: Sheet, reading: Corrections) -> Entries:
         people = _people(sheet, reading, any(owners))[position].copy()
         people[column >= len(own)] = np.nan
         forecaster = cells.combined([people, by_column(owners + bookmakers)], in_full=True)
-    if reading.layout == "question-columns":
-        question = by_column(question_labels(names))
-    else:
-        question = _questions(sheet, reading, position)
+    is_form = reading.layout == "question-columns"
+    question = by_column(question_labels(names)) if is_form else _questions(sheet, reading, position)
     ledger = Ledger(rows.codes[position], rows.reasons)
     return Entries(sheet, reading, position, names, column, written, ledger, forecaster, question, option)
 
@@ -170,9 +168,8 @@ def question_labels(names: Sequence[str]) -> pd.Series:
     """A form's grid writes "Probability [Rain]" for the question Rain."""
     parts = [re.fullmatch(r"(.*\S) \[(.+)\]", name) if name.endswith("]") else None for name in names]
     in_one_grid = len({part[1] for part in parts if part}) == 1 and sum(map(bool, parts)) > 1
-    return pd.Series(
-        [part[2] if part and in_one_grid else name for name, part in zip(names, parts, strict=True)], dtype="str"
-    )
+    labels = [part[2] if part and in_one_grid else name for name, part in zip(names, parts, strict=True)]
+    return pd.Series(labels, dtype="str")
 
 
 def _people(sheet: Sheet, reading: Corrections, columns_are_people: bool) -> Labels:

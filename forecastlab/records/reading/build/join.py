@@ -31,9 +31,8 @@ def _in_question_order(outcomes: list, entries: Entries) -> Sheet:
 def _joined(entries: Entries, sheet: Sheet) -> Lookup | None:
     reading, own = entries.reading, entries.sheet
     keys = [name for name in (*named(reading, "outcomes_key"), LISTED_QUESTION) if name in sheet.columns]
-    outcome = next(
-        (name for name in (*named(reading, "outcomes_column"), LISTED_OUTCOME) if name in sheet.columns), None
-    )
+    names = [*named(reading, "outcomes_column"), LISTED_OUTCOME]
+    outcome = next((name for name in names if name in sheet.columns), None)
     if not outcome:
         return None
     if not keys:

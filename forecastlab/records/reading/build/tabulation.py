@@ -151,12 +151,7 @@ def _benchmarks(entries: Entries, table: ForecastTable) -> frozenset[str]:
 def _set_aside(entries: Entries, probability: Floats, outcome: Floats) -> pd.DataFrame:
     ledger, aside = entries.ledger, np.flatnonzero(~entries.ledger.counted)
     labels = {"forecaster": entries.forecaster, "question": entries.question, "option": entries.option}
-    return pd.DataFrame(
-        {
-            "row": entries.rows[aside],
-            "reason": pd.Categorical.from_codes(ledger.codes[aside], pd.Index(ledger.reasons, dtype="str")),
-            **{name: each[aside] for name, each in labels.items() if each is not None},
-            "probability": probability[aside],
-            "outcome": np.where(outcome[aside] == VOID, np.nan, outcome[aside]),
-        }
-    )
+    why = pd.Categorical.from_codes(ledger.codes[aside], pd.Index(ledger.reasons, dtype="str"))
+    held = {name: each[aside] for name, each in labels.items() if each is not None}
+    said = {"probability": probability[aside], "outcome": np.where(outcome[aside] == VOID, np.nan, outcome[aside])}
+    return pd.DataFrame({"row": entries.rows[aside], "reason": why} | held | said)

@@ -129,7 +129,7 @@ class Column:
     def labels(self) -> Labels:
         """Names as sorted categories. They stay text: NA and 007 are names like any other."""
         codes, values = self.coded
-        return as_labels(*_in_order(_unprotected(_normalized(values, "NFC"))))[codes]
+        return as_labels(*pd.factorize(_unprotected(_normalized(values, "NFC")), sort=True))[codes]
 
     @cached_property
     def identities(self) -> Labels:
@@ -298,16 +298,6 @@ def _may_be_padded(text: pa.Array) -> bool:
     signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
     ends = (signed.take(places, mode="clip") for places in (starts, starts - 1))
     return signed.min() <= ord(" ") and any(each.min() <= ord(" ") for each in ends)
-
-
-def _in_order(text: pd.Series) -> tuple[Ints, pd.Index]:
-    """As `pd.factorize(text, sort=True)`, without its hashing, which gains nothing on texts that hardly repeat."""
-    cells = pa.array(text, pa.large_string())
-    order = pc.sort_indices(cells).to_numpy()
-    cells, codes = cells.take(order), np.empty(len(text), np.intp)
-    is_new = np.append(True, pc.not_equal(cells[1:], cells[:-1]))[: len(text)]
-    codes[order] = np.cumsum(is_new) - 1
-    return codes, pd.Index(cells if is_new.all() else cells.filter(is_new), dtype="str")
 
 
 def _normalized(text: pd.Series, form: Any) -> pd.Series:

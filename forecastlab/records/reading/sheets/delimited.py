@@ -36,8 +36,9 @@ _SAMPLE = 130_000
 
 def read_delimited(text: bytes) -> Grid:
     samples = {separator: _sample(text, separator) for separator in SEPARATORS}
-    separator = max(samples, key=lambda separator: _fit(samples[separator]))
-    split = [row for row in samples[separator] if len(row) > 1]
+    splits = {separator: [row for row in rows if len(row) > 1] for separator, rows in samples.items()}
+    known = {each: max((vocabulary.known_names(row[:100]) for row in splits[each][:10]), default=0) for each in splits}
+    split = splits[separator := max(splits, key=lambda each: (known[each], len(splits[each])))]
     if 2 * len(split) < sum(map(any, samples[separator])) and (tabbed := _with_tabs_for_spaces(text)):
         return read_delimited(tabbed)
     if not split:
@@ -57,10 +58,7 @@ def read_delimited(text: bytes) -> Grid:
     try:
         return _parse(text, separator, width)
     except pa.ArrowInvalid:
-        longest = f"{_block_size(width) // 2**20} MB"
-        raise InputError(
-            f"A row runs on for more than {longest}. Look for a quotation mark that is never closed."
-        ) from None
+        raise InputError("A row runs on for megabytes. Look for a quotation mark that is never closed.") from None
 
 
 def as_utf8(data: bytes, encoding: str | None) -> bytes:
@@ -98,11 +96,6 @@ def _with_tabs_for_spaces(text: bytes) -> bytes | None:
         above_row_names = cells == rows[0] and len(cells) + 1 in lengths
         tabbed.write(b"\t" * (above_row_names or len(cells) < 2) + b"\t".join(cells) + b"\n")
     return tabbed.getvalue()
-
-
-def _fit(rows: list[list[str]]) -> tuple[int, int]:
-    split = [row for row in rows if len(row) > 1]
-    return max((vocabulary.known_names(row[:100]) for row in split[:10]), default=0), len(split)
 
 
 def _parse(text: bytes, separator: str, width: int) -> Grid:

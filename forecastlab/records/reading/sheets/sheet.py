@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from propcache.api import cached_property
 
 from forecastlab.core.checks import InputError, Ints, Mask
 from forecastlab.core.wording import all_quoted, quoted
@@ -105,7 +106,7 @@ class Sheet:
         rows = rows if whole else rows[keep]
         return cls(columns, rows, places, header_row, percent, _repeated_headers(columns), tuple(notes), grid.saved)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(self.columns)
 

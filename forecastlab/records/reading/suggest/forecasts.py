@@ -30,7 +30,8 @@ def forecasts(draft: Draft) -> Guesses:
         return
     rank = {name: heading_rank(draft, name) for name in draft.free if _could_be_forecasts(draft, name)}
     graded = [name for name in rank if draft[name].kind != "yes/no"] or [*rank]
-    graded.sort(key=lambda name: (rank[name], draft[name].scale == "ten", not _speaks_of_yes(draft, name)))
+    against = {name for name in graded[:_MOST_COMPARED] if not _speaks_of_yes(draft, name)}
+    graded.sort(key=lambda name: (rank[name], draft[name].scale == "ten", name in against))
     if not graded or (rank[graded[0]] == OTHER_NUMBERS and not draft.reading.layout):
         raise no_probabilities(draft)
     best, top = graded[0], rank[graded[0]]
@@ -80,12 +81,12 @@ def _could_be_forecasts(draft: Draft, name: str) -> bool:
 
 def _a_column_each(draft: Draft, rank: dict[str, int], names: list[str]) -> Guesses:
     """No question is needed if they stand side by side, are alike, and have a title and a plain outcome."""
-    names = [name for name in rank if name in names]
+    names = sorted(names, key=draft.sheet.places.__getitem__)
     scale = mode([draft[name].scale for name in names if draft[name].scale != "ten"] or ["ten"])
     unlike = {name: _unlike(draft, name, rank[name], scale, at_edge=name in (names[0], names[-1])) for name in names}
     unlike = _scores(draft, names) | {name: why for name, why in unlike.items() if why}
     chosen = [name for name in names if name not in unlike] or names
-    doubts = [f"{quoted(name)} is left out, as {why}." for name, why in unlike.items() if name not in chosen][:5]
+    doubts = [f"{quoted(name)} is left out, as {why}." for name, why in unlike.items() if chosen != names][:5]
     places, skipped = draft.sheet.places, [*names, *draft.of_kind("empty"), *draft.of("ignore")]
     gaps = set(range(places[chosen[0]], places[chosen[-1]])) - {places[name] for name in skipped}
     has_title = draft.of("question") or draft.headed("question") or len(draft.of_kind("text", "date")) == 1

@@ -45,7 +45,7 @@ def answer_row(draft: Draft) -> Guesses:
 
 def forecaster(draft: Draft) -> Guesses:
     """A plain heading, or else a column in which most people wrote something different."""
-    ids = [name for name in hinted("id", draft.of_kind("number")) if not draft[name].scale]
+    ids = [name for name in draft.of_kind("number") if not draft[name].scale and hinted("id", [name])]
     labels = [*draft.of_kind("text"), *ids, *draft.headed("forecaster"), *draft.headed("forecaster id")]
     labels = [name for name in labels if not cells.is_among(draft.values(name), ["anonymous"]).all()]
     names, ids = ([name for name in draft.headed(role) if name in labels] for role in ("forecaster", "forecaster id"))
