@@ -23,7 +23,7 @@ def question_factors(answered: Any, by_forecaster: Floats, by_question: Floats, 
     """
     own, crowd = (answered.sum(axis=axis)[:, None] for axis in (1, 0))
     totals = by_forecaster + FLOOR * own, by_question + FLOOR * crowd
-    tolerance += np.finfo(float).eps * max(own.max(), crowd.max())  # what rounding leaves in the longest total
+    tolerance += np.finfo(float).eps * max(own.max(), crowd.max())  # the rounding error of the longest sum
     is_thin = min(answered.shape) > 1000 and answered.size < 3 * sum(answered.shape)
     with np.errstate(all="ignore"):
         factors = None if is_thin else _exact(answered, *totals, tolerance)

@@ -107,7 +107,7 @@ def replayed(rivals: Rivals, what_if: WhatIf, replays: int, rng: np.random.Gener
     chance = np.nan_to_num(parts.question_means(what_if.chance))
     below = np.cumsum(chance) - chance
     below -= below[changes(event)][event]
-    # A score has a part that the forecasts fix, whose sign the coin decides, and a part that the outcome adds.
+    # Score = expected score + what the outcome adds. Reversing the first part subtracts it twice.
     stakes = parts.matrix(parts.centred(parts.score))
     start, stop = (each.astype(np.float32)[:, None] for each in (below, below + chance))
     reversal, spreads = -2 * chance[:, None], []
@@ -170,7 +170,7 @@ def _dealt_totals(scores: Scorecard, shuffles: int, rng: np.random.Generator) ->
     sizes = np.tile(scores.crowd_size, copies.size)
     question, cards = np.repeat(np.arange(sizes.size), sizes), np.tile(scores.centred(scores.score), copies.size)
 
-    # Each question's scores are stored twice in a row, so that a cut only adds an offset to where each person reads.
+    # Each question's scores are stored twice in a row, so that rotating them only adds an offset to each index.
     seat = (2 * np.arange(question.size) - places_within(sizes)).astype(np.int32)
     in_pack = np.empty(2 * seat.size, np.int32)
     in_pack[seat] = in_pack[seat + sizes[question]] = np.arange(seat.size)

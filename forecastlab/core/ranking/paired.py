@@ -49,6 +49,6 @@ def paired_test(differences: Floats, least_variance: float, pairs: int) -> Paire
     more = None
     if mean:
         strict = -ndtri(SIGNIFICANCE / pairs / 2)
-        needed = variance * ((strict + ndtri(POWER)) / mean) ** 2 + strict**2 / 2  # the last term is Guenther's, for t
+        needed = variance * ((strict + ndtri(POWER)) / mean) ** 2 + strict**2 / 2  # the last term corrects z to t
         more = 0 if adjusted <= SIGNIFICANCE else max(1, math.ceil(needed) - count)
     return PairedTest(count, mean, mean - margin, mean + margin, p_value, adjusted, more)

@@ -35,7 +35,7 @@ def likely_ranks(skill: Skill, group: Ints, draws: int, rng: np.random.Generator
 def _drawn_ranks(skill: Skill, group: Ints, draws: int, rng: np.random.Generator) -> NDArray[np.int32]:
     """A row a person. Everyone meets the same even spread of luck in their own order, so the seed hardly matters."""
     spread = ndtri((np.arange(draws) + 0.5) / draws)
-    # Each place holds first the luck that the person meets in that draw, and then the rank that it gives them.
+    # To save memory one array serves twice: it holds each draw's index into `spread`, and then the rank in that draw.
     places = np.tile(np.arange(draws, dtype=np.int32), (group.size, 1))
     rng.permuted(places, axis=1, out=places)
     for block in block_slices(draws, _ARRAYS * group.size):

@@ -43,8 +43,9 @@ USUAL_STRETCH, STRETCH_PULL, SHIFT_PULL = 1.25, 10, 0.8
 """The fit to the outcomes is pulled toward that stretch and toward no shift, by these ridge penalties."""
 
 # Allowances for the model's own faults, set so that ranges hold the true rank in simulated fields. Each multiplies a
-# variance, and those for SHORT records are divided by the square of the number of questions.
+# variance: the field's mean doubt about edges, an expert's luck, and the square of the edge that was set aside.
 FIELDS_DOUBT, EXPERTS_LUCK, EDGE_SET_ASIDE = 2, 2, 0.1
+# These matter on short records, as they are divided by the square of the number of questions.
 SHORT_FIELDS_SPREAD, SHORT_EXPERTS_EDGE, SHORT_EDGE = 250, 750, 60
 _LEAST_VARIANCE = 1e-12
 

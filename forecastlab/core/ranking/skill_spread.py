@@ -47,7 +47,7 @@ def _reach(scores: Scorecard, judged: Mask) -> float:
     scores, value = scores.take(kept), centred[kept] - centred[kept].mean()
     total, squares = (scores.forecaster_totals(each)[scores.forecaster] for each in (value, value**2))
     count = scores.answered[scores.forecaster]
-    # A person's squared skill is the mean product of their scores on two different questions.
+    # Luck on two different questions is independent, so the product of their scores estimates squared skill.
     with_all = (total**2 - squares) / (count * (count - 1))
     without = ((total - value) ** 2 - squares + value**2) / ((count - 1) * (count - 2))
     shifts = scores.question_totals(without - with_all)[scores.crowd_size > 0] / judged.sum()

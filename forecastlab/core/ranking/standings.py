@@ -54,9 +54,10 @@ def rank_scores(
     """Benchmarks are measured against the others, but never move them."""
     people = scores.take(~benchmark[scores.forecaster])
     group, question_group = _groups(people)
-    np.minimum.at(group, scores.forecaster, question_group[scores.question])  # a benchmark joins its largest
+    # A benchmark joins the largest group whose questions it answered.
+    np.minimum.at(group, scores.forecaster, question_group[scores.question])
 
-    # A question answered once says nothing about who is better, but is all there is to score a loner on.
+    # A question answered once says nothing about who is better, but is all there is in a group of one.
     groups = max(question_group.max(), group.max()) + 1
     alone = np.bincount(group[~benchmark], minlength=groups)[question_group] == 1
     shared = (people.crowd_size > 1) | alone

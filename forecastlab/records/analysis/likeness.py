@@ -75,7 +75,7 @@ def likeness(table: ForecastTable, at: str | None, seed: int) -> Likeness:
     errors, variance = _fields_that_disagree(apart[judged[scores.forecaster[said.entry]]].mean(), people)
 
     spread = skill_spread(scores, judged, is_real=is_real)
-    # The variances fall, down to the level field's 0, which is the best fit only if luck explains the scores.
+    # The last field is the level one. It is chosen only if luck explains the scores.
     best = np.abs(variance[:-1] - spread.skill).argmin() if is_real and variance.size > 1 else -1
     alike, far = np.argmax(variance <= spread.least), max(int(np.argmax(variance < spread.most)) - 1, 0)
     played = [best, *np.linspace(alike, far, MOST_PLAYED).round().astype(int)]
