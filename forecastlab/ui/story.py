@@ -36,7 +36,7 @@ def story(name: str) -> None:
     views, link = views_of(name), url.settled()
     if (unnamed := UNNAMED.get(name)) and not link.get(VIEW):
         has_settings = any(texts for key, texts in link.items() if key in KEYS and key != DATA.key)
-        url.write_later(VIEW, [(unnamed if has_settings else views[0]).title])
+        url.write({VIEW: [(unnamed if has_settings else views[0]).title]})
     moved = {title: view.title for view in views for title in view.holds}
     with page(name, offer=partial(tour_button, name)), views_in_tabs(STORIES[name], moved) as view:
         show(view)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.harness import figures, findings, numbers, open_page, words
+from tests.pages.harness import figures, numbers, open_page, words
 
 
 def said(**query):
@@ -56,13 +56,12 @@ def test_the_widest_gap_is_found_not_assumed():
     assert "widest on easy questions, at confidence 0.6: −0.059. There it is −0.030 on medium ones" in words(page)
 
 
-def test_each_difficulty_has_its_own_sentence_and_the_same_scale():
-    page = open_page("subjective_scores", view="Experiments", split="true", experiment="Ever more timid")
-    easy, _, hard = (explanation for _, explanation in findings(page)[1:])
-    assert "They get from 0.074 to 0.250" in easy
-    assert "They get from 0.241 to 0.250" in hard
-    widths = [high - low for figure in figures(page)[1::2] for low, high in [figure["layout"]["xaxis"]["range"]]]
-    assert widths == pytest.approx([widths[0]] * 3)
+@pytest.mark.parametrize(("difficulty", "lowest"), [("Easy", 0.074), ("Hard", 0.241)])
+def test_each_difficulty_has_its_own_sentence_and_curves(difficulty, lowest):
+    query = {"view": "Experiments", "experiment": "Ever more timid", "difficulty": difficulty}
+    page = open_page("subjective_scores", {"curves": True}, **query)
+    assert numbers("They get from # to #", page) == [lowest, 0.25]
+    assert len(figures(page)[1]["layout"]["annotations"]) == 6
 
 
 def test_each_day_is_paid_for_and_the_average_settles_on_the_curve():
@@ -87,8 +86,12 @@ def test_the_map_places_everyone():
 
 
 def test_luck():
-    assert "0.031 worse than they counted on, which is more than luck" in said(view="Is the gap just luck?")
-    assert "which luck can explain" in said(view="Is the gap just luck?", confidence="1")
+    assert "The gap is more than luck" in said(view="Is the gap just luck?")
+    page = open_page("subjective_scores", view="Is the gap just luck?", confidence="1")
+    assert "could be luck" in words(page)
+    # For uniform forecasts, a score's variance is the mean of p(1 − p)(1 − 2p)², which is 1/30.
+    low, high = numbers("within the bar, from # to #", page)
+    assert high - low == pytest.approx(2 * 2.24 * (1 / 30 / 1000) ** 0.5, abs=0.003)
 
 
 def test_gaming():

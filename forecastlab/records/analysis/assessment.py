@@ -7,7 +7,6 @@ import pandas as pd
 
 from forecastlab.core.calibration.curves import bin_numbers, calibration_curve, isotonic_curve
 from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
-from forecastlab.core.experiments import Spread
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.records.analysis.track_records import TrackRecord
 
@@ -64,7 +63,6 @@ class Luck(NamedTuple):
 
     actual: float
     subjective: float
-    predicted: Spread
     usual: tuple[float, float]
     wrong_certainties: pd.DataFrame
     explains_the_gap: bool
@@ -75,8 +73,7 @@ class Luck(NamedTuple):
         actual, subjective, predicted, p_value = record.gap_test(rule, REPLAYS, seed)
         low, high = np.quantile(predicted, [GAP_LEVEL / 2, 1 - GAP_LEVEL / 2])
         explains = p_value >= GAP_LEVEL or record.calibration.verdict == NO_EVIDENCE
-        spread = Spread.of(predicted, subjective)
-        return cls(actual, subjective, spread, (low, high), record.wrong_certainties, explains)
+        return cls(actual, subjective, (low, high), record.wrong_certainties, explains)
 
 
 def _thinned(curve: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The source's experiments: levels of one fault, side by side."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.forecaster import DIFFICULTY
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Heading, Part, Picture, Scene, ToTry, View
+from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Choice, Toggle, Values
 from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, SERIES, SUBJECTIVE, Figure, Spec
 from forecastlab.scenes.subjective.many_forecasts import LOOKS, METHOD, SIZE, outline
@@ -27,7 +27,7 @@ EXPERIMENT = Choice(
     {key: experiment.title for key, experiment in EXPERIMENTS.items()},
     "menu",
 )
-SPLIT = Toggle("split", "Split by difficulty", False, DIFFICULTY.help)
+SPLIT = Toggle("split", "Compare the gaps by difficulty", False, DIFFICULTY.help)
 STRATA = ("easy", "medium", "hard")
 TO_TRY: dict[str, Values] = {
     "What about random error?": {EXPERIMENT: "noise"},
@@ -64,39 +64,30 @@ def scene(given: Given) -> Scene:
     experiment, exact, label = EXPERIMENTS[key], exact_scores(key, rule), RULES[rule].label
     code = f"forecasters = [{', '.join(f'fl.{experiment.forecaster(level)!r}' for level in experiment.levels)}]\n"
 
-    def of(difficulty: str, width: float | None = None) -> tuple[Finding, Figure, Picture]:
-        result, alt = levels(key, difficulty, rule, seed), f"Each level's calibration curve, on {difficulty} questions"
-        said = which_score_moves(experiment, exact[exact["difficulty"] == difficulty])
-        return (
-            said,
-            score_rows(result, experiment.fault, label, width),
-            Picture(level_panels(result, experiment.fault), alt),
-        )
-
-    more: list[Part] = []
+    difficulty = given[DIFFICULTY]
     if given[SPLIT]:
         gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
         finding, figure = widest_gap(experiment, gaps), gap_lines(gaps, experiment.fault, label)
         widest = experiment.levels.index(_widest(gaps)[0])
         code += f"print(*(forecasters[{widest}].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
-        width = widest_scale(levels(key, difficulty, rule, seed) for difficulty in STRATA)
-        more.append(f"{DIFFICULTY.help} The three charts of scores below are to one scale.")
-        for difficulty in STRATA:
-            said, rows, panels = of(difficulty, width)
-            more += [Heading(f"{DIFFICULTY.options[difficulty]} questions"), said, Picture(rows, said.headline), panels]
     else:
-        finding, figure, panels = of("all")
-        more.append(panels)
-        code += f"for scores in zip(*(each.mean_scores('all', {rule!r}) for each in forecasters)):\n"
+        finding = which_score_moves(experiment, exact[exact["difficulty"] == difficulty])
+        figure = score_rows(levels(key, difficulty, rule, seed), experiment.fault, label)
+        code += f"for scores in zip(*(each.mean_scores({difficulty!r}, {rule!r}) for each in forecasters)):\n"
         code += "    print(min(scores), max(scores), max(scores) - min(scores))  # actual, then subjective"
+
+    def curves() -> list[Part]:
+        panels = level_panels(levels(key, difficulty, rule, seed), experiment.fault)
+        caption = f"Each square is from {SAMPLE:,} simulated questions, over a histogram of the forecasts made."
+        return [Picture(panels, "Each level's calibration curve"), caption]
+
     return Scene(
         f"{len(experiment.levels)} made-up forecasters, with different doses of one fault. {DOSES[key]}",
         finding,
         figure,
-        f"Simulated. The score histograms cover {SIZE}, and their upright lines are exact means. Each square is a "
-        f"calibration curve from {SAMPLE:,} questions, over a histogram of the forecasts made.",
+        DIFFICULTY.help or "" if given[SPLIT] else f"Simulated: {SIZE}. The upright lines are exact means.",
         Details(METHOD, lambda: exact, code),
-        more=lambda: more,
+        more=lambda: [Fold(curves, "Their calibration curves", "curves")],
     )
 
 
@@ -127,8 +118,8 @@ def widest_gap(experiment: Experiment, gaps: pd.DataFrame) -> Finding:
     )
 
 
-def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width: float | None = None) -> Figure:
-    """A row a level. Charts that are to be compared take the same `width` of scale: see `widest_scale`."""
+def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str) -> Figure:
+    """A row a level."""
     traces = []
     for row, level in enumerate(reversed(list(levels.values()))):
         for spread, (name, colour, dash) in zip(level.scores, LOOKS, strict=True):
@@ -136,11 +127,7 @@ def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width
             traces.append(outline(heights, spread.edges, row, name, colour, dash) | {"showlegend": row == 0})
             exact: Spec = {"showlegend": False, "hovertemplate": "Exact mean %{x:.4f}"}
             traces.append(style.line([spread.exact] * 2, [row, row + FILL], name, colour, width=2, **exact))
-    low, high = _extent(levels)
-    reach = 0.52 * (width or high - low)
-    x = style.axis(
-        f"Mean {rule_label} score (lower is better)", range=[(low + high) / 2 - reach, (low + high) / 2 + reach]
-    )
+    x = style.axis(f"Mean {rule_label} score (lower is better)")
     rows = np.arange(len(levels))
     names = [f"{level:g}" for level in reversed(list(levels))]
     ticks = {"tickvals": rows + FILL / 2, "ticktext": names, "minor": {"tickvals": rows, "showgrid": True}}
@@ -149,10 +136,6 @@ def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str, width
     row = int(np.ptp(means, axis=1).argmax())
     gap = style.line(means[row], [row + FILL] * 2, "Widest gap", GAP, width=3, hoverinfo="skip")
     return style.figure([*traces, gap], x, y)
-
-
-def widest_scale(runs: Iterable[Mapping[float, Level]]) -> float:
-    return max(high - low for low, high in map(_extent, runs))
 
 
 def level_panels(levels: Mapping[float, Level], fault: str) -> Figure:
@@ -206,11 +189,9 @@ def _widest(gaps: pd.DataFrame) -> tuple[float, str]:
     return gaps.index[row], gaps.columns[column]
 
 
-def _extent(levels: Mapping[float, Level]) -> tuple[float, float]:
-    edges = np.concatenate([spread.edges for level in levels.values() for spread in level.scores])
-    return edges.min(), edges.max()
-
-
 VIEW = View(
-    "Experiments", "How do other faults compare?", scene, [EXPERIMENT, SPLIT, ToTry(TO_TRY), Fold([RULE, SEED])]
+    "Experiments",
+    "How do other faults compare?",
+    scene,
+    [EXPERIMENT, DIFFICULTY, SPLIT, ToTry(TO_TRY), Fold([RULE, SEED])],
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.checks import Floats
-from forecastlab.core.scores import RULES
+from forecastlab.core.scores import RULES, Rule
 from forecastlab.core.wording import score
 from forecastlab.records.analysis.assessment import GAP_LEVEL, REPLAYS, Luck
 from forecastlab.records.analysis.track_records import mean_scores
@@ -18,10 +18,9 @@ from forecastlab.scenes.dataset import DATA, example
 from forecastlab.scenes.forecaster import CONFIDENCE, FORECASTS, TIMID
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle
-from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, View
+from forecastlab.scenes.scene import Details, Scene, View
 from forecastlab.scenes.settings import RULE, Values
-from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, WINNER, Figure, Spec
-from forecastlab.scenes.subjective.luck import luck_chart, whether_the_gap_is_luck
+from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, WINNER, Figure, Spec
 from forecastlab.scenes.subjective.many_forecasts import BOLDNESS
 from forecastlab.scenes.whose import FORECASTERS, Chosen, one_forecaster, plotted_forecasters
 
@@ -31,25 +30,24 @@ the diagonal, give or take luck. The regions are matters of degree, and follow t
 essay on subjective expected scores.
 
 To judge luck, every outcome is redrawn {REPLAYS:,} times with the forecast as its true probability. A gap is more than
-luck when the actual score is in the outer {GAP_LEVEL / 2:.2%} of those replays, on either side,
-and the calibration test finds a fault too. This is
-Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which fails on few or extreme
-forecasts. The gap is blind to a steady lean toward yes or no; the Calibration Plots page tests for that too.
+luck when the actual score is in the outer {GAP_LEVEL / 2:.2%} of those replays, on either side, and the calibration
+test finds a fault too. This is Spiegelhalter's (1986) test, with simulation in place of its normal approximation, which
+fails on few or extreme forecasts: `fl.gap_test`. The gap is blind to a steady lean toward yes or no.
 """
-LUCK = "Is the gap just luck?"
 MOST_NAMES = 30
 
 
 def scene(given: Given) -> Scene:
     chosen, rule = Chosen.of(given), given[RULE]
     scoring, luck = RULES[rule], chosen.compute(Luck.of, rule, chosen.seed)
-    tested, company = luck, chosen.dataset or example(DATA.default)
+    company = chosen.dataset or example(DATA.default)
     everyone = company.compute(mean_scores, rule)
     code = f"{chosen.code}\nprint(fl.subjective_{rule}(p).mean(), fl.{rule}_score(p, y).mean())"
     if chosen.source:
         # Their dot is worked out as everyone's is: through time, and over whole questions.
         own = everyone[everyone["forecaster"] == chosen.name].iloc[0]
-        luck = luck._replace(actual=own["score"], subjective=own["subjective"])
+        low, high = np.add(luck.usual, own["subjective"] - luck.subjective)
+        luck = luck._replace(actual=own["score"], subjective=own["subjective"], usual=(max(low, 0), high))
         at = f".described(at={company.table.at!r})" if company.at_argument else ""
         code = f"{company.code()}\nscores = fl.mean_scores(table{at}, {rule!r}).set_index('forecaster')\n"
         code += f"print(*scores.loc[{chosen.name!r}])"
@@ -57,24 +55,16 @@ def scene(given: Given) -> Scene:
     dot = pd.DataFrame([[chosen.name, luck.actual, luck.subjective]], columns=others.columns)
     scores = pd.concat([dot, others[others["forecaster"] != chosen.name]], ignore_index=True)
     rest = "the rest of the data set" if chosen.dataset else "a made-up club"
-
-    def replays() -> list[Part]:
-        said = whether_the_gap_is_luck(chosen.name, tested, rule)
-        picture = Picture(luck_chart(tested.predicted, tested.actual, scoring.label), said.headline)
-        return [
-            said,
-            picture,
-            f"Simulated: {REPLAYS:,} replays in which every forecast is right. {chosen.what_is_drawn}",
-        ]
-
+    low, high = luck.usual
     return Scene(
         "Each dot is a forecaster: the score that they counted on, against the one they got.",
         score_against_hope(chosen.name, luck, rule),
-        score_map(scores, chosen.name, scoring.coin_flip, scoring.label),
-        f"{chosen.introduction} The other dots are {rest}. {what_counts(company.table)} {left_out}",
+        score_map(scores, chosen.name, luck, scoring),
+        f"{chosen.introduction} If the forecasts were exactly right, luck would keep the score within the bar, from "
+        f"{low:.3f} to {high:.3f}, in 39 replays out of 40. The other dots are {rest}. "
+        f"{what_counts(company.table)} {left_out}",
         Details(METHOD, lambda: scores, code),
         [] if chosen.source else [Handle.of(CONFIDENCE, given, BOLDNESS)],
-        lambda: [Fold(replays, LUCK, LUCK)],
     )
 
 
@@ -98,23 +88,25 @@ def score_against_hope(name: str, luck: Luck, rule: str) -> Finding:
     return Finding(headline, f"A gap of this size could be luck. The scores are {reading}.")
 
 
-def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label: str) -> Figure:
+def score_map(scores: pd.DataFrame, highlight: str, luck: Luck, scoring: Rule) -> Figure:
     """Each forecaster's `score` against their `subjective` one, over what each region means."""
+    coin_flip, rule_label = scoring.coin_flip, scoring.label
     finite = scores[np.isfinite(scores["score"])]
     top = float(np.max(1.08 * finite["score"].to_numpy(), initial=1.3 * coin_flip))
     edge = np.array([0, coin_flip])
     quiet = {"showlegend": False, "opacity": 0.09}
-    hover = "Counted on %{x:.3f}<br>Scored %{y:.3f}"
     traces = [
         style.band(edge, edge, [top, top], "", GAP, **quiet),
         style.band(edge, [0, 0], edge, "", ACTUAL, **quiet),
         style.line(edge, edge, "Got what they counted on", IDEAL, dash="dot", width=2, hoverinfo="skip"),
-        style.line(edge, [coin_flip] * 2, "Always saying 50%", NEUTRAL, dash="dash", width=2, hoverinfo="skip"),
-        *named_points(finite, "subjective", "score", (coin_flip, top), hover, highlight),
+        style.line(
+            [luck.subjective] * 2, luck.usual, "Range of luck", style.faded(WINNER, 0.45), width=8, hoverinfo="name"
+        ),
+        *named_points(finite, (coin_flip, top), highlight),
     ]
     singled_out = finite[finite["forecaster"] == highlight]
     name = [
-        style.callout(x, y, style.literal(highlight, 24), WINNER, up=-40)
+        style.callout(x, y, style.literal(highlight, 24), WINNER, up=-60)
         for x, y in singled_out[["subjective", "score"]].to_numpy()
     ]
     left, right = {"xanchor": "left", "align": "left"}, {"xanchor": "right", "align": "right"}
@@ -130,27 +122,23 @@ def score_map(scores: pd.DataFrame, highlight: str, coin_flip: float, rule_label
         style.axis(f"{rule_label} score counted on", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
         style.axis(f"{rule_label} score they got", range=[0, top], showgrid=False),
         showlegend=False,
+        shapes=[style.level(coin_flip, dash="dash")],
         annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions] + name,
     )
 
 
-def named_points(
-    frame: pd.DataFrame, x: str, y: str, spans: tuple[float, float], hover: str, highlight: str | None = None
-) -> list[Spec]:
+def named_points(scores: pd.DataFrame, spans: tuple[float, float], highlight: str) -> list[Spec]:
     """A point for each `forecaster`, with one singled out. `spans` are the lengths of the two axes."""
-    names = np.array([style.literal(name, 28) for name in frame["forecaster"]], dtype=object)
-    places, chosen = frame[[x, y]].to_numpy(float), (frame["forecaster"] == highlight).to_numpy()
-    others = style.points(
-        places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9, showlegend=False
-    )
-    if len(frame) <= MOST_NAMES:
+    names = np.array([style.literal(name, 28) for name in scores["forecaster"]], dtype=object)
+    places, chosen = scores[["subjective", "score"]].to_numpy(float), (scores["forecaster"] == highlight).to_numpy()
+    others = style.points(places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9)
+    if len(scores) <= MOST_NAMES:
         others |= {"mode": "markers+text", "textposition": "top center", "cliponaxis": False}
         others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
-    singled = style.points(
-        places[chosen, 0], places[chosen, 1], "".join(names[chosen]), WINNER, symbol="diamond", size=14
-    )
+    singled = style.points(places[chosen, 0], places[chosen, 1], "", WINNER, symbol="diamond", size=14)
+    hover = "%{hovertext}<br>Counted on %{x:.3f}<br>Scored %{y:.3f}<extra></extra>"
     return [
-        trace | {"hovertext": names[rows].tolist(), "hovertemplate": f"%{{hovertext}}<br>{hover}<extra></extra>"}
+        trace | {"hovertext": names[rows].tolist(), "hovertemplate": hover}
         for trace, rows in ((others, ~chosen), (singled, chosen))
     ]
 
@@ -162,4 +150,6 @@ def _has_room_above(places: Floats) -> np.ndarray:
 
 
 TO_TRY: dict[str, Values] = {**TIMID, "What if there were only 30 forecasts?": {FORECASTS: 30}}
-VIEW = View("Score map", "Who scored as they expected?", scene, one_forecaster(TO_TRY), FORECASTERS, [LUCK])
+VIEW = View(
+    "Score map", "Who scored as they expected?", scene, one_forecaster(TO_TRY), FORECASTERS, ["Is the gap just luck?"]
+)
