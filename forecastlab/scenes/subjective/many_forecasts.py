@@ -29,7 +29,7 @@ NOISE_ON = Choice(
     "Noise on the probability moves all forecasts alike.",
     {"log_odds": "Log odds", "probability": "Probability"},
 )
-BOLDNESS = [tenths / 10 for tenths in range(5, 19)]
+BOLDNESS = [fifths / 5 for fifths in range(2, 11)]
 SIZE = "1,000 runs of 1,000 questions"
 METHOD = f"""
 {SIZE}. Each question has a true probability $t$, uniform between 0 and 1 or within the chosen difficulty, and the

@@ -37,8 +37,10 @@ GOAL = Number(
     5,
     "%d%%",
 )
+GOALS = range(20, 91, 5)
+"""Where the handle stops. One search serves them all, and a higher goal would double its cost."""
 METHOD = f"""{MODEL}
-The search doubles the questions from 10, playing 4,000 tournaments at each size, until every goal is clearly passed.
+The search doubles the questions from 10, playing 4,000 tournaments at each size, until the goal and 90% are clearly passed.
 The answer is read off between the last sizes, and its range comes from their 95% intervals. That range covers the
 simulation's noise only: a real field's errors are unknown, so try several.
 """
@@ -61,7 +63,7 @@ def scene(given: Given) -> Scene:
     )
     if field.is_level:
         return Scene(set_up, Finding("Everyone is equally able, so no number of questions finds the best."))
-    plan = plan_from(planned(field, GOAL.high / 100, seed).trials, goal)
+    plan = plan_from(planned(field, max(goal, GOALS[-1] / 100), seed).trials, goal)
     answer: Values = {QUESTIONS: plan.questions, winners.PLAYED: winners.TOURNAMENTS, winners.COUNTED: "wins"}
     onward = [Offer(f"See who wins with {plan.questions:,} questions", answer, winners.TITLE)] if plan.questions else []
     call = f"plan_questions(field, goal={goal}, max_questions={most_questions(field)}, seed={seed})"
@@ -71,7 +73,7 @@ def scene(given: Given) -> Scene:
         plan_chart(plan),
         f"Simulated, with 95% intervals, for a field in which {abilities(field)}. Change it under More settings.",
         Details(METHOD, lambda: plan.trials, code_for(field, f"print(fl.tournament.{call}.questions)")),
-        [Handle.of(GOAL, given, place=lambda stop: (np.log10(15), stop / 100))],
+        [Handle.of(GOAL, given, GOALS, place=lambda stop: (np.log10(15), stop / 100))],
         lambda: onward,
     )
 
@@ -127,5 +129,7 @@ VIEW = View(
     "Planner",
     "How many questions are enough?",
     scene,
-    field_controls({"What about a club of 40?": {CONTESTANTS: 40}}, QUESTIONS),
+    field_controls(
+        {"What about a club of 40?": {CONTESTANTS: 40}, "What if you must be 95% sure?": {GOAL: 95}}, QUESTIONS
+    ),
 )
