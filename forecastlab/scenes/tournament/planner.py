@@ -40,7 +40,7 @@ GOAL = Number(
 GOALS = range(20, 91, 5)
 """Where the handle stops. One search serves them all, and a higher goal would double its cost."""
 METHOD = f"""{MODEL}
-The search doubles the questions from 10, playing 4,000 tournaments at each size, until the goal and 90% are clearly passed.
+The search doubles the questions from 10, with 4,000 tournaments a size, until the goal and 90% are clearly passed.
 The answer is read off between the last sizes, and its range comes from their 95% intervals. That range covers the
 simulation's noise only: a real field's errors are unknown, so try several.
 """
