@@ -20,7 +20,7 @@ def test_one_press_of_back_returns_to_what_was_on_screen(server, visit):
     assert left[1] == {"crowd": "10, 20, 90"}
 
     tab.click("Tournament Paradox", "link")
-    assert tab.parameters() == {}
+    assert tab.parameters() == {"view": "One tournament"}
     tab.click("What if there were 1,000 questions?")
     tab.click("What if you know every true chance?")
     ahead = tab.findings()
@@ -48,7 +48,7 @@ def test_the_planner_hands_its_answer_to_who_wins_and_back_returns(server, visit
     tab.click("See who wins with")
     questions = int(tab.parameters()["questions"])
     assert f"about {questions:,} questions" in plan[0]
-    assert f"40 people forecast the same {questions:,} yes-or-no" in tab.text()
+    assert f"40 made-up people play {questions:,} questions" in tab.text()
     expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Who wins?")
     go(tab, "back")
     assert tab.findings() == plan
@@ -69,21 +69,23 @@ def test_onward_links_open_their_view_on_the_same_data(server, visit):
 
 
 def test_a_double_click_on_next_moves_one_view(server, visit):
-    tab = visit(f"{server.url}/tournament?view=Head+to+head")
+    tab = visit(f"{server.url}/tournament?view=Why")
     with tab.rerun() as page:
         page.get_by_role("button", name="Next:").dblclick(delay=200)
-    assert tab.parameters() == {"view": "Coin flips"}
+    assert tab.parameters() == {"view": "Second season"}
 
 
 def test_a_held_key_after_a_change_of_tab_leaves_slider_link_and_numbers_agreeing(server, visit):
     tab = visit(f"{server.url}/subjective_scores?view=Many+forecasts")
-    tab.click("Easy or hard?", "tab")
-    tab.click("Many forecasts", "tab")
+    tab.click("Good score?", "tab")
+    tab.click("Faults", "tab")
+    tab.click("More settings", role=None)
     for _ in range(6):
-        tab.page.get_by_role("slider", name="Confidence").press("ArrowLeft", delay=70)
-    expect(tab.page.locator(".set-up")).to_contain_text("calls a true 80% chance 82%")  # odds of 4 to the power 1.1
-    expect(tab.page.get_by_test_id("stSliderThumbValue").first).to_have_text("1.10")
-    assert tab.parameters()["confidence"] == "1.1"
+        tab.page.get_by_role("slider", name="Noise").press("ArrowRight", delay=70)
+    # 1.4 × (ln 4 ± 0.3), as chances
+    expect(tab.page.locator(".note").first).to_contain_text("calls a true 80% chance anything from 82% to 91%")
+    expect(tab.page.get_by_test_id("stSliderThumbValue").first).to_have_text("0.30")
+    assert tab.parameters()["noise"] == "0.3"
 
 
 def test_a_pages_own_link_leaves_its_tour_where_a_host_frames_the_app_under_another_path(visit):
@@ -96,8 +98,9 @@ def test_a_pages_own_link_leaves_its_tour_where_a_host_frames_the_app_under_anot
         link = tab.page.get_by_role("link", name="Tournament Paradox")
         expect(link).to_have_attribute("href", f"http://127.0.0.1:{server.port}/tournament")
         link.click()
-        expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Who wins?")
-        assert tab.page.url == f"{server.url}/tournament"
+        expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Enter")
+        assert tab.page.url.startswith(f"{server.url}/tournament")
+        assert "step" not in tab.parameters()
 
 
 def test_a_picture_on_home_is_a_link(server, visit):
