@@ -284,8 +284,9 @@ class Player {
   }
 
   paint({ words, figure }) {
-    const drawn = this.drawn?.layout ? this.drawn : null;
-    if (drawn) {
+    const drawn = this.drawn;
+    // Plotly does not promise these parts. Without them no frame is painted, and handles work on release.
+    if (window.Plotly && drawn?.layout && drawn.querySelector(".nsewdrag")) {
       const { template, font, paper_bgcolor, plot_bgcolor } = drawn.layout;
       this.look = { template, font, paper_bgcolor, plot_bgcolor, width: drawn.clientWidth, height: drawn.clientHeight };
     }

@@ -1,4 +1,4 @@
-"""Streamlit needs its own private parts, so these tests take one away by giving it another name in our source."""
+"""A library needs its own private parts, so these tests take one away by giving it another name in our source."""
 
 import asyncio
 import json
@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from forecastlab.server import internals
@@ -15,6 +16,7 @@ from tests.benchmarks.visitors import Visitor
 from tests.browser.harness import PHONE, Server
 from tests.browser.rooms import answer, join, open_room, shows, start_reveal
 from tests.browser.test_data_control import SECRET, upload
+from tests.browser.test_player import on_screen, wait_until_settled
 
 ON_THE_RUNTIME = "unclaimed_upload_bytes close_abandoned_visits download_bytes drop_old_downloads fragment_waker"
 LOST_WITHOUT = {
@@ -70,6 +72,15 @@ from forecastlab.server import internals
 exec(pathlib.Path(sys.argv[1]).read_text(encoding="utf-8"), vars(internals))
 cli.main(["--no-browser", "--port", os.environ["PORT"]])
 """
+SERVE_WITHOUT_IN_SCRIPTS = """
+import os, sys
+from forecastlab import cli
+from forecastlab.ui import assets
+
+read, part = assets.asset, sys.argv[1]
+assets.asset = lambda *path: read(*path).replace(part, part + "_renamed")
+cli.main(["--no-browser", "--port", os.environ["PORT"]])
+"""
 
 
 def without(*parts):
@@ -113,3 +124,18 @@ def test_with_all_of_them_missing_charts_uploads_downloads_and_rooms_still_work(
         expect(phone.page.locator(".finding")).to_be_visible(timeout=1000 * RENEW_SECONDS / 2)
         assert server.log().count("goes on without fragment_waker") == 1
         assert "Traceback" not in server.log()
+
+
+@pytest.mark.parametrize("part", ["window.Plotly", ".nsewdrag"])
+def test_without_a_part_of_plotly_a_handle_still_works_on_release(visit, part):
+    with Server([sys.executable, "-c", SERVE_WITHOUT_IN_SCRIPTS, part]) as server:
+        tab = visit(f"{server.url}/tournament?view=Who+wins%3F")
+        at_rest, slider = on_screen(tab), tab.page.locator(".slider:has(button) input")
+        with tab.rerun():
+            slider.focus()
+        with tab.rerun():
+            slider.press("Home")
+        wait_until_settled(tab)
+        moved = on_screen(tab)
+        assert moved != at_rest
+        assert moved == on_screen(tab.open(f"{server.url}/tournament?view=Who+wins%3F&played=1"))
