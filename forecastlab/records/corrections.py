@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from inspect import cleandoc
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from forecastlab.core import checks
@@ -32,7 +34,7 @@ def _setting(
     multiple: bool = False,
     column: bool = False,
 ) -> Any:
-    """A field whose metadata feeds the page's menus and the command's options."""
+    """A field whose metadata feeds the page's menus, the command's options and the docstring."""
     metadata = {"label": label, "help": help, "type": type, "choices": tuple(choices)}
     return field(default=None, metadata=metadata | {"multiple": multiple, "column": column})
 
@@ -52,76 +54,11 @@ class Corrections:
     The default of each is None, which leaves the matter to the reader. For a column, "" says that there is none, and
     letters such as "C:K" name several. Once the layout, the columns of forecasts, and those of the forecaster and the
     question are stated, the reading is taken as whole: apart from an unstated outcome, no other column gets a role.
+    `cell` and `mark` also take a mapping, such as ``{"C7": 95}``.
 
     Parameters
     ----------
-    layout : {"long", "forecaster-columns", "question-columns"}
-        A row for each forecast, or a column for each forecaster or question.
-    scale : {"percent", "fraction", "mixed", "ten", "odds"}
-        Whether 70% is written 70, 0.7, either of those, 7, or 1.43 (decimal odds).
-    forecaster, question : str or list of str
-        The columns that say who forecast, and that tell the questions apart.
-    probability, outcome : str
-        The column of forecasts in the long layout, and the column that says what happened.
-    forecast_columns : list of str
-        The columns of forecasts in the other two layouts.
-    option : str
-        The column that says which option a row is about.
-    option_columns : list of str
-        Or a column for each option, in their order.
-    option_outcomes : list of str
-        A yes/no column for each of those, in place of one outcome.
-    odds_columns : list of str
-        A bookmaker's decimal odds beside the forecasts, which are scored as a benchmark.
-    time, until : str
-        The columns that say when a forecast was made, and when it was withdrawn.
-    opens, deadline, resolved : str
-        The columns that say when a question opened, was due to close, and was resolved.
-    side : str
-        The column with the side that the probability is confidence in: yes, no or a label.
-    status, count : str
-        The columns that say whether a question is still open, and how many forecasts a row stands for.
-    group, question_text : str
-        A column that sorts the forecasts into groups, and one that spells a question out beside its id.
-    ignore : str or list of str
-        Columns that the reader should propose for no role.
-    outcomes_key, outcomes_column : str or list of str
-        In a file of outcomes, the columns that name the question, and the one that says what happened.
-    benchmark : str or list of str
-        Forecasters to score for comparison only, outside the ranks and the crowd.
-    yes : str
-        The outcome that means yes, where outcomes are coded such as 1 and 2.
-    outcome_of : {"question", "forecast"}
-        Whether an outcome belongs to the question, or says if each forecast's own answer was right, as in a quiz.
-    still_open : str or list of str
-        The values of the `status` column that mark an open question.
-    draws : {"no", "void"}
-        What a draw is on a yes/no question.
-    none_happened : {"void", "other"}
-        Whether a question with a no on every option was voided, or went another way.
-    rest_option : str
-        An option, such as "Other", that gets what a forecast leaves of 100%.
-    option_order : list of str
-        The options from first to last, for the ranked score.
-    missing : str or list of str
-        Values that stand for an empty cell, such as -1.
-    cell, mark : mapping, or list of str
-        Retyped cells, as ``{"C7": 95}`` or ``["C7=95"]``; and outcomes, as ``{"Rain?": "yes"}``.
-    repeats : {"last", "first", "apart"}
-        Which row counts when no time orders someone's two forecasts of a question; or that they are two people's.
-    date_order : {"day-first", "month-first"}
-        Whether 01/02/2024 is in February or in January.
-    as_of : str
-        Score the questions due by this date (YYYY-MM-DD), in place of the record's own date.
-    encoding : str
-        How a text file is encoded, such as "cp1250".
-    sheet : str
-        The sheet of a workbook, or the file in a ZIP, that holds the forecasts.
-    header_row, answer_row : int
-        The row that names the columns, and the row of outcomes under a column per question. Rows count from 1; 0
-        says that there is none.
-    skip_rows : int or list of int
-        Rows to leave out, such as totals.
+    Each field below.
 
     Examples
     --------
@@ -255,6 +192,16 @@ COLUMN_ROLES = [setting.name for setting in fields(Corrections) if setting.metad
 ROLES_APART = ("outcomes_key", "outcomes_column", "opens", "deadline", "resolved", "question_text", "status")
 """The roles that a column of a file of outcomes can have."""
 ABOUT = {setting.name: setting.metadata for setting in fields(Corrections)}
+
+
+def _as_parameter(name: str, about: Mapping[str, Any]) -> str:
+    kind = " or ".join(map(repr, about["choices"])) or about["type"].__name__ + " or list of them" * about["multiple"]
+    return f"{name} : {kind}\n    {about['help']}\n"
+
+
+Corrections.__doc__ = cleandoc(str(Corrections.__doc__)).replace(
+    "Each field below.\n", "".join(starmap(_as_parameter, ABOUT.items()))
+)
 
 
 def given(corrections: Corrections) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class File:
     data: bytes = field(repr=False)
 
 
-class Attempt(NamedTuple):
+class AsRead(NamedTuple):
     result: Dataset | InputError
     reading: Corrections
     proposal: Corrections
@@ -62,7 +62,7 @@ class Upload:
     """Sets the controls of this file apart from those of the last."""
     key: str = field(default_factory=_token, init=False)
     """The same for each reading of it."""
-    attempts: list[Attempt] = field(default_factory=list, init=False, repr=False)
+    attempts: list[AsRead] = field(default_factory=list, init=False, repr=False)
     """Holds the one made. `cached_property` would make all visitors queue on one lock."""
 
     @property
@@ -77,13 +77,13 @@ class Upload:
     def size(self) -> int:
         return sum(len(file.data) for file in (self.forecasts, self.outcomes) if file)
 
-    def read(self) -> Attempt:
+    def read(self) -> AsRead:
         if not self.attempts:
             with slow("Reading your file…", BUDGET.reading), limits.applied(BUDGET.file):
                 self.attempts.append(self._attempt())
         return self.attempts[0]
 
-    def _attempt(self) -> Attempt:
+    def _attempt(self) -> AsRead:
         tried = attempt(self.forecasts.data, self.outcomes and self.outcomes.data, self.corrections)
         table, doubts = tried.result, [doubt for doubt in tried.doubts if doubt.question not in self.accepted]
         cell = next(filter(None, (getattr(each, "cell", None) for each in (table, *doubts))), None)
@@ -93,14 +93,14 @@ class Upload:
         rest = tried.reading, tried.proposal, doubts, cell, excerpts
         del tried, sheets  # the whole sheets, which are not needed to weigh the table
         if isinstance(table, InputError):
-            return Attempt(table, *rest)
+            return AsRead(table, *rest)
         try:
             check_names(table)
         except InputError as error:
-            return Attempt(error.with_traceback(None), *rest)
+            return AsRead(error.with_traceback(None), *rest)
         # The table keeps its forecasts, and indexes of its names that add about half as much again.
         reserve(self, self.size + weigh((table, table.forecasts, excerpts)) * 3 // 2)
-        return Attempt(Dataset(self.title, table, source=as_python([*map(repr, self.file_names)], rest[1])), *rest)
+        return AsRead(Dataset(self.title, table, source=as_python([*map(repr, self.file_names)], rest[1])), *rest)
 
 
 def keep(upload: Upload) -> None:
