@@ -35,7 +35,6 @@ from forecastlab.records.reading.sheets.sources import Source
 from forecastlab.records.reading.suggest import checks as result_checks
 from forecastlab.records.reading.suggest.draft import Draft
 from forecastlab.records.reading.suggest.proposal import suggest
-from forecastlab.records.reading.suggest.slips import slips
 from forecastlab.records.table import ForecastTable
 
 _LONG = 50_000
@@ -123,7 +122,7 @@ def attempt(source: Source, outcomes: Any, said: Corrections) -> Attempt:
             tried = tried._replace(reading=draft.reading, doubts=[*doubts, *found])
             if refusal:
                 raise refusal
-            mistyped = slips(draft)
+            mistyped = result_checks.slips(draft)
             if mistyped and not is_whole(stated):
                 retyped = attempt(source, outcomes, changed(said, {"cell": mistyped[0].options[0]}))
                 return retyped._replace(doubts=[*mistyped, *retyped.doubts])

@@ -269,3 +269,11 @@ def test_a_markdown_table_inside_a_cell_stays_there():
 
 def test_one_unknown_word_for_every_outcome_is_not_proposed_as_yes():
     assert confirmed(csv(question=TITLES, p=P, outcome=["awaiting_result"] * 8)).set_aside_counts == {"unresolved": 8}
+
+
+def test_an_unrelated_flag_among_the_forecasters_is_not_ranked_unasked():
+    assert confirmed(csv(question=TITLES, Ann=P, zx=[0, 1] * 4, Bo=P - 0.05, outcome=Y)).forecasters == ["Ann", "Bo"]
+
+
+def test_a_person_called_chance_does_not_push_the_others_out_unasked():
+    assert asked(csv(question=TITLES, Ann=P, Chance=P[::-1], Bo=P - 0.05, outcome=Y))[0] == "probability"

@@ -1,14 +1,19 @@
-"""A few checks on the table that a reading gives. They change nothing."""
+"""A few checks on what a reading gives, and for single cells that look mistyped. They change nothing."""
 
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import chain, islice
+
+import numpy as np
 import pandas as pd
 
 from forecastlab.core.codes import changes
-from forecastlab.core.wording import all_quoted, percent, score
-from forecastlab.records.corrections import forecast_names
+from forecastlab.core.wording import all_quoted, percent, quoted, score
+from forecastlab.records.corrections import Doubt, forecast_names, named, pairs
 from forecastlab.records.reading.build.timeline import TIME_ROLES
 from forecastlab.records.reading.sheets import cells
 from forecastlab.records.reading.suggest.draft import FEWEST_TO_TELL, Draft, hinted
-from forecastlab.records.reading.suggest.forecasts import OTHER_NUMBERS, heading_rank
+from forecastlab.records.reading.suggest.forecasts import OTHER_NUMBERS, could_be_forecasts, heading_rank
 from forecastlab.records.reading.suggest.looks import agreement
 from forecastlab.records.table import ForecastTable
 
@@ -16,6 +21,9 @@ _WORST_PLAUSIBLE = 0.36
 """A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
 _FEWEST_PERFECT, _ROWS_SCORED, _MOST_AVERAGES, _HALF_A_POINT = 10, 20_000, 3, 0.0051
 _FAULTS = ("made after the close", "made after resolution", "options do not sum to 1", "no forecaster", "no question")
+_MOST_SLIPS, _MOST_TRIED, _ALIKE = 5, 100, 0.75
+Slips = Iterator[tuple[str, int, str]]
+"""A column, a position in it, and what was probably meant."""
 
 
 def oddities(table: ForecastTable, *, is_settled: bool) -> list[str]:
@@ -45,7 +53,7 @@ def oddities(table: ForecastTable, *, is_settled: bool) -> list[str]:
 def unused_columns(draft: Draft) -> list[str]:
     """Warnings of columns that one might expect to count."""
     scale = draft[forecast_names(draft.reading)[0]].scale if draft.free else ""
-    alike = [name for name in draft.of_kind("number") if draft[name].scale == scale != ""]
+    alike = [name for name in draft.of_kind("number") if draft[name].scale == scale and could_be_forecasts(draft, name)]
     if draft.of("forecast_columns"):
         alike += [name for name in draft.of_kind("text") if (abs(draft[name].numbers) <= 100).mean() > 0.25]
     alike = [name for name in alike if heading_rank(draft, name) < OTHER_NUMBERS]
@@ -72,3 +80,48 @@ def averages(draft: Draft, table: ForecastTable) -> list[str]:
         if own.nunique() >= (2 if name in suspects else 2 * FEWEST_TO_TELL) and (misses < _HALF_A_POINT).any():
             found.append(name)
     return found
+
+
+def slips(draft: Draft) -> list[Doubt]:
+    """Its options are the whole `cell` correction: with the slips retyped, or kept as they are."""
+    sheet, question, people = draft.sheet, draft.of("question"), draft.of("forecaster")
+    found = [_lone_values(draft, name, question, 2) for name in draft.of("deadline", "resolved") if question]
+    found += [_lone_options(draft, name) for name in draft.of("option") if question and not draft.reading.rest_option]
+    found += [_lone_values(draft, people[0], [name], 1) for name in people[1:] if "mail" in name.lower()]
+    said, meant, kept, words = {*map(str.upper, pairs(draft.reading.cell, "retyped cell")), None}, [], [], []
+    for name, place, text in islice(chain(*found), _MOST_TRIED):
+        if (cell := sheet.address(name, sheet.rows[place])) not in said:
+            meant.append(f"{cell}={text}")
+            kept.append(f"{cell}={sheet[name][place]}")
+            words.append(f"Cell {cell} says {quoted(sheet[name][place])} where {quoted(text)} seems meant.")
+    options = tuple((*named(draft.reading, "cell"), *each) for each in (meant, kept))
+    return [Doubt(" ".join(words), "cell", options)] if 0 < len(meant) <= _MOST_SLIPS else []
+
+
+def _lone_values(draft: Draft, name: str, within: list[str], fewest_others: int) -> Slips:
+    """Where all the rows of a group but one agree. Of just two, the earlier is the odd one."""
+    column, usable = draft.sheet[name], draft.sample.usable
+    if not draft.varies(name, within):
+        return
+    group, value = draft.groups(within), column.identities.codes[usable]
+    rows = pd.DataFrame({"group": group, "value": value, "place": np.flatnonzero(usable)})
+    rows = rows[~(column.empty() | draft.sheet[within[0]].among(["", "anonymous"]))[usable]]
+    uses = rows.groupby(["group", "value"])["place"].agg(["size", "last"]).sort_values(["group", "size", "last"])
+    twos = uses[uses.groupby("group")["size"].transform("size") == 2].to_numpy()
+    for (count, place), (others, usual) in zip(twos[::2], twos[1::2], strict=True):
+        if count == 1 and others >= fewest_others:
+            yield name, place, column[usual]
+
+
+def _lone_options(draft: Draft, name: str) -> Slips:
+    """An option that one row alone has, in a forecast that lacks a commoner one with a name much like it."""
+    option, places = draft.sheet[name].identities[draft.sample.usable], np.flatnonzero(draft.sample.usable)
+    question, listed = draft.groups(draft.of("question")), draft.groups(draft.of("question", "option"))
+    forecast, uses = draft.groups(draft.of("question", "forecaster", "time")), np.bincount(option.codes)
+    has_others = np.bincount(question)[question] > np.bincount(forecast)[forecast]
+    for row in np.flatnonzero((np.bincount(listed)[listed] == 1) & has_others)[:_MOST_TRIED]:
+        lacking = set(option.codes[question == question[row]]) - set(option.codes[forecast == forecast[row]])
+        own = option.codes[row]
+        commoner = [option.categories[code][:200] for code in lacking if (uses[code], code) > (uses[own], own)]
+        for alike in get_close_matches(str(option[row])[:200], commoner, 1, _ALIKE):
+            yield name, places[row], alike

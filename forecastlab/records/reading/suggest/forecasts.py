@@ -1,5 +1,6 @@
 """Which columns hold the forecasts: one of them, or one for each forecaster."""
 
+from itertools import combinations
 from statistics import mode
 
 import numpy as np
@@ -14,7 +15,7 @@ from forecastlab.records.reading.vocabulary import hints_at, parts_of
 
 PLAIN, PROBABILITY, FORECAST, UNNAMED, OTHER_NUMBERS = range(5)
 """How far a heading speaks for probabilities."""
-_MOST_COMPARED, _FEWEST_TO_RANK = 40, 10
+_MOST_COMPARED, _FEWEST_TO_RANK, _BEYOND_CHANCE = 40, 10, 2.5
 _OF_LABELS = ("question", "question id", "forecaster id", "option", "time", "group")
 _OUTSIDE = {
     r"^[-+−]\d{3,4}$": "American odds, such as -150. Convert them to decimal odds or to probabilities",
@@ -28,7 +29,7 @@ def forecasts(draft: Draft) -> Guesses:
     if draft.of("option_columns", "probability", "forecast_columns"):
         yield settled("layout", ["forecaster-columns" if draft.of("forecast_columns") else "long"])
         return
-    rank = {name: heading_rank(draft, name) for name in draft.free if _could_be_forecasts(draft, name)}
+    rank = {name: heading_rank(draft, name) for name in draft.free if could_be_forecasts(draft, name)}
     graded = [name for name in rank if draft[name].kind != "yes/no"] or [*rank]
     against = {name for name in graded[:_MOST_COMPARED] if not _speaks_of_yes(draft, name)}
     graded.sort(key=lambda name: (rank[name], draft[name].scale == "ten", name in against))
@@ -49,6 +50,9 @@ def forecasts(draft: Draft) -> Guesses:
     # A plain heading outweighs other numbers, and beside a forecaster's name so does any hint.
     outweighed = FORECAST if top == PLAIN else UNNAMED if people and top < UNNAMED else OTHER_NUMBERS
     rivals = [name for name in graded[1:] if rank[name] < outweighed or draft.is_plain("probability", name)]
+    if not people:  # Chance may be one of several people
+        alike = [name for name in graded[1:] if rank[name] == UNNAMED and draft[name].scale == draft[best].scale]
+        rivals += [name for name in alike if alike[1:] or agreement(draft[name].chances, draft[best].chances) > 2]
     is_sure = not rivals and (top < UNNAMED or (not graded[1:] and agreement(draft[best].chances, draft.outcomes) > 1))
     doubt = f"No heading settles which column holds the probabilities. {quoted(best)} fits best."
     yield from (settled("layout", ["long"]), proposed("probability", [best, *rivals], doubt, unless=is_sure))
@@ -70,7 +74,7 @@ def no_probabilities(draft: Draft) -> InputError:
     return InputError(f"No column holds probabilities. The columns are {all_quoted(draft.sheet.names, 20)}.")
 
 
-def _could_be_forecasts(draft: Draft, name: str) -> bool:
+def could_be_forecasts(draft: Draft, name: str) -> bool:
     look = draft[name]
     if heading_rank(draft, name) == PLAIN:  # one number is enough, so that the rest are named as the faults they are
         return bool((abs(look.numbers) <= 100).any())
@@ -83,50 +87,39 @@ def _a_column_each(draft: Draft, rank: dict[str, int], names: list[str]) -> Gues
     """No question is needed if they stand side by side, are alike, and have a title and a plain outcome."""
     names = sorted(names, key=draft.sheet.places.__getitem__)
     scale = mode([draft[name].scale for name in names if draft[name].scale != "ten"] or ["ten"])
-    unlike = {name: _unlike(draft, name, rank[name], scale, at_edge=name in (names[0], names[-1])) for name in names}
-    unlike = _scores(draft, names) | {name: why for name, why in unlike.items() if why}
+    unlike = {name for name in names if rank[name] == OTHER_NUMBERS or _is_unlike(draft, name, scale, names)}
+    unlike |= _worked_out(draft, names[:_MOST_COMPARED])
     chosen = [name for name in names if name not in unlike] or names
-    doubts = [f"{quoted(name)} is left out, as {why}." for name, why in unlike.items() if chosen != names][:5]
     places, skipped = draft.sheet.places, [*names, *draft.of_kind("empty"), *draft.of("ignore")]
     gaps = set(range(places[chosen[0]], places[chosen[-1]])) - {places[name] for name in skipped}
     has_title = draft.of("question") or draft.headed("question") or len(draft.of_kind("text", "date")) == 1
-    is_plain = has_title and all(
-        name == draft.sheet.names[-1] or draft.is_plain("outcome", name) for name in draft.of("outcome")
-    )
-    are_alike = len(set(rank.values())) == 1 and set(draft.headed("forecaster")) <= set(names)
-    if not (draft.reading.layout or (is_plain and are_alike and not gaps)):
-        doubts.insert(0, f"{'Each of ' * bool(chosen[1:])}{all_quoted(chosen)} is taken for a forecaster.")
-    yield from (
-        settled("layout", ["forecaster-columns"]),
-        proposed("forecast_columns", [chosen, names], " ".join(doubts)),
-    )
+    has_outcome = all(name == draft.sheet.names[-1] or draft.is_plain("outcome", name) for name in draft.of("outcome"))
+    are_alike = len(set(rank.values())) == 1 and set(draft.headed("forecaster")) <= set(names) and not gaps
+    is_sure = chosen == names and (draft.reading.layout or (has_title and has_outcome and are_alike))
+    left_out = f" These look like other numbers: {all_quoted([name for name in names if name in unlike])}."
+    doubt = f"These columns are taken for forecasters: {all_quoted(chosen)}.{left_out * (chosen != names)}"
+    yield settled("layout", ["forecaster-columns"])
+    yield proposed("forecast_columns", [chosen, names], doubt, unless=is_sure)
 
 
-def _unlike(draft: Draft, name: str, rank: int, scale: str, *, at_edge: bool) -> str:
+def _is_unlike(draft: Draft, name: str, scale: str, neighbours: list[str]) -> bool:
+    """Whether it is on another scale, counts up, or is a flag. Someone among the others may say only 0 and 1."""
     look = draft[name]
-    if rank == OTHER_NUMBERS:
-        return "its heading speaks of other numbers"
-    if (look.labels >= 0).sum() < FEWEST_TO_TELL:
-        return ""
-    if look.kind == "yes/no" and ((look.scale == "fraction" and at_edge) or (look.outcomes == draft.outcomes).all()):
-        return "it says only yes and no"
-    if _counts_up(draft, name):
-        return "it only counts up"
-    return "it is on another scale" if look.scale != scale and {look.scale, scale} != {"odds", "ten"} else ""
+    is_flag = look.kind == "yes/no" and (look.scale == "fraction" or (look.outcomes == draft.outcomes).all())
+    if is_flag and name not in (neighbours[0], neighbours[-1]) and (look.outcomes != draft.outcomes).any():
+        is_flag = agreement(look.chances, draft.outcomes) < _BEYOND_CHANCE
+    is_off_scale = look.scale != scale and {look.scale, scale} != {"odds", "ten"}
+    return bool((look.labels >= 0).sum() >= FEWEST_TO_TELL and (is_flag or is_off_scale or _counts_up(draft, name)))
 
 
-def _scores(draft: Draft, names: list[str]) -> dict[str, str]:
+def _worked_out(draft: Draft, names: list[str]) -> set[str]:
     """The columns that are an earlier one's opposite, or that rise and fall with its errors."""
-    names, found = names[:_MOST_COMPARED], {}
     chances = pd.DataFrame({name: draft[name].chances for name in names})
     both = pd.concat([chances, chances.sub(draft.outcomes, axis=0).abs()], axis=1, ignore_index=True)
     related = both.corr("spearman", _FEWEST_TO_RANK).abs().to_numpy()
-    for place, name in enumerate(names):
-        for earlier, source in enumerate(names[:place]):
-            is_score = related[place, len(names) + earlier] > 0.98 and related[place, earlier] < 0.95
-            if source not in found and (is_score or _are_opposites(draft, name, source)):
-                found[name] = f"it is worked out from {quoted(source)}"
-    return found
+    is_score = (related[:, len(names) :] > 0.98) & (related[:, : len(names)] < 0.95)
+    pairs = combinations(enumerate(names), 2)
+    return {name for (at, source), (place, name) in pairs if is_score[place, at] or _are_opposites(draft, name, source)}
 
 
 def _are_opposites(draft: Draft, one: str, other: str) -> bool:
