@@ -86,6 +86,16 @@ def test_a_record_grows_outlasts_the_tab_travels_and_can_be_erased(server, visit
     assert json.loads(record(player))["answers"] == []
 
 
+@pytest.mark.parametrize("check", ["", "&check=1"], ids=["made by 0.2.0", "made from another bank"])
+def test_a_challenge_on_other_questions_claims_no_score_on_these(server, visit, check):
+    friend = visit(f"{server.url}/workshop?view=Test+yourself&round=7&beat=0.123{check}")
+    shows(friend, "Your friend was asked other questions")
+    expect(friend.page.get_by_text("0.123")).to_have_count(0)
+    play(friend, [50] * 10)
+    shows(friend, "You expected to get 5.0 of 10 right")
+    expect(friend.page.get_by_text("0.123")).to_have_count(0)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [('{"version": 3}', "has format 3"), ("{oops", "damaged"), ('{"version":1,"round":1,"answers":[null]}', "damaged")],

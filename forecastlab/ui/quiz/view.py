@@ -1,6 +1,7 @@
 """A round to play, and beside it what the record says so far."""
 
 import random
+import zlib
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -33,10 +34,14 @@ from forecastlab.workshop.sureness import tally
 CARD, REQUEST = "quiz_game", "quiz_request"
 RANGES, LESSON, CHOICES = "ranges", "lesson", "choices"
 GAME = Choice("game", "Play", RANGES, None, {RANGES: "Ranges", LESSON: "A lesson", CHOICES: "Two choices"})
+UNSET = -1
 CHALLENGES = {
-    game: Number(key, "Round", -1, None, 0, LAST_SEED, 1) for game, key in ((RANGES, "ranges"), (CHOICES, "round"))
+    game: Number(key, "Round", UNSET, None, 0, LAST_SEED, 1) for game, key in ((RANGES, "ranges"), (CHOICES, "round"))
 }
-TO_BEAT = Number("beat", "Score to beat", -1.0, None, 0.0, 10_000.0, 0.001)
+TO_BEAT = Number("beat", "Score to beat", float(UNSET), None, 0.0, 10_000.0, 0.001)
+CHECK = Number("check", "Check on the questions", UNSET, None, 0, 2**32, 1)
+"""A seed deals other questions once the bank changes, and a score means nothing on those."""
+OTHER_QUESTIONS = "Your friend was asked other questions, which have since changed, so there is no score to beat."
 SEEDS_TRIED = 20
 METHOD = """
 A range's **points** are its interval score, counted in doublings so that every unit weighs alike. An honest range
@@ -91,10 +96,13 @@ def view() -> None:
             return
         rows = record.answers if game == CHOICES else record.ranges
         own = rows[(rows["round"] == seed) & rows["question"].isin([each["text"] for each in questions])]
+        to_beat = value_of(TO_BEAT) if value_of(CHECK) == _check(game, seed) else UNSET
         if is_over := len(own) >= len(questions) and not held["lingering"]:
-            _round_result(game, own, set(rows["question"]), held)
-        elif challenge and value_of(TO_BEAT) >= 0:
-            takeaway(f"A friend scored {value_of(TO_BEAT):.3f} on these questions. Can you get lower?")
+            _round_result(game, own, set(rows["question"]), to_beat, held)
+        elif to_beat >= 0:
+            takeaway(f"A friend scored {to_beat:.3f} on these questions. Can you get lower?")
+        elif value_of(TO_BEAT) >= 0:
+            takeaway(OTHER_QUESTIONS)
     with so_far:
         # A round joins them when it is over, so that nothing moves beside a question that is being answered.
         _record_so_far(game, record, rows if is_over else rows.drop(own.index), held)
@@ -118,7 +126,11 @@ def _questions(game: str, seed: int) -> list[dict[str, Any]]:
     ]
 
 
-def _round_result(game: str, own: pd.DataFrame, seen: set[str], held: dict[str, Any]) -> None:
+def _check(game: str, seed: int) -> int:
+    return zlib.crc32("".join(each["text"] for each in _questions(game, seed)).encode())
+
+
+def _round_result(game: str, own: pd.DataFrame, seen: set[str], to_beat: float, held: dict[str, Any]) -> None:
     def play(following: str) -> None:
         """Of a few new rounds, the one that repeats the fewest questions."""
         seeds = random.sample(range(LAST_SEED), SEEDS_TRIED)
@@ -133,8 +145,8 @@ def _round_result(game: str, own: pd.DataFrame, seen: set[str], held: dict[str, 
     else:
         score, review, remarks = hits(own).points, *quiz_ranges.ranges_in_review(own)
         finding(*quiz_ranges.own_hits(own))
-    if value_of(TO_BEAT) >= 0:
-        takeaway(findings.challenge(score, value_of(TO_BEAT)))
+    if to_beat >= 0:
+        takeaway(findings.challenge(score, to_beat))
     with st.container(horizontal=True):
         label, following = ("Use all three in a round", RANGES) if game == LESSON else ("Another round", game)
         st.button(label, type="primary", key="onward_round", on_click=play, args=[following])
@@ -143,7 +155,8 @@ def _round_result(game: str, own: pd.DataFrame, seen: set[str], held: dict[str, 
         if game != LESSON:
             with st.popover("Challenge a friend", icon=":material/swords:"):
                 note("This link holds the same questions and your score, and none of your answers.")
-                link = query({CHALLENGES[game]: own["round"].iloc[0], TO_BEAT: round(score, 3)}, TITLE)
+                seed = int(own["round"].iloc[0])
+                link = query({CHALLENGES[game]: seed, TO_BEAT: round(score, 3), CHECK: _check(game, seed)}, TITLE)
                 copyable(f"{st.context.url or ''}?{urlencode(link)}", "link")
     with st.expander("Your answers"):
         plain_table(review, "questions", remarks)
@@ -196,4 +209,4 @@ def _confirm_erasing(held: dict[str, Any]) -> None:
 def _request(what: dict[str, int], held: dict[str, Any]) -> None:
     """The browser acts only if its record is still the one shown, so it acts once."""
     st.session_state[REQUEST] = what | {"of": held["id"]}
-    assign({TO_BEAT: TO_BEAT.default, **{seed: seed.default for seed in CHALLENGES.values()}})
+    assign(dict.fromkeys([TO_BEAT, CHECK, *CHALLENGES.values()], UNSET))
