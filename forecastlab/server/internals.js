@@ -17,7 +17,7 @@ window.forecastlab ??= (() => {
     const newPage = from.pathname !== to.pathname;
     if (action?.added || !(newPage || (action && place(from) !== place(to)))) return showAddress(to);
     // The next page's parameters can come before its path, and would be left in this page's entry.
-    if (newPage && action) showAddress(action.from);
+    if (action) showAddress(action.from);
     action = { added: true };
     guarded(() => push(state, title, address));
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
