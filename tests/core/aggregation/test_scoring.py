@@ -112,3 +112,11 @@ def test_an_infinite_score_and_a_single_question_have_no_interval():
     assert math.isnan(methods.loc["median", "high"])
     assert math.isfinite(methods.loc["neyman", "high"])
     assert compare_matrix(matrix[:1], y).methods["high"].isna().all()
+
+
+def test_a_differences_interval_allows_for_each_rival_of_the_mean():
+    # 90% against 50% gains 0.24 after a yes and loses 0.56 after a no. Half and half, that is 0.16 ± 0.4 a question.
+    forecasts = {"mean": np.full(10, 0.5), "median": np.full(10, 0.9), "neyman": np.full(10, 0.5)}
+    row = Judge(forecasts, np.arange(10.0) % 2, RULES["brier"]).table().loc["median"]
+    margin = stats.t.ppf(1 - 0.025 / 2, 9) * 0.4 / 3
+    assert (row["difference_low"], row["difference_high"]) == pytest.approx((0.16 - margin, 0.16 + margin))

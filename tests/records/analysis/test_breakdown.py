@@ -8,6 +8,7 @@ from scipy import stats
 from scipy.special import expit
 
 import forecastlab as fl
+from forecastlab.records.analysis.breakdown import Breakdown
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings.breakdown import by_part
@@ -148,3 +149,9 @@ def test_a_column_that_is_part_of_the_question_can_be_broken_down_by():
         ["Bergen", 3, approx(0.16)],
         ["Oslo", 3, approx(0.01)],
     ]
+
+
+def test_the_clearest_part_is_the_one_furthest_out_for_its_own_interval():
+    difference, margin = np.array([-0.2, -0.02, 0.1]), np.array([0.4, 0.01, 0.08])
+    parts = {"difference": difference, "difference_low": difference - margin, "difference_high": difference + margin}
+    assert Breakdown("topic", pd.DataFrame(parts), "other questions").clearest["difference"] == -0.02

@@ -83,3 +83,12 @@ def test_the_mean_is_recommended_when_choosing_does_worse():
     advice = fl.score_aggregators(table).recommended
     assert (advice.method, advice.score) == ("mean", pytest.approx((9 * 0.04 + 4 / 9) / 10))
     assert fl.crowd_forecasts(table)["recommended"].tolist() == pytest.approx([0.8] * 9 + [2 / 3])
+
+
+def test_days_with_no_forecast_standing_count_for_nothing_in_the_crowd():
+    # The mean is 0.2 for three days and 0.4 for the last two, with nobody in between.
+    record = b"""name,question,p,outcome,time,opens,closes,until
+A,Rain?,0.2,yes,2024-03-01,2024-03-01,2024-03-10,2024-03-04 00:00:00
+B,Rain?,0.4,yes,2024-03-09,2024-03-01,2024-03-10,"""
+    assert fl.score_aggregators(record).methods.loc["mean", "score"] == pytest.approx(0.6 * 0.8**2 + 0.4 * 0.6**2)
+    assert fl.crowd_forecasts(record, at="average")["mean"].tolist() == pytest.approx([0.28])
