@@ -87,7 +87,7 @@ def in_step(*columns: object) -> None:
             )
 
 
-def track_record(p: ArrayLike, y: ArrayLike, labels: object = None) -> tuple[Floats, Floats]:
+def forecasts_and_outcomes(p: ArrayLike, y: ArrayLike, labels: object = None) -> tuple[Floats, Floats]:
     """A non-empty list of forecasts and the outcome of each. Any labels for them must be in the same order."""
     in_step(p, y, labels)
     forecasts, happened = np.atleast_1d(probabilities(p)), np.atleast_1d(outcomes(y))

@@ -42,7 +42,7 @@ class Options:
         return np.repeat(np.arange(self.sizes.size), self.sizes)
 
     @property
-    def outcomes(self) -> Ints:
+    def ways(self) -> Ints:
         """How many ways each forecast's question could go."""
         return np.maximum(self.sizes, 2)
 
@@ -71,9 +71,9 @@ class Options:
         return rule.subjective(p) if self.all_yes_or_no else self.expected(rule, p, p)
 
     def possible(self, rule: Rule, p: Floats) -> Possible:
-        outcomes, chance = self.outcomes, self._chances(p)
-        forecast = np.repeat(np.arange(outcomes.size), outcomes)
-        return Possible(forecast, places_within(outcomes), chance, rule.of_options(chance, outcomes))
+        ways, chance = self.ways, self._chances(p)
+        forecast = np.repeat(np.arange(ways.size), ways)
+        return Possible(forecast, places_within(ways), chance, rule.of_options(chance, ways))
 
     def variance_between_equals(self, rule: Rule, first: Floats, second: Floats) -> Floats:
         """For each forecast; see the function of this name."""
@@ -95,7 +95,7 @@ class Options:
 
     def _chances(self, p: Floats) -> Floats:
         """With the chance of no after each lone chance of yes."""
-        chance, noes = np.repeat(p, 2 - self._among_several), (np.cumsum(self.outcomes) - 1)[self.sizes == 1]
+        chance, noes = np.repeat(p, 2 - self._among_several), (np.cumsum(self.ways) - 1)[self.sizes == 1]
         chance[noes] = 1 - chance[noes]
         return chance
 

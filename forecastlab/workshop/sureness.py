@@ -25,7 +25,7 @@ class Totals(NamedTuple):
 
 def picks(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """How sure each pick was, and whether it was right."""
-    p, y = checks.track_record(p, y)
+    p, y = checks.forecasts_and_outcomes(p, y)
     return np.maximum(p, 1 - p), np.select([p > 0.5, p < 0.5], [y, 1 - y], 0.5)
 
 

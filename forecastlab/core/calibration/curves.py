@@ -62,7 +62,7 @@ def calibration_curve(
     1      0.50      0.48   1230  0.45  0.51
     2      0.87      0.81   1894  0.79  0.83
     """
-    p, y = checks.track_record(p, y, question)
+    p, y = checks.forecasts_and_outcomes(p, y, question)
     filled = _bins(p, y, bins, strategy)
     observed = filled.yeses / filled.size
     observations = filled.size.astype(float)

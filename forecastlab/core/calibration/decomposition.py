@@ -59,7 +59,7 @@ def decompose(p: ArrayLike, y: ArrayLike, rule: str = "brier") -> Decomposition:
       discrimination  0.04
       uncertainty     0.24
     """
-    p, y = checks.track_record(p, y)
+    p, y = checks.forecasts_and_outcomes(p, y)
     scoring = scoring_rule(rule)
     fit = Ordered.of(p, y).pools().isotonic_fit()
     score = float(scoring.actual(p, y).mean())

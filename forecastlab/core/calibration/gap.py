@@ -70,7 +70,7 @@ def gap_test(p: ArrayLike, y: ArrayLike, rule: str = "brier", draws: int = 2000,
     >>> round(one_miss.actual, 3), round(one_miss.subjective, 3), round(one_miss.p_value, 1)
     (0.098, 0.01, 0.2)
     """
-    p, y = checks.track_record(p, y)
+    p, y = checks.forecasts_and_outcomes(p, y)
     scoring = scoring_rule(rule)
     actual, subjective = float(scoring.actual(p, y).mean()), float(scoring.subjective(p).mean())
     cells = Ordered.of(p, y).pools(CELLS)

@@ -96,7 +96,7 @@ class Evidence(NamedTuple):
     @classmethod
     def of(cls, p: ArrayLike, y: ArrayLike, question: ArrayLike | None = None) -> Self:
         """Forecasts of a question that sum to 1, of which just one came true, are its options."""
-        p, y = checks.track_record(p, y, question)
+        p, y = checks.forecasts_and_outcomes(p, y, question)
         if question is None:
             return cls(p, y)
         codes, _ = label_codes(question, "question", p)

@@ -37,7 +37,7 @@ def running_verdict(p: ArrayLike, y: ArrayLike) -> RunningVerdict:
     >>> running_verdict([0.9] * 30, [1] * 18 + [0] * 12).verdict
     'overconfident'
     """
-    p, y = checks.track_record(p, y)
+    p, y = checks.forecasts_and_outcomes(p, y)
     slopes, weights = np.array(list(RIVALS.items())).T
     for_what_happened = logit(held_from_certainty(p)) * (2 * y - 1)
     leads = (log_expit(np.outer(slopes, for_what_happened)) - log_expit(for_what_happened)).sum(axis=1)

@@ -210,7 +210,7 @@ def _outcome_variance(counted: Counted, rule: Rule, update: Ints, entry: Ints, s
     """Each of these updates makes up this share of this entry of a scorecard. The truth is their mean forecast."""
     options, event = Options(counted.options.sizes[update]), np.cumsum(changes(counted.updates.event[update])) - 1
     possible = options.possible(rule, counted.p[counted.options.entries_of(update)])
-    ways = options.outcomes[changes(event)]
+    ways = options.ways[changes(event)]
     outcome = (np.cumsum(ways) - ways)[event[possible.forecast]] + possible.option
     chance, score = sums(outcome, possible.chance) / np.bincount(outcome), possible.score.clip(*rule.bounds)
 

@@ -86,7 +86,7 @@ class Scored:
     def metaculus(self) -> tuple[Floats, Floats]:
         """The baseline and the peer score. With no other person on the question, the peer score is NaN."""
         spans, log = self.counted.spans, self._held(RULES["log"])
-        offered = self.counted.options.outcomes
+        offered = self.counted.options.ways
         if OFFERED in (history := self.counted.table.history):  # options were added as time went on
             offered = np.fmin(history[OFFERED].to_numpy()[self.counted.updates.row], offered)
         baseline = spans.total(100 * (1 - log / np.log(offered)) * spans.share)

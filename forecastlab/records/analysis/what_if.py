@@ -13,7 +13,7 @@ def what_if(scored: Scored, wanted: Mask | None = None) -> WhatIf:
     """Of the `wanted` updates, which must be all of a person's on an event or none; by default, of all that count."""
     counted, spans, rule = scored.counted, scored.counted.spans, scored.rule
     wanted = np.ones(spans.event.size, bool) if wanted is None else wanted
-    outcomes, opens_event, updates = counted.options.outcomes, changes(spans.event), np.flatnonzero(wanted)
+    outcomes, opens_event, updates = counted.options.ways, changes(spans.event), np.flatnonzero(wanted)
     first_outcome = np.cumsum(outcomes * opens_event) - outcomes
     entry_of, runs_in_entry = np.repeat(scored.entry_of_run, spans.sizes), np.bincount(scored.entry_of_run)
     size, done = (outcomes * wanted)[spans.heads].sum(), 0

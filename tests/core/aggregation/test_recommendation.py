@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import logit
 
 import forecastlab as fl
-from forecastlab.core.aggregation.fitted import FITTED, Folds
+from forecastlab.core.aggregation.fitted import FITTED, Folds, _Pool
+from forecastlab.core.aggregation.panels import Panels
 from forecastlab.core.aggregation.recommendation import _picks
 from forecastlab.core.fitting import FOLDS
+from forecastlab.core.options import Options
 from forecastlab.core.scores import RULES
 from forecastlab.export.spreadsheet import to_csv
 from forecastlab.records.analysis.crowd import _crowds, for_a_spreadsheet
@@ -179,3 +182,10 @@ def test_with_few_outcomes_the_recommendation_is_the_mean():
 def test_the_recommendation_beats_the_mean_on_hidden_outcomes(real_data):
     gains = [gain_on_hidden_outcomes(frame, repeats=1) for frame in panels().values()]
     assert np.mean(gains) >= 0.08
+
+
+@pytest.mark.parametrize(("other", "certainty"), [(0.9, 0.99), (0.999, 0.999)])
+def test_in_a_weighted_pool_a_certainty_counts_as_99_percent_or_as_the_surest_other_forecast(other, certainty):
+    zero, both = np.zeros(1, np.intp), np.zeros(2, np.intp)
+    panels = Panels(Options(zero + 1), zero, np.ones(1), both, np.arange(2), np.array([1, other]), 2, 0.1, None)
+    assert _Pool.of(panels).mean_log_odds(np.zeros(2)) == pytest.approx([(logit(certainty) + logit(other)) / 2])

@@ -155,3 +155,11 @@ def test_the_clearest_part_is_the_one_furthest_out_for_its_own_interval():
     difference, margin = np.array([-0.2, -0.02, 0.1]), np.array([0.4, 0.01, 0.08])
     parts = {"difference": difference, "difference_low": difference - margin, "difference_high": difference + margin}
     assert Breakdown("topic", pd.DataFrame(parts), "other questions").clearest["difference"] == -0.02
+
+
+def test_each_lead_time_falls_in_the_part_that_names_it():
+    days, end = np.array([0.9, 1, 6.9, 7, 27.9, 28, 90.9, 91]), pd.Timestamp("2024-06-01 12:00")
+    record = {"forecaster": "a", "question": list("ABCDEFGH"), "probability": 0.7, "outcome": 1, "closes": end}
+    parts = fl.breakdown(pd.DataFrame(record | {"time": end - pd.to_timedelta(days, "D")}), "lead time")
+    expected = {"Under a day": 1, "1 to 7 days": 2, "1 to 4 weeks": 2, "1 to 3 months": 2, "Longer": 1}
+    assert dict(zip(parts.iloc[:, 0], parts["forecasts"], strict=True)) == expected

@@ -7,6 +7,7 @@ from scipy.special import expit, logit
 
 import forecastlab as fl
 from forecastlab.core.ranking.real_skill import crowd_forecast
+from forecastlab.core.ranking.skill_spread import SkillSpread
 from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
@@ -133,3 +134,12 @@ def test_an_interval_leaves_out_zero_just_where_the_verdict_is_clear():
         leaves_out_zero = methods["difference_low"] * methods["difference_high"] > 1e-20
         assert leaves_out_zero.tolist() == (methods["verdict"] != "unclear").tolist()
         assert (pair.low * pair.high > 0) == pair.separated
+
+
+def test_the_plausible_fields_reach_past_both_ends_of_the_doubt(monkeypatch):
+    errors = np.array([[0, 0.4], [0.05, 0.35], [0.1, 0.3], [0.15, 0.25], [0.2, 0.2]])
+    module = "forecastlab.records.analysis.likeness"
+    monkeypatch.setattr(f"{module}._fields_that_disagree", lambda *_: (errors, np.array([4.0, 3, 2, 1, 0])))
+    monkeypatch.setattr(f"{module}.skill_spread", lambda *_, **__: SkillSpread(1, 2, least=1.5, most=2.5))
+    plausible = likeness(simulated(5, 20), None, 0).plausible
+    assert (plausible[0].max_error, plausible[-1].max_error) == (0.25, 0.35)

@@ -10,6 +10,7 @@ from scipy.stats import multinomial
 import forecastlab as fl
 from forecastlab.core.calibration.verdict import NO_EVIDENCE
 from forecastlab.export import terminal
+from forecastlab.records.analysis.assessment import TELLING_FORECAST, Assessment
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings.person import whether_improving
 from forecastlab.records.findings.ranking import shown_leaderboard
@@ -129,3 +130,11 @@ def test_questions_that_a_yes_ends_early_make_nobody_lean(updating, stated):
     own, row = verdicts(frame.assign(question="Q" + frame["question"].astype("str")))
     assert own.verdict == row.verdict == NO_EVIDENCE
     assert own.came_true == pytest.approx(own.mean_forecast, abs=0.035)
+
+
+@pytest.mark.parametrize(("counts", "quoted"), [([9, 4, 9], 2), ([9, 5, 9], 1), ([2, 3, 2], 1)])
+def test_the_point_quoted_is_the_nearest_to_a_telling_forecast_that_is_not_thin(counts, quoted):
+    said = TELLING_FORECAST + np.array([-0.3, 0, 0.05])
+    curve = pd.DataFrame({"forecast": said, "observed": said, "count": counts})
+    verdict = fl.track_record(b"p,y\n0.5,1\n0.5,0").calibration
+    assert Assessment(curve, verdict).telling_row == quoted

@@ -1,7 +1,47 @@
+import pytest
+from pytest import approx
+
 import forecastlab as fl
 from forecastlab.records.analysis.review import Review
+from tests.fields import table_of
 
 
 def test_only_an_exact_certainty_is_blamed_for_an_infinite_log_score():
     table = fl.ForecastTable.from_columns(["a"] * 3, ["tiny", "zero", "one"], [1e-20, 0, 1], [1, 1, 0])
     assert Review.of(table).wrong_certainties["question"].tolist() == ["zero", "one"]
+
+
+def test_among_options_only_a_zero_on_what_happened_is_blamed():
+    record = b"""forecaster,question,option,probability,outcome
+a,cup,red,1,blue
+a,cup,green,0,blue
+a,cup,blue,0,blue"""
+    assert fl.track_record(record, "a").wrong_certainties["option"].tolist() == ["blue"]
+
+
+def test_a_persons_row_is_their_own():
+    review = Review.of(table_of({"Ann": [0.9, 0.9], "Bob": [0.6, 0.6]}, [1, 1]))
+    assert [review.row_of(name)["brier"] for name in ("Ann", "Bob")] == approx([0.01, 0.16])
+
+
+def test_each_person_meets_the_base_rate_of_their_own_questions():
+    # Ann's four questions are half yes, and all six are two thirds.
+    review = Review.of(table_of({"Ann": [0.9, 0.9, 0.1, 0.1, None, None], "Bob": [0.5] * 6}, [1, 1, 0, 0, 1, 1]))
+    ann, bob = map(review.against_base_rate, ["Ann", "Bob"])
+    assert (ann.base_rate_score, ann.difference) == approx((0.25, 0.01 - 0.25))
+    assert (bob.base_rate_score, bob.difference) == approx((2 / 9, 0.25 - 2 / 9))
+
+
+@pytest.mark.parametrize(("matches", "score"), [(9, 1 / 3), (10, 0)])
+def test_the_base_rate_of_options_is_an_even_spread_until_there_are_ten_questions(matches, score):
+    rows = [f"a,match {n},{option},0.333,home" for n in range(matches) for option in ("home", "draw", "away")]
+    table = fl.read_forecasts("\n".join(["forecaster,question,option,probability,outcome", *rows]).encode())
+    assert Review.of(table).against_base_rate("a").base_rate_score == approx(score)
+
+
+def test_the_ranked_score_names_a_question_whose_options_come_in_two_orders():
+    rows = [f"{name},cup,{option},0.333,red" for name in "ab" for option in ("red", "green", "blue")]
+    rows[3:] = rows[4], rows[3], rows[5]
+    table = fl.read_forecasts("\n".join(["forecaster,question,option,probability,outcome", *rows]).encode())
+    with pytest.raises(fl.InputError, match="those of 'cup' are listed in more than one"):
+        fl.leaderboard(table, rule="ranked")
