@@ -37,7 +37,7 @@ def html_report(
     Returns
     -------
     str
-        The page, of about 5 MB. Save it with `Path("report.html").write_text(page, encoding="utf-8")`.
+        The page, of about 2 MB. Save it with `Path("report.html").write_text(page, encoding="utf-8")`.
 
     Examples
     --------

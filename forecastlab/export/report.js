@@ -1,13 +1,5 @@
-// Draws the charts, searches the leaderboard, and shows the result of the entrant named in the address.
-const ink = getComputedStyle(document.body);
-const axis = { gridcolor: "#868e9c33" };
-const template = {
-  layout: {
-    font: { color: ink.color, family: ink.fontFamily },
-    paper_bgcolor: "#0000", plot_bgcolor: "#0000", xaxis: axis, yaxis: axis,
-  },
-};
-const { config, entrants, nameColumn, plainColumns, firstRows } = JSON.parse(document.getElementById("data").textContent);
+// Searches the leaderboard, and shows the result of the entrant named in the address.
+const { entrants, nameColumn, plainColumns, firstRows } = JSON.parse(document.getElementById("data").textContent);
 const [board, search, everyRow, everyColumn, card, count] = ["board", "search", "every-row", "every-column", "own", "count"]
   .map(id => document.getElementById(id));
 const folded = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -46,11 +38,3 @@ if (board) {
   listEntrants();
   showOwnResult();
 }
-// The leaderboard answers first; the library that draws the charts comes after it in the file.
-addEventListener("load", () => {
-  for (const chart of document.querySelectorAll("[data-figure]")) {
-    const { data, layout } = JSON.parse(chart.dataset.figure);
-    chart.style.height = `${layout.height}px`;
-    Plotly.newPlot(chart, data, { ...layout, template }, config);
-  }
-});

@@ -4,14 +4,15 @@ let loadPlotly;
 const plotlyLoaded = new Promise((done) => (loadPlotly = done))
   .then(unpack)
   .then((text) => add(document.head, "script", { text }));
-document.body.classList.toggle("embed", location.search.includes("embed"));
+document.body.classList.toggle("embed", location.search === "?embed");
 
 async function draw(chart, figure = chart.figure) {
   chart.figure = figure;
   await plotlyLoaded;
   if (!figure || !chart.clientWidth) return;
   const { data, layout } = structuredClone(figure);
-  const look = { template: templateIn(getComputedStyle(document.body).color), width: chart.clientWidth, height: chart.clientHeight };
+  const template = templateIn(getComputedStyle(document.body).color);
+  const look = { template, width: chart.clientWidth, height: chart.clientHeight };
   chart.querySelector("img")?.remove();
   await Plotly.react(chart, data, { ...layout, ...look }, { displayModeBar: false });
 }
@@ -31,8 +32,8 @@ plotlyLoaded.then(() => byId("scene")?.dataset.frames && add(document.head, "scr
 // The reel of this handle in which the others are closest to where they are now.
 function closest(reels, index, at) {
   const span = (other) => reels[other][0]?.stops.at(-1) - reels[other][0]?.stops[0] || 1;
-  const away = (reel) => reel.at.reduce((sum, value, other) => sum + (other !== index) * Math.abs((value - at[other]) / span(other)), 0);
-  const reel = reels[index][nearest(reels[index].map(away))];
+  const gaps = (reel) => reel.at.map((value, other) => (other === index ? 0 : (value - at[other]) / span(other)));
+  const reel = reels[index][nearest(reels[index].map((each) => Math.hypot(...gaps(each))))];
   return reel && { ...reel, now: nearest(reel.stops.map((stop) => Math.abs(stop - at[index]))), tapped: false };
 }
 
@@ -48,7 +49,8 @@ function play({ starts, reels }) {
     const frame = reel ? (await unpack(reels[reel.reel]))[reel.now] : start;
     const handles = start.reels.flatMap((_, index) => {
       const handle = !start.isAnswer && closest(start.reels, index, at);
-      return handle ? [{ ...handle, index, path: handle.path?.with(handle.now, frame.places[index]), frames: reels[handle.reel] }] : [];
+      const path = handle?.path?.with(handle.now, frame.places[index]);
+      return handle ? [{ ...handle, index, path, frames: reels[handle.reel] }] : [];
     });
     shown = { ...start, ...frame, handles };
     byId("words").innerHTML = frame.words;
@@ -63,7 +65,6 @@ function play({ starts, reels }) {
     drawAll(byId("more"));
     await draw(byId("chart"), frame.figure);
     player.receive({ handles, heard }, { want() {}, address() {}, act });
-    film.hidden = !handles.length;
   }
 
   function act({ handle, stop, again, ticket }) {
@@ -77,11 +78,11 @@ function play({ starts, reels }) {
     // A second press goes back, and an answer keeps the guess.
     button.onclick = () => go([here[0] === number ? 0 : number, ...(starts[number].isAnswer ? here.slice(1) : [])]);
   }
-  const film = pictureButtons(byId("take"), () => shown);
+  pictureButtons(byId("take"), () => shown);
   if (location.protocol !== "file:") {
     copyButton(byId("take"), "Copy the link", () => location.href);
-    const frame = () => `<iframe src="${location.href.replace("#", "?embed#")}" title="forecastlab" width="100%" height="640" style="border:0"></iframe>`;
-    copyButton(byId("take"), "Copy the embed", frame);
+    const look = 'title="forecastlab" width="100%" height="640" style="border:0"';
+    copyButton(byId("take"), "Copy the embed", () => `<iframe src="${new URL(`?embed#${here}`, location)}" ${look}></iframe>`);
   }
   (onhashchange = () => go(location.hash.slice(1).split(",").map((text) => Number(text) || 0)))();
 }

@@ -87,7 +87,7 @@ def plotly_script() -> str:
     """Packed to two fifths of its size, as a file is never compressed on its way and a static host may not be."""
     from plotly.offline import get_plotlyjs
 
-    return f'loadPlotly("{frames.packed(get_plotlyjs(), level=9)}")'
+    return f'loadPlotly("{frames.packed(get_plotlyjs(), level=6)}")'
 
 
 def saved_view(make: Callable[[Given], Scene], given: Given, page: str, seconds: float) -> str:

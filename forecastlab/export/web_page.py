@@ -1,27 +1,20 @@
 """The HTML report: one file, with its charts and the library that draws them inside."""
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotly.offline import get_plotlyjs
 
 from forecastlab.core.wording import interval, percent, score, sentence_case
+from forecastlab.export.saved import TEMPLATES, plotly_script
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import person, ranking
 from forecastlab.records.findings.aggregates import with_advice
 from forecastlab.records.findings.answers import answers
 from forecastlab.records.findings.terms import score_name
 from forecastlab.records.table import records
-from forecastlab.scenes.frames import as_json
-from forecastlab.scenes.style import CONFIG
 from forecastlab.scenes.your_forecasts import breakdown, luck
 from forecastlab.scenes.your_forecasts.person import scenes
 
 MOST_ROWS, FIRST_ROWS = 20_000, 50
 MOST_GROUPS = 6
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("forecastlab.export", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
 
 
 def render(review: Review, title: str) -> str:
@@ -32,7 +25,7 @@ def render(review: Review, title: str) -> str:
     text, rule = ranking.as_text(shown), review.terms.rule
     plain_columns = ranking.plain_part(shown).shape[1]
     entrants = zip(text.to_numpy().tolist(), _own_results(review, rows, shown["calibration"]), strict=True)
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("export/report.html").render(
         title=title,
         scope=ranking.accounts(review.table),
         answers=answers(review),
@@ -50,14 +43,12 @@ def render(review: Review, title: str) -> str:
         reading=review.table.notes,
         seed=review.seed,
         data={
-            "config": CONFIG,
             "entrants": [{"cells": cells, "result": result} for cells, result in entrants],
             "nameColumn": list(shown).index("forecaster"),
             "plainColumns": plain_columns,
             "firstRows": FIRST_ROWS,
         },
-        plotly=get_plotlyjs(),
-        as_json=as_json,
+        inline=[plotly_script()],
     )
 
 

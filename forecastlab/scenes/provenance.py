@@ -72,7 +72,7 @@ def small_print(make: Callable[[Given], Scene], given: Given, page: str) -> dict
     if data := given.dataset:
         makers = re.search(r"Data: \[(.*?)\]\(\S*\)(.*)", data.description)
         credit += f" Data: “{shortened(data.title, 60)}”" + (f", {makers[1]}{makers[2]}" if makers else ".")
-    else:
+    elif page != "workshop":  # where they are people's own
         credit += " The numbers are worked out or simulated."
     return {"settings": [f"{each.label}: {_in_words(each, given[each])}" for each in still], "credit": credit}
 

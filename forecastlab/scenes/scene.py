@@ -20,10 +20,6 @@ class Picture(NamedTuple):
     alt: str
 
 
-class Heading(NamedTuple):
-    text: str
-
-
 class Table(NamedTuple):
     """With an `alt`, a grid that scrolls and can hold users' text. Without, a few rows of our own Markdown."""
 
@@ -70,7 +66,7 @@ class Fold(NamedTuple):
     """A link whose `view` is this opens it. So a view that has been folded into another takes its title along."""
 
 
-Part = str | Finding | Setting[Any] | Picture | Heading | Table | Download | ToTry | Presets | Offer | Row | Fold
+Part = str | Finding | Setting[Any] | Picture | Table | Download | ToTry | Presets | Offer | Row | Fold
 """Text is small print, and a setting is its control."""
 
 

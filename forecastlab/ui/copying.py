@@ -14,6 +14,10 @@ _button = st.components.v2.component(
 
 
 def copyable(text: str, what: str, language: str | None = None) -> None:
-    """`what` ends the button's label, as in "Copy the link"."""
     st.code(text, language, wrap_lines=True)
-    _button(data={"text": text, "label": f"Copy the {what}"})
+    copy_button(text, what)
+
+
+def copy_button(text: str, what: str, key: str | None = None) -> None:
+    """`what` ends its label, as in "Copy the link"."""
+    _button(data={"text": text, "label": f"Copy the {what}"}, key=key)

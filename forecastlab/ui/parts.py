@@ -6,11 +6,11 @@ import streamlit as st
 
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Download, Fold, Heading, Offer, Part, Picture, Presets, Row, Table, ToTry
+from forecastlab.scenes.scene import Download, Fold, Offer, Part, Picture, Presets, Row, Table, ToTry
 from forecastlab.scenes.settings import Setting
 from forecastlab.ui.sections import VIEW, chart, download_csv, open_view, table
 from forecastlab.ui.settings import assign, widget
-from forecastlab.ui.text import finding, literal, note
+from forecastlab.ui.text import finding, note
 
 
 def draw(parts: Iterable[Part], given: Given) -> None:
@@ -24,8 +24,6 @@ def draw(parts: Iterable[Part], given: Given) -> None:
                 widget(part, given[part])
             case Picture():
                 chart(*part)
-            case Heading(text):
-                st.subheader(literal(text), anchor=False)
             case Table(frame, ""):
                 st.table(frame, border="horizontal")
             case Table():

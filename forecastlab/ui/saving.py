@@ -1,23 +1,33 @@
 """Saving a view as a picture or as a file that plays. Its scripts are sent only when they are asked for."""
 
-from collections.abc import Callable
+import base64
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from forecastlab.core.checks import InputError
+from forecastlab.export.film import MOST_FRAMES, gif
 from forecastlab.export.saved import saved_view
 from forecastlab.export.worksheets import LESSONS, worksheet
+from forecastlab.records.findings import Finding
 from forecastlab.scenes import frames
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.provenance import each_chart, small_print
 from forecastlab.scenes.scene import Scene
-from forecastlab.server.turns import quick_turn
+from forecastlab.scenes.style import Figure
+from forecastlab.server.cache import slow
 from forecastlab.ui.assets import asset
 from forecastlab.ui.download import download
+from forecastlab.ui.sections import chart
 from forecastlab.ui.text import literal
 
-MOST_SECONDS = 2
+MOST_SECONDS, GIF_SECONDS = 2, 5
+"""To spend on the frames of a web page, and on those of a GIF."""
+SWEEP_SECONDS = 6
 _pictures = st.components.v2.component(
     "forecastlab_pictures",
     js=asset("player.js", "scenes") + asset("pictures.js", "scenes") + asset("saving.js"),
@@ -25,9 +35,9 @@ _pictures = st.components.v2.component(
 )
 
 
-def save_control(make: Callable[[Given], Scene], given: Given) -> None:
+def save_control(make: Callable[[Given], Scene], given: Given, key: str = "save") -> None:
     """For a scene that has a chart, or has one among its further parts."""
-    fold = st.expander("Save this view", icon=":material/download:", key="save", on_change="rerun")
+    fold = st.expander("Save this view", icon=":material/download:", key=key, on_change="rerun")
     if not fold.open:
         return
     page = (st.context.url or "").rpartition("/")[2]
@@ -36,18 +46,36 @@ def save_control(make: Callable[[Given], Scene], given: Given) -> None:
         charts = each_chart(make, given)
         if len(charts) > 1:
             titles = [literal(each(given).finding.headline) for each in charts]
-            charts = [charts[st.radio("Which chart?", range(len(titles)), format_func=titles.__getitem__)]]
+            charts = [
+                charts[st.radio("Which chart?", range(len(titles)), key=f"{key}_chart", format_func=titles.__getitem__)]
+            ]
         scene = charts[0](given)
         data = frames.frame(scene, given) | frames.at_rest(scene, given) | small_print(charts[0], given, page)
-        filmed = zip(scene.handles, data["handles"], strict=True)
-        if st.session_state.get("pictures", {}).get("film") and scene.handles:
-            handle, described = min(filmed, key=lambda each: not each[0].seconds)
-            with quick_turn():
-                described["frames"] = frames.reel(charts[0], handle, given, MOST_SECONDS)
-        _pictures(key="pictures", data=frames.as_json(data), on_film_change=lambda: None)
+        data |= _answer(charts[0], scene, given, st.session_state.get(f"{key}_pictures", {}))
+        _pictures(key=f"{key}_pictures", data=frames.as_json(data), on_reel_change=tuple, on_drawn_change=tuple)
         file = download(lambda: saved_view(charts[0], given, page, MOST_SECONDS))
-        st.download_button("Save as a web page", file, "forecastlab.html", "text/html", on_click="ignore")
+        st.download_button(
+            "Save as a web page", file, "forecastlab.html", "text/html", f"{key}_page", on_click="ignore"
+        )
         st.caption("Each has the finding, the settings and the credit. The web page plays and drags with no network.")
+
+
+def _answer(make: Callable[[Given], Scene], scene: Scene, given: Given, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """To either step of making a GIF, which is of the handle that is played or else the first."""
+    if not (scene.handles and (asked.get("reel") or asked.get("drawn"))):
+        return {}
+    index, handle = min(enumerate(scene.handles), key=lambda each: not each[1].seconds)
+    with suppress(InputError), slow():
+        if asked.get("drawn"):
+            return {"answer": base64.b64encode(gif(asked["drawn"], handle.seconds or SWEEP_SECONDS)).decode()}
+        return {"answer": {"index": index, "reel": frames.reel(make, handle, given, GIF_SECONDS), "most": MOST_FRAMES}}
+    return {"answer": None}
+
+
+def savable_chart(said: Finding, figure: Figure, alt: str, key: str) -> None:
+    """For a chart that belongs to no view."""
+    chart(figure, alt)
+    save_control(lambda _: Scene("", said, figure), Given(), key)
 
 
 def worksheet_buttons() -> None:

@@ -32,9 +32,9 @@ def offline(browser):
 
 def test_a_picture_has_the_finding_the_settings_and_the_credit(server, visit, tmp_path):
     tab = visit(f"{server.url}/subjective_scores?forecast=60&rule=Log")
-    assert not any(b"GIF89a" in message for message in tab.received)
+    assert not any(b"function saveButton" in message for message in tab.received)
     tab.click("Save this view", None)
-    assert any(b"GIF89a" in message for message in tab.received)
+    assert any(b"function saveButton" in message for message in tab.received)
     words = "".join(ElementTree.parse(saved(tab.page, "SVG", tmp_path / "a.svg")).getroot().itertext())
     lowest = -0.8 * np.log(0.8) - 0.2 * np.log(0.2)
     for part in ("Saying 60% when", f"{lowest:.3f}", "Your forecast: 60%", "Scoring rule: Log", "Metaculus Journal"):

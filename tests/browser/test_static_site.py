@@ -45,14 +45,16 @@ def wait_for_frames(page):
 
 
 def drag(page, handle):
-    """A third of the way toward the middle of the scene, or along a slider."""
+    """A quarter of the chart toward its middle, or to the other half of a slider."""
     box, scene = handle.bounding_box(), page.locator("#chart").bounding_box()
     at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] * 0.6}
     axis, size = ("y", "height") if handle.get_attribute("data-upright") is not None else ("x", "width")
     page.mouse.move(**at)
-    page.mouse.down()
     at[axis] += scene[size] / 4 * (1 if at[axis] < scene[axis] + scene[size] / 2 else -1)
+    if last := handle.get_attribute("max"):
+        at["x"] = box["x"] + box["width"] * (0.7 if int(handle.input_value()) < int(last) / 2 else 0.3)
     before = page.url
+    page.mouse.down()
     page.mouse.move(**at, steps=3)
     page.mouse.up()
     expect(page).not_to_have_url(before)
@@ -82,7 +84,8 @@ def test_a_view_has_its_numbers_before_and_after_a_drag_and_each_thing_to_try(si
     expect(handles).to_have_count(len(first.handles))
     for handle in handles.all()[:2]:
         drag(page, handle)
-        assert assert_shows_its_link(page, VIEWS[file]).finding != first.finding
+        before, first = first, assert_shows_its_link(page, VIEWS[file])
+        assert before.finding != first.finding
     for button in page.locator("[data-start]:not([data-start='0'])").all():
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")
@@ -111,7 +114,7 @@ def test_play_runs_to_the_end_and_play_again_is_another_draw(site, page):
     page.goto((site / _file("subjective_scores", "One forecast")).as_uri())
     ends = []
     for label in ("Play", "Play again"):
-        page.get_by_role("button", name=label).click()
+        page.get_by_role("button", name=label, exact=True).click()
         expect(page.get_by_role("button", name="Pause")).to_be_visible()
         expect(page.get_by_role("button", name="Play again")).to_be_visible()
         expect(page.locator(".player[data-ahead]")).to_have_count(0)

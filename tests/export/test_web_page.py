@@ -28,7 +28,7 @@ def test_the_report_holds_the_answers_and_scores_with_names_as_text():
     scores = [f"{brier:.3f}" for brier in fl.leaderboard(table)["brier"]]
     assert {"<b>Our club</b>", *AWKWARD_NAMES, *sentences, *scores} <= set(page.texts)
     assert not {"b", "i"} & set(page.tags)
-    assert page.tags.count("script") == 3
+    assert page.tags.count("script") == 4
     assert len([go.Figure(figure) for figure in page.figures]) == 3
 
 

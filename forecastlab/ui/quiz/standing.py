@@ -6,16 +6,16 @@ from forecastlab.core.calibration.running import running_verdict
 from forecastlab.scenes.workshop import quiz_ranges
 from forecastlab.scenes.workshop import quiz_words as findings
 from forecastlab.scenes.workshop.quiz_chart import sureness_chart
-from forecastlab.ui.sections import chart
+from forecastlab.ui.saving import savable_chart
 from forecastlab.ui.text import finding, note, takeaway
 from forecastlab.workshop.sureness import sureness_curve, tally
 
 
 def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
     """Draws the verdict and the curve, and gives the curve."""
-    finding(*findings.verdict(tally(p, y), running_verdict(p, y)))
+    finding(*(said := findings.verdict(tally(p, y), running_verdict(p, y))))
     curve = sureness_curve(p, y)
-    chart(sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.")
+    savable_chart(said, sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.", "save")
     note("Each upright line is a 95% interval, which more answers would shorten.")
     return curve
 
@@ -28,4 +28,5 @@ def range_standing(ranges: pd.DataFrame, lesson: float) -> None:
     finding(verdict.headline, f"{'Since the lesson' if is_compared else 'In all'}, {verdict.explanation}")
     if is_compared:
         takeaway(" ".join(quiz_ranges.own_change(before, since)))
-    chart(quiz_ranges.ranges_chart(judged, height=330), f"Your ranges against the truth. {verdict.explanation}")
+    alt = f"Your ranges against the truth. {verdict.explanation}"
+    savable_chart(verdict, quiz_ranges.ranges_chart(judged, height=330), alt, "save_ranges")

@@ -5,6 +5,7 @@ from html import escape
 import segno
 import streamlit as st
 
+from forecastlab.ui.copying import copy_button
 from forecastlab.workshop.address import Obstacle, reach
 from forecastlab.workshop.credentials import grouped
 from forecastlab.workshop.views import Room
@@ -40,3 +41,4 @@ def invitation(room: Room, key: str = "address") -> None:
         f'<p>Room code <strong class="code">{grouped(room.code)}</strong></p>'
         f'<a href="{escape(link)}" target="_blank">{escape(link)}</a></div>'
     )
+    copy_button(link, "link", f"copy_{key}")

@@ -24,7 +24,8 @@ from forecastlab.ui.dataset import offer_dataset
 from forecastlab.ui.plain_table import plain_table
 from forecastlab.ui.room.activities import round_title
 from forecastlab.ui.room.live import revealed
-from forecastlab.ui.sections import chart, details, download_csv
+from forecastlab.ui.saving import savable_chart
+from forecastlab.ui.sections import details, download_csv
 from forecastlab.ui.take_away import take_away
 from forecastlab.ui.text import finding, note
 from forecastlab.workshop.packs import MAX_QUESTIONS
@@ -226,7 +227,7 @@ def step_view(room: Room, reveal: Reveal | RangeReveal) -> None:
         with columns[0]:
             plain_table(slide.table, "questions" if step in (SURENESS, HITS) else "")
     with columns[1]:
-        chart(slide.figure, alt=f"{slide.figure_shows}. {slide.finding.headline}")
+        savable_chart(slide.finding, slide.figure, f"{slide.figure_shows}. {slide.finding.headline}", "save")
     note(" ".join(findings.small_print(reveal)))
     if step is CROWD:
         st.expander("What each method does").markdown(GLOSSARY)
