@@ -20,7 +20,7 @@ def gif(frames: Sequence[str], seconds: float) -> bytes:
         if not 0 < len(opened) <= MOST_FRAMES or max(each.width * each.height for each in opened) > MOST_PIXELS:
             raise ValueError
         # One palette, so that nothing flickers, and a pixel that stays the same need not be written again.
-        samples = [opened[place].convert("RGB") for place in (0, len(opened) // 2, -1)]
+        samples = [np.array(opened[place].convert("RGB")) for place in (0, len(opened) // 2, -1)]
         palette = Image.fromarray(np.vstack(samples)).quantize(255)
         pictures = [opened.pop(0).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for _ in frames]
     except (OSError, ValueError, Image.DecompressionBombError):

@@ -74,7 +74,10 @@ def small_print(make: Callable[[Given], Scene], given: Given, page: str) -> dict
         credit += f" Data: “{shortened(data.title, 60)}”" + (f", {makers[1]}{makers[2]}" if makers else ".")
     elif page != "workshop":  # where they are people's own
         credit += " The numbers are worked out or simulated."
-    return {"settings": [f"{each.label}: {_in_words(each, given[each])}" for each in still], "credit": credit}
+    return {
+        "settings": [f"{each.label.rstrip('?')}: {_in_words(each, given[each])}" for each in still],
+        "credit": credit,
+    }
 
 
 def _in_words(setting: Setting[Any], value: Any) -> str:

@@ -75,7 +75,9 @@ class Chosen:
     def of(cls, given: Given, name: str = "", group: str | None = None, confidence: Number[float] = CONFIDENCE) -> Self:
         """Unless named, the one in the menu."""
         name = name or (given[menu_of_one(given)] if given.dataset else SIMULATED)
-        simulated = Simulated(given[confidence], given[NOISE], given[LEAN], given[FORECASTS])
+        # A saved picture lists the settings that were asked for, and these say nothing of a real forecaster.
+        own = given if name == SIMULATED else Given()
+        simulated = Simulated(own[confidence], own[NOISE], own[LEAN], own[FORECASTS])
         return cls(name, given.dataset, simulated, given[SEED], group)
 
     def compute(self, function: Callable[..., Result], *arguments: Hashable) -> Result:

@@ -52,8 +52,10 @@ def save_control(make: Callable[[Given], Scene], given: Given, key: str = "save"
         scene = charts[0](given)
         data = frames.frame(scene, given) | frames.at_rest(scene, given) | small_print(charts[0], given, page)
         data |= _answer(charts[0], scene, given, st.session_state.get(f"{key}_pictures", {}))
-        _pictures(key=f"{key}_pictures", data=frames.as_json(data), on_reel_change=tuple, on_drawn_change=tuple)
-        file = download(lambda: saved_view(charts[0], given, page, MOST_SECONDS))
+        _pictures(
+            key=f"{key}_pictures", data=frames.as_json(data), on_reel_change=lambda: None, on_drawn_change=lambda: None
+        )
+        file = download(lambda: saved_view(charts[0], given, page, MOST_SECONDS), is_slow=True)
         st.download_button(
             "Save as a web page", file, "forecastlab.html", "text/html", f"{key}_page", on_click="ignore"
         )
@@ -82,7 +84,7 @@ def worksheet_buttons() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Print a lesson", LESSONS, format_func=LESSONS.__getitem__, width=320)
         for label, is_key in (("Worksheet", False), ("Teacher's key", True)):
-            file = download(partial(worksheet, name, is_key=is_key))
+            file = download(partial(worksheet, name, is_key=is_key), is_slow=True)
             st.download_button(
                 label, file, f"{name}-{'key' if is_key else 'worksheet'}.html", "text/html", on_click="ignore"
             )

@@ -60,9 +60,15 @@ def assert_every_page_works(visit, server):
     colour = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]["light"]["backgroundColor"]
     background = tab.page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).backgroundColor")
     assert background == f"rgb{tuple(bytes.fromhex(colour[1:]))}"
-    assert "The typical winner ranks" in tab.text()
+    assert "Among your rivals, the winner ranks" in tab.text()
     (start,) = {raw for raw in tab.received if ForwardMsg.FromString(raw).HasField("new_session")}
     assert not ForwardMsg.FromString(start).new_session.config.gather_usage_stats
+    tab.click("Save this view", None)
+    for kind, holds in (("SVG", "Chart: forecastlab"), ("web page", "play(")):
+        with tab.page.expect_download() as download:
+            tab.page.get_by_role("button", name=kind).click()
+        assert holds in download.value.path().read_text("utf-8")
+    assert fetch(f"{server.url}/tournament.jpg").headers["Content-Type"] == "image/jpeg"
     for name, page in PAGES.items():
         with tab.rerun():
             tab.page.get_by_test_id("stTopNavLink").filter(has_text=page.title).click()

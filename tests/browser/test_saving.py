@@ -44,6 +44,14 @@ def test_a_picture_has_the_finding_the_settings_and_the_credit(server, visit, tm
     assert (0x2F, 0x80, 0xD8, 255) in {colour for _, colour in picture.getcolors(10**6)}  # the curve
 
 
+def test_a_real_forecasters_picture_lists_none_of_the_simulated_ones_settings(server, visit, tmp_path):
+    tab = visit(f"{server.url}/calibration?forecasters=From+a+data+set")
+    tab.click("Save this view", None)
+    words = saved(tab.page, "SVG", tmp_path / "a.svg").read_text("utf-8")
+    assert "Simulated: a mixed club" in words
+    assert "Forecasts made" not in words
+
+
 def test_a_gif_is_small_and_ends_on_the_picture(server, visit, tmp_path):
     tab = visit(f"{server.url}/tournament?view=Who+wins%3F")
     tab.click("Save this view", None)
