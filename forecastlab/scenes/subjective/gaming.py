@@ -66,8 +66,9 @@ def gaming_chart(scores: pd.DataFrame, share: float, now: MeanScores | None, rul
         style.line(x, actual, "What they get", ACTUAL, **ends),
         style.line(x, subjective, "What they count on", SUBJECTIVE, dash="dash", **ends),
     ]
+    partway = 2 * len(x) // 5
     labels = [
-        style.label(0, actual[0], "What they get", xanchor="left", yshift=42 if now else 18),
+        style.label(x[partway], actual[partway], "What they get", xanchor="right" if partway else "left", yshift=14),
         style.label(0, subjective[0], "What they count on", xanchor="left", yshift=-14),
     ]
     if now:

@@ -80,7 +80,7 @@ def ease_chart(scoring: Rule, score: float, implied: float | None, with_curve: b
         curve
         if with_curve
         else curve | {"mode": "markers", "marker": {"color": IDEAL, "size": 14}, "cliponaxis": False},
-        style.line(*path, "The boast", ACTUAL, dash="dash", width=2, hoverinfo="skip"),
+        style.line(*path, "Their score", ACTUAL, dash="dash", width=2, hoverinfo="skip"),
     ]
     labels = [
         style.label(0.5, ideal[0], "Coin flips", xanchor="left", yanchor="bottom", xshift=8, yshift=4),

@@ -98,16 +98,9 @@ def score_map(scores: pd.DataFrame, highlight: str, luck: Luck, scoring: Rule) -
     traces = [
         style.band(edge, edge, [top, top], "", GAP, **quiet),
         style.band(edge, [0, 0], edge, "", ACTUAL, **quiet),
-        style.line(edge, edge, "Got what they counted on", IDEAL, dash="dot", width=2, hoverinfo="skip"),
-        style.line(
-            [luck.subjective] * 2, luck.usual, "Range of luck", style.faded(WINNER, 0.45), width=8, hoverinfo="name"
-        ),
+        style.line(edge, edge, "", IDEAL, dash="dot", width=2, hoverinfo="skip", showlegend=False),
+        style.line([luck.subjective] * 2, luck.usual, "Luck", style.faded(WINNER, 0.45), width=8, hoverinfo="name"),
         *named_points(finite, (coin_flip, top), highlight),
-    ]
-    singled_out = finite[finite["forecaster"] == highlight]
-    name = [
-        style.callout(x, y, style.literal(highlight, 24), WINNER, up=-60)
-        for x, y in singled_out[["subjective", "score"]].to_numpy()
     ]
     left, right = {"xanchor": "left", "align": "left"}, {"xanchor": "right", "align": "right"}
     regions = [
@@ -121,9 +114,8 @@ def score_map(scores: pd.DataFrame, highlight: str, luck: Luck, scoring: Rule) -
         traces,
         style.axis(f"{rule_label} score counted on", range=[-0.05 * coin_flip, 1.05 * coin_flip]),
         style.axis(f"{rule_label} score they got", range=[0, top], showgrid=False),
-        showlegend=False,
         shapes=[style.level(coin_flip, dash="dash")],
-        annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions] + name,
+        annotations=[style.label(x * coin_flip, y * coin_flip, text, **side) for x, y, text, side in regions],
     )
 
 
@@ -131,11 +123,15 @@ def named_points(scores: pd.DataFrame, spans: tuple[float, float], highlight: st
     """A point for each `forecaster`, with one singled out. `spans` are the lengths of the two axes."""
     names = np.array([style.literal(name, 28) for name in scores["forecaster"]], dtype=object)
     places, chosen = scores[["subjective", "score"]].to_numpy(float), (scores["forecaster"] == highlight).to_numpy()
-    others = style.points(places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9)
+    others = style.points(
+        places[~chosen, 0], places[~chosen, 1], "", style.faded(ACTUAL, 0.75), size=9, showlegend=False
+    )
     if len(scores) <= MOST_NAMES:
         others |= {"mode": "markers+text", "textposition": "top center", "cliponaxis": False}
         others["text"] = np.where(_has_room_above(places / spans), names, "")[~chosen].tolist()
-    singled = style.points(places[chosen, 0], places[chosen, 1], "", WINNER, symbol="diamond", size=14)
+    singled = style.points(
+        places[chosen, 0], places[chosen, 1], "".join(names[chosen]), WINNER, symbol="diamond", size=14
+    )
     hover = "%{hovertext}<br>Counted on %{x:.3f}<br>Scored %{y:.3f}<extra></extra>"
     return [
         trace | {"hovertext": names[rows].tolist(), "hovertemplate": hover}

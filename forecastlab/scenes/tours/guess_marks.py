@@ -18,13 +18,14 @@ def with_guesses(
     drawn: Figure,
     along: str,
     span: tuple[float, float],
-    own: tuple[float, str] | None,
+    own: tuple[float, str, float] | None,
     many: Sequence[float] = (),
     ringed: tuple[float, float] | None = None,
 ) -> Figure:
     """A copy of the figure with guesses marked on its "x" or "y" axis, which holds still over the `span` of guesses.
 
-    One's `own` is a line with its label. `many` are a histogram, with a line at the middle one. `ringed` is the answer.
+    One's `own` is a line, its label, and how far along the line that goes. `many` are a histogram, with a line at the
+    middle one. `ringed` is the answer.
     A class's lie behind the figure's own marks, with their legend above it, so that they hide nothing.
     """
     across, margin = "y" if along == "x" else "x", 0.03 * (span[1] - span[0])
@@ -49,8 +50,8 @@ def with_guesses(
         mark(float(np.median(many)), "dash", "Bars: the class's guesses. Dashes: the middle one", corner)
         drawn = style.changed(drawn, margin=drawn["layout"]["margin"] | {"t": LEGEND_LIFT + 16})
     if own:
-        inward = "left" if along == "y" or own[0] < np.mean(span) else "right"
-        beside = {along: own[0], across: 0.75 if along == "x" else 0, f"{across}ref": f"{across} domain"}
+        inward = "left" if along == "x" and own[0] < np.mean(span) else "right"
+        beside = {along: own[0], across: own[2] if along == "x" else 1, f"{across}ref": f"{across} domain"}
         mark(own[0], "solid", own[1], beside | {"xanchor": inward, "yanchor": "bottom"})
     answer = [style.ring(*ringed, "The answer", showlegend=False)] if ringed else []
     return style.changed(drawn, answer, shapes, labels, **{f"{along}axis": axis})

@@ -62,7 +62,7 @@ class Step:
         """A fresh figure, with one's own guess and a whole class's marked on it. Both are in the chart's units."""
         span = self.scale.low * self.scale.unit, self.scale.high * self.scale.unit
         ringed = (self.answer_at, self.answer) if revealed and self.answer_at is not None else None
-        own = None if guess is None else (guess, f"Your guess: {self.scale.words(guess)}")
+        own = None if guess is None else (guess, f"Your guess: {self.scale.words(guess)}", 0 if revealed else 0.6)
         return with_guesses(self.after if revealed else self.before, self.axis, span, own, class_guesses, ringed)
 
     def scene(self, given: Given, key: str) -> Scene:

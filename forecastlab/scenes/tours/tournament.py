@@ -25,8 +25,8 @@ def abilities_chart(field: Field) -> Figure:
         style.axis(ABILITY, range=[0.5, field.contestants + 0.5]),
         style.axis("Points off the true chance"),
         annotations=[
-            style.callout(1, points[0], "The best", IDEAL, across=10, up=60),
-            style.callout(rank[-1], points[-1], "The worst", NEUTRAL, across=-10, up=-60),
+            style.callout(1, points[0], "The best", IDEAL, across=40, up=0),
+            style.callout(rank[-1], points[-1], "The worst", NEUTRAL, across=-40, up=0),
         ],
     )
 
