@@ -1,6 +1,5 @@
 """What everything fitted to a record shares: one regression, and one way to score it on questions it has not seen."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,18 +23,6 @@ class Logistic(NamedTuple):
 def deal(questions: int, seed: int) -> Ints:
     """A part for each question, at random."""
     return checks.generator(seed).permutation(questions) % FOLDS
-
-
-def rows_by_part(part: Ints) -> list[Ints]:
-    return [np.flatnonzero(part == number) for number in range(FOLDS)]
-
-
-def held_out(parts: list[Ints], fitted_without: Callable[[int, Ints], Floats]) -> Floats:
-    """Each row's forecast from the fit that left its part out. A fit is given a part's number and rows to forecast."""
-    forecasts = np.empty(sum(map(len, parts)))
-    for number, rows in enumerate(parts):
-        forecasts[rows] = fitted_without(number, rows)
-    return forecasts
 
 
 def logistic(

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
 from forecastlab.core.aggregation.layout import blocks_of_rows, checked_crowds
-from forecastlab.core.checks import Floats, Ints, Mask
+from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.scores import NEAR_CERTAIN
 
 AGGUTILS_QUANTILE = 0.05
@@ -73,11 +73,11 @@ def _replaced(forecasts: Floats, crowd: Floats, q: float | None) -> Floats:
     for_one = np.maximum.reduce(crowd - ones, -1, keepdims=True, initial=1 - NEAR_CERTAIN)
     if q is None:
         return forecasts.clip(for_zero, for_one)
-    below_one = _count(~ones)
+    below_one = (~ones).sum(-1, keepdims=True)
     high = _quantile(crowd, 0, below_one, 1 - q)
     lowered = np.sort(np.where(ones, high, crowd))
-    low = _quantile(lowered, _count(lowered == 0), crowd.shape[-1], q)
-    has_doubter = _count(zeros) < below_one
+    low = _quantile(lowered, (lowered == 0).sum(-1, keepdims=True), crowd.shape[-1], q)
+    has_doubter = zeros.sum(-1, keepdims=True) < below_one
     # Among many 0s the high quantile is itself 0, so the 1s are replaced a second time.
     for_zero, for_one = np.where(has_doubter, low, for_zero), np.where(has_doubter, np.where(high, high, low), for_one)
     return np.where(forecasts == 0, for_zero, np.where(forecasts == 1, for_one, forecasts))
@@ -87,13 +87,5 @@ def _quantile(crowd: Floats, start: Ints | int, stop: Ints | int, q: float) -> F
     """The q quantile of each crowd's values from start to stop, by linear interpolation."""
     place = start + q * (np.asarray(stop) - start - 1)
     whole = place.astype(np.intp)
-    below, above = _at(crowd, whole), _at(crowd, whole + 1)
+    below, above = (np.take_along_axis(crowd, (whole + step).clip(0, crowd.shape[-1] - 1), -1) for step in (0, 1))
     return below + (place - whole) * (above - below)
-
-
-def _count(holds: Mask) -> Ints:
-    return holds.sum(axis=-1, keepdims=True)
-
-
-def _at(crowd: Floats, place: Ints) -> Floats:
-    return np.take_along_axis(crowd, place.clip(0, crowd.shape[-1] - 1), axis=-1)

@@ -1,5 +1,6 @@
 """The methods that learn from a record's outcomes. A fit can leave out any parts of the questions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple, Self
@@ -12,8 +13,8 @@ from forecastlab.core.aggregation.formulas import trimmed_mean
 from forecastlab.core.aggregation.methods import MOST_TRIM
 from forecastlab.core.aggregation.panels import Panels
 from forecastlab.core.checks import Floats, Ints, Mask
-from forecastlab.core.codes import changes, sums
-from forecastlab.core.fitting import FOLDS, held_out, logistic, rows_by_part
+from forecastlab.core.codes import sums
+from forecastlab.core.fitting import FOLDS, logistic
 from forecastlab.core.intervals import Z_95
 from forecastlab.core.options import Options
 from forecastlab.core.scores import Rule
@@ -64,12 +65,10 @@ class _Pool:
 
     @classmethod
     def of(cls, panels: Panels) -> Self:
-        said = csr_array((panels.p, (panels.crowd, panels.author)), (panels.options.forecast.size, panels.members))
+        author = panels.member[panels.members_options.forecast]
+        said = csr_array((panels.p, (panels.crowd, author)), (panels.options.forecast.size, panels.members))
         doubt = np.minimum(panels.p, 1 - panels.p)
         return cls(said, max(doubt.min(initial=1 - SURE, where=doubt > 0), 1e-12))
-
-    def take(self, rows: Ints) -> Self:
-        return replace(self, said=self.said[rows])
 
     def mean_log_odds(self, place: Floats) -> Floats:
         weight, (log_odds, present) = np.exp(-STEEPNESS * place), self._log_odds_and_presence
@@ -99,11 +98,6 @@ class Folds:
     """Of each panel."""
     _fits: dict[frozenset[int], Fit] = field(default_factory=dict)
 
-    @cached_property
-    def rows(self) -> list[Ints]:
-        """For each part, its places among the options of all the panels."""
-        return rows_by_part(self._row_part)
-
     def totals(self, forecasts: Floats) -> Floats:
         """The total score in each part."""
         return sums(self.part, self.panels.weight * self.panels.options.actual(self.scoring, forecasts, self.y))
@@ -117,8 +111,8 @@ class Folds:
         """Each panel's forecast, by the fit that left out its part."""
         if method in GRIDS:
             with_setting = cache(partial(_tuned, method, self.panels))
-            return held_out(self.rows, lambda part, rows: with_setting(self.fit(part).tuned[method])[rows])
-        return held_out(self.rows, lambda part, _: self.fit(part).by_record(method, *self._parts[part][:2]))
+            return by_part(self._row_part, lambda part, rows: with_setting(self.fit(part).tuned[method])[rows])
+        return by_part(self._row_part, lambda part, _: self.fit(part).by_record(method, *self._parts[part][:2]))
 
     def total_without(self, method: str, outer: int) -> float:
         """The held-out total over the other parts, had the outer one never been asked."""
@@ -134,9 +128,9 @@ class Folds:
     def _total(self, method: str, inner: int, outer: int) -> float:
         if method in GRIDS:
             return float(self._grid_totals[method][self._best_setting(method, inner, outer), inner])
-        pool, options, weight = self._parts[inner]
+        pool, options, weight, y = self._parts[inner]
         forecasts = self.fit(inner, outer).by_record(method, pool, options)
-        return float(options.actual(self.scoring, forecasts, self.y[self.rows[inner]]) @ weight)
+        return float(options.actual(self.scoring, forecasts, y) @ weight)
 
     def _best_setting(self, method: str, *without: int) -> int:
         return int(self._grid_totals[method][:, _kept(*without)].sum(axis=1).argmin())
@@ -178,13 +172,23 @@ class Folds:
         return _Pool.of(self.panels)
 
     @cached_property
-    def _parts(self) -> list[tuple[_Pool, Options, Floats]]:
-        """Each part's crowds, with its panels' options and weights."""
-        sizes, weight, masks = self.panels.options.sizes, self.panels.weight, self.part == np.arange(FOLDS)[:, None]
-        return [
-            (self._pool.take(rows), Options(sizes[mask]), weight[mask])
-            for rows, mask in zip(self.rows, masks, strict=True)
-        ]
+    def _parts(self) -> list[tuple[_Pool, Options, Floats, Floats]]:
+        """Each part's crowds, with its panels' options, weights and outcomes."""
+        parts = []
+        for number in range(FOLDS):
+            own, rows = self.part == number, np.flatnonzero(self._row_part == number)
+            pool = replace(self._pool, said=self._pool.said[rows])
+            parts.append((pool, Options(self.panels.options.sizes[own]), self.panels.weight[own], self.y[rows]))
+        return parts
+
+
+def by_part(part: Ints, forecast: Callable[[int, Mask], Floats]) -> Floats:
+    """The forecasts of all the parts, each from its number and its rows."""
+    forecasts = np.empty(part.size)
+    for number in np.flatnonzero(np.bincount(part)).tolist():
+        rows = part == number
+        forecasts[rows] = forecast(number, rows)
+    return forecasts
 
 
 def _kept(*without: int) -> Mask:
@@ -201,8 +205,5 @@ def _tuned(method: str, panels: Panels, setting: float) -> Floats:
 
 def _places(standing: Floats, has_answered: Mask) -> Floats:
     """Each member's share of the way down those who answered anything. Equals share the middle of their run."""
-    order = np.argsort(standing)
-    run = np.cumsum(changes(standing[order])) - 1
-    equals, places = sums(run, has_answered[order]), np.empty(standing.size)
-    places[order] = ((np.cumsum(equals) - equals / 2) / equals.sum())[run]
-    return places
+    ranked = np.sort(standing[has_answered])
+    return (ranked.searchsorted(standing, "left") + ranked.searchsorted(standing, "right")) / (2 * ranked.size)

@@ -33,11 +33,6 @@ class Panels:
     """The settings of the standard methods, already checked."""
 
     @cached_property
-    def author(self) -> Ints:
-        """For each entry of `p`."""
-        return self.member if self.options.all_yes_or_no else self.member[self.members_options.forecast]
-
-    @cached_property
     def members_options(self) -> Options:
         return Options(self.options.sizes[self.panel])
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.aggregation.fitted import BEST_MEMBER, BY_RECORD, FITTED, Fit, Folds
+from forecastlab.core.aggregation.fitted import BEST_MEMBER, BY_RECORD, FITTED, Fit, Folds, by_part
 from forecastlab.core.aggregation.formulas import TIE
 from forecastlab.core.aggregation.panels import Panels
 from forecastlab.core.aggregation.scoring import Judge
-from forecastlab.core.checks import Floats, Ints
+from forecastlab.core.checks import Floats, Ints, Mask
 from forecastlab.core.codes import sums
 from forecastlab.core.fitting import FOLDS, deal
 from forecastlab.core.printing import brief
@@ -30,13 +30,12 @@ class Choices:
 
     def forecast(self, panels: Panels, part: Ints) -> Floats:
         """From the part of each panel."""
-        row_part = part[panels.options.forecast]
-        forecasts = np.empty(row_part.size)
-        for number in np.unique(part).tolist():
-            method, rows = self.methods[number], row_part == number
-            whole = self.fits[number].forecast(method, panels) if method in FITTED else panels.aggregates[method]
-            forecasts[rows] = whole[rows]
-        return forecasts
+
+        def of_part(number: int, rows: Mask) -> Floats:
+            method = self.methods[number]
+            return (self.fits[number].forecast(method, panels) if method in FITTED else panels.aggregates[method])[rows]
+
+        return by_part(part[panels.options.forecast], of_part)
 
 
 @brief("method", "score", "difference", "difference_low", "difference_high", "verdict")
@@ -121,10 +120,8 @@ def recommend(
     judge = Judge(forecasts, y, scoring, panels)
     methods = judge.table()
 
-    row_part, chosen = part[panels.question][panels.options.forecast], np.empty(y.size)
-    for number, method in enumerate(picks[:NEW]):
-        np.copyto(chosen, forecasts[method], where=row_part == number)
-    result = judge.row(chosen)
+    row_part = part[panels.question][panels.options.forecast]
+    result = judge.row(by_part(row_part, lambda number, rows: forecasts[picks[number]][rows]))
     if picks[NEW] == "mean" or not result["difference"] < -TIE:
         picks = [safe_choice(methods)] * (FOLDS + 1)
         result = judge.row(forecasts[picks[NEW]])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -65,14 +64,6 @@ QUANTILE = Number(
 )
 
 
-class ShownCrowd(NamedTuple):
-    forecasts: Floats
-    situation: str
-    """Who was asked what."""
-    note: str
-    """Where the forecasts came from."""
-
-
 def typed(percents: Iterable[float]) -> Values:
     """The settings that hold this crowd. Up to 1, a number needs its sign or would be read as a fraction."""
     text = ", ".join(f"{each:.6g}{'%' * (0 < each <= 1)}" for each in map(float, percents))
@@ -87,11 +78,12 @@ def quantile_in_force(given: Given) -> float | None:
     return given[QUANTILE] if given[CERTAINTY_RULE] == "aggutils" else None
 
 
-def crowd_of(given: Given) -> ShownCrowd:
+def crowd_of(given: Given) -> tuple[Floats, str, str]:
+    """The forecasts, who was asked what, and a note on where they came from."""
     if not given.dataset:
         crowd = read_crowd(given[TYPED], given[SCALE])
         situation = f"You ask {counted(len(crowd.forecasts), 'fan')} how likely their team is to win."
-        return ShownCrowd(crowd.forecasts, situation, crowd.note if given.texts(TYPED.key) else "")
+        return crowd.forecasts, situation, crowd.note if given.texts(TYPED.key) else ""
     if not (menus := question_menus(given)):
         raise InputError("There is no question to show yet. Choose a data set with forecasts, or type a crowd.")
     dataset, (question, *options) = given.data, (given[menu] for menu in menus)
@@ -104,7 +96,7 @@ def crowd_of(given: Given) -> ShownCrowd:
     situation = (
         f"{counted(len(forecasts), 'forecaster')} answered “{asked}”{'' if asked.endswith('?') else '.'} {ending}"
     )
-    return ShownCrowd(forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}")
+    return forecasts, situation, f"From “{dataset.title}”. {what_counts(dataset.table, moment)}"
 
 
 def question_menus(given: Given) -> list[Choice[str]]:

@@ -5,15 +5,13 @@ import math
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.aggregation.fitted import TUNED_BOLDNESS, TUNED_TRIM
-from forecastlab.core.aggregation.formulas import TIE
 from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.checks import InputError
 from forecastlab.core.fitting import FOLDS
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import counted, listed, percent, score
 from forecastlab.records.analysis.crowd import crowd_forecasts, for_a_spreadsheet, score_aggregators
-from forecastlab.records.findings.aggregates import ADVICE, recommendation, with_advice
+from forecastlab.records.findings.aggregates import recommendation, with_advice
 from forecastlab.records.findings.terms import what_counts
 from forecastlab.records.table import ForecastTable
 from forecastlab.scenes.aggregators.charts import difference_chart
@@ -25,28 +23,25 @@ from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Download, Fold, Offer, Part, Scene, ToTry, View
 from forecastlab.scenes.settings import SEED
 
-CHOOSING = "The best of many flatters itself, so “after choosing” picks each question's method from the others alone."
+TABLE_NOTE = "A method that drops nobody is the same as the mean. An infinite score was once certain and wrong."
 ABOUT = f"""{GLOSSARY}
 
 Every resolved question counts once. Intervals are 95% t intervals over questions, so they are too narrow if questions
 are related. That of a difference from the mean allows for the number of methods tried. A method *beats* a person if it
 scores better on the questions that they answered.
 
-The questions are dealt at random into {FOLDS} parts, and each part is forecast with what the others teach: the best
-trim, the best factor on the mean log odds, weights that fall by a factor of 150 from the best member to the worst, or
-who the best member is. So no question is scored by a fit that has seen its outcome.
+With {FOLDS} or more, the questions are dealt at random into {FOLDS} parts. Each part is forecast with what the others
+teach: the best trim, the best factor on the mean log odds, weights that fall by a factor of 150 from the best member to
+the worst, or who the best member is. So no question is scored by a fit that has seen its outcome.
 
 **The recommendation** is the method that scores best, though not one that goes by record unless the members' records
-differ by more than luck. The choosing is tested on each part in the same way. If it does no better than the plain
-mean, the mean is recommended, unless some method beats it by more than luck."""
+differ by more than luck. The best of many flatters itself, so “after choosing” picks each part's method from the others
+alone. If that does no better than the plain mean, the mean is recommended, unless another beats it beyond luck."""
 
 
 def scene(given: Given) -> Scene:
     dataset, (rule, trim, quantile, seed) = given.data, _terms(given)
-    try:
-        comparison = dataset.compute(_compare, rule, trim, quantile, seed)
-    except InputError as error:
-        raise InputError(f"{error} You can still download the aggregates.") from error
+    comparison = dataset.compute(_compare, rule, trim, quantile, seed)
     methods, benchmarks = comparison.methods, listed(sorted(dataset.table.benchmarks))
     size = f"{counted(comparison.forecasters, 'forecaster')} answered {counted(comparison.questions, 'question')}"
     left_out = f"Left out as benchmarks: {benchmarks}." if benchmarks else ""
@@ -61,7 +56,7 @@ def scene(given: Given) -> Scene:
         f"★ is our advice. Lines and ± give 95% intervals: one that spans zero could be luck. "
         f"{what_counts(dataset.table)} {left_out}",
         Details(ABOUT, methods.reset_index, f"{code}print(scores.methods.score.to_dict())"),
-        more=lambda: [method_table(scores_in_words(shown)), remarks_on_scores(comparison)],
+        more=lambda: [method_table(scores_in_words(shown)), TABLE_NOTE],
     )
 
 
@@ -104,21 +99,6 @@ def scores_in_words(methods: pd.DataFrame) -> pd.DataFrame:
     shown = pd.DataFrame(columns)
     shown.loc["mean", "Minus the mean's"] = ""
     return shown.set_axis(methods["label"].tolist())
-
-
-def remarks_on_scores(comparison: MethodScores) -> str:
-    methods, tuned = comparison.methods, comparison.tuned
-    remarks = {
-        "A score is infinite when the method was once certain and wrong.": np.isinf(methods["score"]).any(),
-        "A method that drops nobody is the same as the mean.": (methods["difference"].drop("mean").abs() < TIE).any(),
-        CHOOSING: ADVICE in with_advice(comparison).index,
-        f"With {FOLDS} or more resolved questions, methods that learn from the record are scored too.": not tuned,
-    }
-    said = [remark for remark, applies in remarks.items() if applies]
-    if tuned:
-        trim, factor = tuned[TUNED_TRIM], tuned[TUNED_BOLDNESS]
-        said.append(f"On new questions the tuned methods would trim {trim:.0%}, or multiply log odds by {factor:g}.")
-    return " ".join(said)
 
 
 def _give_or_take(value: float, high: float) -> str:

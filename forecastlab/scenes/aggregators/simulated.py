@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
-from typing import NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from forecastlab.core.aggregation.methods import TRIM
 from forecastlab.core.aggregation.recommendation import safe_choice
 from forecastlab.core.aggregation.simulation import QUESTIONS, CrowdModel, simulate_crowds
 from forecastlab.core.scores import RULES
@@ -76,40 +75,21 @@ time. Their average is still too timid if their evidence is private, because ten
 more than 70%. If they share all their evidence, it is one reason told ten times, and extremizing overshoots."""
 
 
-class CrowdRun(NamedTuple):
-    """All that a simulation is told, but for the kind of crowd."""
-
-    size: int = MEMBERS
-    questions: int = QUESTIONS
-    rule: str = "brier"
-    trim: float = TRIM
-    seed: int = 0
-
-    def scores(self, model: CrowdModel, sizes: list[int]) -> pd.DataFrame:
-        return simulate_crowds(model, sizes, questions=self.questions, rule=self.rule, p=self.trim, seed=self.seed)
-
-
 @cached
-def by_sharing(model: CrowdModel, run: CrowdRun, shares: tuple[float, ...]) -> pd.DataFrame:
-    """Indexed by the share of evidence in common, and by method."""
+def by_sharing(model: CrowdModel, size: int, shares: tuple[float, ...], **settings: Any) -> pd.DataFrame:
+    """Indexed by the share of evidence in common, and by method. The settings are those of `simulate_crowds`."""
     with slow("Simulating crowds…"):
-        scores = {share: run.scores(replace(model, shared=share), [run.size]) for share in shares}
+        scores = {share: simulate_crowds(replace(model, shared=share), [size], **settings) for share in shares}
         return pd.concat(scores, names=["shared"]).droplevel("size")
-
-
-@cached
-def by_size(model: CrowdModel, run: CrowdRun) -> pd.DataFrame:
-    with slow("Simulating crowds…"):
-        # A size just short of the largest would crowd its label off the axis.
-        return run.scores(model, [*(size for size in SMALLER_CROWDS if size <= run.size / 1.4), run.size])
 
 
 def scene(given: Given) -> Scene:
     model = CrowdModel(*(given[each] for each in MODEL))
-    run = CrowdRun(given[SIZE], given[QUESTION_COUNT], given[RULE], given[SHARE_TRIMMED], given[SEED])
+    size, questions, rule = given[SIZE], given[QUESTION_COUNT], given[RULE]
+    settings = {"questions": questions, "rule": rule, "p": given[SHARE_TRIMMED], "seed": given[SEED]}
     # Every share is tried, so the one on the knob is left out of the cache's key.
-    scores = by_sharing(replace(model, shared=0), run, tuple(sorted({*SHARED.steps, model.shared})))
-    methods, rule_label = pd.DataFrame(scores.xs(model.shared)), RULES[run.rule].label
+    scores = by_sharing(replace(model, shared=0), size, tuple(sorted({*SHARED.steps, model.shared})), **settings)
+    methods, rule_label = pd.DataFrame(scores.xs(model.shared)), RULES[rule].label
     best, figure = safe_choice(methods), sharing_chart(scores, MAIN_METHODS)
     (bottom, top), marks = figure["layout"]["yaxis"]["range"], []
     if best != "mean":
@@ -118,10 +98,10 @@ def scene(given: Given) -> Scene:
         side = "top left" if model.shared > 0.5 else "top right"
         marks = [style.points(*here, "Best", style.WINNER, symbol="diamond", size=15, textposition=side, **words)]
 
-    settings = f'questions={run.questions}, rule="{run.rule}", p={run.trim}, seed={run.seed}'
-    code = f"scores = fl.simulate_crowds(fl.{model}, [{run.size}], {settings}).loc[{run.size}].score\n"
+    arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
+    code = f"scores = fl.simulate_crowds(fl.{model}, [{size}], {arguments}).loc[{size}].score\n"
     return Scene(
-        f"{run.size} made-up people forecast {run.questions:,} questions. Drag to change the evidence they share.",
+        f"{size} made-up people forecast {questions:,} questions. Drag to change the evidence they share.",
         which_to_use(model.shared, methods, rule_label),
         style.changed(figure, marks, [style.vertical(model.shared, style.SUBJECTIVE, "solid")]),
         "Simulated. Bands are 95% intervals: where one covers the plain mean's line, the difference could be luck.",
@@ -129,7 +109,7 @@ def scene(given: Given) -> Scene:
         [Handle.of(SHARED, given, place=lambda share: (share, bottom + (top - bottom) / 16))],
         lambda: [
             Fold(lambda: [_every_method(methods, best, rule_label)], "How do all eight methods do?", "all_methods"),
-            Fold(lambda: [_every_size(model, run)], "How large a crowd do you need?", "crowd_sizes"),
+            Fold(lambda: [_every_size(model, size, **settings)], "How large a crowd do you need?", "crowd_sizes"),
         ],
     )
 
@@ -173,13 +153,18 @@ def sharing_chart(scores: pd.DataFrame, methods: Sequence[str]) -> Figure:
     )
 
 
-def _every_size(model: CrowdModel, run: CrowdRun) -> Picture:
-    wide = by_size(model, run)["score"].unstack()
-    sizes, lines = wide.index.to_numpy(), []
-    for name, (colour, dash) in LOOKS.items():
-        lines.append(style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash))
+@cached
+def _every_size(model: CrowdModel, largest: int, **settings: Any) -> Picture:
+    # A size just short of the largest would crowd its label off the axis.
+    sizes = [*(size for size in SMALLER_CROWDS if size <= largest / 1.4), largest]
+    with slow("Simulating crowds…"):
+        wide = simulate_crowds(model, sizes, **settings)["score"].unstack()
+    lines = [
+        style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash)
+        for name, (colour, dash) in LOOKS.items()
+    ]
     x_axis = style.axis("Members in the crowd", type="log", tickvals=sizes, tickangle=0)
-    y_axis = style.axis(f"{RULES[run.rule].label} score (lower is better)", hoverformat=".4f")
+    y_axis = style.axis(f"{RULES[settings['rule']].label} score (lower is better)", hoverformat=".4f")
     return Picture(style.figure(lines, x_axis, y_axis, hovermode="x unified"), "Each method's score, by crowd size")
 
 

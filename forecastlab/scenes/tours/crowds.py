@@ -8,7 +8,7 @@ from forecastlab.core.aggregation.scoring import LABELS
 from forecastlab.core.aggregation.simulation import CrowdModel
 from forecastlab.scenes import style
 from forecastlab.scenes.aggregators.charts import crowd_chart
-from forecastlab.scenes.aggregators.simulated import MEMBERS, SHARED, CrowdRun, by_sharing, sharing_chart
+from forecastlab.scenes.aggregators.simulated import MEMBERS, SHARED, by_sharing, sharing_chart
 from forecastlab.scenes.tours.step import PERCENT, Step, Tour
 
 
@@ -66,7 +66,7 @@ def one_is_certain() -> Step:
 
 
 def shared_evidence() -> Step:
-    scores = by_sharing(CrowdModel(shared=0), CrowdRun(), tuple(SHARED.steps))
+    scores = by_sharing(CrowdModel(shared=0), MEMBERS, tuple(SHARED.steps))
     neyman = scores.xs("neyman", level="method")
     turning = float(neyman.index[neyman["verdict"] == "worse"][0])
     helps = float(neyman.index[neyman["verdict"] == "better"][-1])
