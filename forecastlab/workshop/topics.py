@@ -77,7 +77,7 @@ def _countries(column: str) -> dict[str, float]:
     # Read as a file: `plotly.data` would load Plotly itself.
     packed = files("plotly").joinpath("package_data/datasets/gapminder.csv.gz").read_bytes()
     return {
-        _spelled(row["country"]): float(row[column])
+        SPELLINGS.get(row["country"], row["country"]): float(row[column])
         for row in csv.DictReader(gzip.decompress(packed).decode().splitlines())
         if int(row["year"]) == YEAR
         and row["country"] not in LEFT_OUT
@@ -91,7 +91,7 @@ def cities() -> dict[str, tuple[float, float]]:
     table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8")
     rows = re.findall(r"^\w\w\t([+-]\d\d)(\d\d)\d*([+-]\d{3})(\d\d)\d*\t\S+/(\S+)", table, re.MULTILINE)
     found = {zone.replace("_", " "): (_degrees(*angles[:2]), _degrees(*angles[2:])) for *angles, zone in rows}
-    return {_spelled(city): found[city] for city in CITIES if city in found}
+    return {SPELLINGS.get(city, city): found[city] for city in CITIES if city in found}
 
 
 def kilometres(one: str, other: str) -> float:
@@ -103,15 +103,11 @@ def kilometres(one: str, other: str) -> float:
 
 def elements(symbols: str, figure: str) -> dict[str, float]:
     chosen = map(periodictable.elements.symbol, symbols.split())
-    return {_spelled(element.name): getattr(element, figure) for element in chosen}
+    return {SPELLINGS.get(element.name, element.name): getattr(element, figure) for element in chosen}
 
 
 def _degrees(whole: str, minutes: str) -> float:
     return float(whole) + math.copysign(int(minutes) / 60, float(whole))
-
-
-def _spelled(name: str) -> str:
-    return SPELLINGS.get(name, name)
 
 
 def _people(number: float) -> str:

@@ -51,14 +51,11 @@ def _grounds(crowd: MethodScores, rule: str) -> str:
     elif advice.verdict == "better":
         luck = "a lead that is more than luck explains"
     else:
-        luck = "a lead that could be luck" + " once the choosing is counted" * (_verdict(crowd) == "better")
+        leads_alone = crowd.methods["verdict"][advice.method] == "better"
+        luck = "a lead that could be luck" + " once the choosing is counted" * leads_alone
     where = "On held-out questions that advice" if crowd.tuned else "It"
     result = f"{where} had a {score_name(rule)} of {score(advice.score, places)}"
     return f"{result}, against {score(plain, places)} for the plain mean, {luck}."
-
-
-def _verdict(crowd: MethodScores) -> str:
-    return crowd.methods["verdict"][crowd.recommended.method]
 
 
 def _why_not_another(crowd: MethodScores) -> str:

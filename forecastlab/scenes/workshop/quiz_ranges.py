@@ -139,8 +139,8 @@ def ranges_chart(ranges: pd.DataFrame, height: int = 380, type_size: int = 13) -
     return style.changed(drawn, (), [style.vertical(truth, IDEAL, "solid")], [style.above(mark, "<b>The truth</b>")])
 
 
-def change_chart(change: HitsChange, type_size: int = 16) -> Figure:
-    rounds, font = (change.before, change.after), {"size": type_size}
+def change_chart(change: HitsChange) -> Figure:
+    rounds, font = (change.before, change.after), {"size": 16}
     bars = style.bars([0, 1], [each.held / each.ranges for each in rounds], "Held the truth", ACTUAL, hoverinfo="skip")
     x = style.axis("", tickvals=[0, 1], ticktext=["Before", "After"], tickfont=font)
     y = style.axis("Ranges that held the truth", range=[0, 1.05], tickformat=".0%", dtick=0.25, tickfont=font)

@@ -3,9 +3,7 @@
 import pandas as pd
 
 from forecastlab.core.calibration.running import running_verdict
-from forecastlab.scenes.workshop import quiz_ranges
-from forecastlab.scenes.workshop import quiz_words as findings
-from forecastlab.scenes.workshop.quiz_chart import sureness_chart
+from forecastlab.scenes.workshop import quiz_choices, quiz_ranges
 from forecastlab.ui.saving import savable_chart
 from forecastlab.ui.text import finding, note, takeaway
 from forecastlab.workshop.sureness import sureness_curve, tally
@@ -13,9 +11,10 @@ from forecastlab.workshop.sureness import sureness_curve, tally
 
 def standing(p: pd.Series, y: pd.Series) -> pd.DataFrame:
     """Draws the verdict and the curve, and gives the curve."""
-    finding(*(said := findings.verdict(tally(p, y), running_verdict(p, y))))
+    finding(*(said := quiz_choices.verdict(tally(p, y), running_verdict(p, y))))
     curve = sureness_curve(p, y)
-    savable_chart(said, sureness_chart(curve, height=330), f"Your curve: {findings.curve_in_words(curve)}.", "save")
+    alt = f"Your curve: {quiz_choices.curve_in_words(curve)}."
+    savable_chart(said, quiz_choices.sureness_chart(curve, height=330), alt, "save")
     note("Each upright line is a 95% interval, which more answers would shorten.")
     return curve
 

@@ -11,8 +11,7 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.scenes.settings import Choice, Number, query
-from forecastlab.scenes.workshop import quiz_ranges
-from forecastlab.scenes.workshop import quiz_words as findings
+from forecastlab.scenes.workshop import quiz_choices, quiz_ranges
 from forecastlab.ui.assets import asset
 from forecastlab.ui.copying import copyable
 from forecastlab.ui.data.choice import choose
@@ -140,13 +139,13 @@ def _round_result(game: str, own: pd.DataFrame, seen: set[str], to_beat: float, 
 
     if game == CHOICES:
         p, y = own["percent"] / 100, own["outcome"]
-        score, review, remarks = tally(p, y).actual, findings.round_in_review(own["question"], p, y), None
-        finding(*findings.expected_and_right(tally(p, y)))
+        score, review, remarks = tally(p, y).actual, quiz_choices.round_in_review(own["question"], p, y), None
+        finding(*quiz_choices.expected_and_right(tally(p, y)))
     else:
         score, review, remarks = hits(own).points, *quiz_ranges.ranges_in_review(own)
         finding(*quiz_ranges.own_hits(own))
     if to_beat >= 0:
-        takeaway(findings.challenge(score, to_beat))
+        takeaway(quiz_choices.challenge(score, to_beat))
     with st.container(horizontal=True):
         label, following = ("Use all three in a round", RANGES) if game == LESSON else ("Another round", game)
         st.button(label, type="primary", key="onward_round", on_click=play, args=[following])

@@ -15,9 +15,7 @@ from forecastlab.records.findings.ranking import really_best
 from forecastlab.scenes.aggregators.methods import GLOSSARY
 from forecastlab.scenes.dataset import Dataset
 from forecastlab.scenes.style import Figure
-from forecastlab.scenes.workshop import discussion, quiz_ranges
-from forecastlab.scenes.workshop import quiz_chart as quiz_charts
-from forecastlab.scenes.workshop import quiz_words as quiz_findings
+from forecastlab.scenes.workshop import discussion, quiz_choices, quiz_ranges
 from forecastlab.scenes.workshop import room_charts as charts
 from forecastlab.scenes.workshop import room_words as findings
 from forecastlab.ui.dataset import offer_dataset
@@ -134,9 +132,9 @@ def _sureness(reveal: Reveal) -> Slide:
             "Right": traps["right"].map(percent),
         }
     )
-    figure = quiz_charts.sureness_chart(curve, charts.HEIGHT, type_size=16)
-    said = quiz_findings.class_expected_and_right(tally(p, y), curve)
-    return Slide(said, table, figure, f"The class's curve: {quiz_findings.curve_in_words(curve)}")
+    figure = quiz_choices.sureness_chart(curve, charts.HEIGHT, type_size=16)
+    said = quiz_choices.class_expected_and_right(tally(p, y))
+    return Slide(said, table, figure, f"The class's curve: {quiz_choices.curve_in_words(curve)}")
 
 
 def _hits(reveal: RangeReveal) -> Slide:
@@ -182,7 +180,7 @@ WINS = RevealStep("Who else could have won?", _replays, findings.own_wins, ("win
 BEST = RevealStep("Who is really best?", _estimates, findings.own_estimate, ("skill",))
 CROWD = RevealStep("The crowd", _crowd, findings.own_crowd)
 SURENESS = RevealStep(
-    "How sure, how right", _sureness, lambda reveal, name: quiz_findings.expected_and_right(reveal.tallies[name])
+    "How sure, how right", _sureness, lambda reveal, name: quiz_choices.expected_and_right(reveal.tallies[name])
 )
 HITS = RevealStep("Ranges and the truth", _hits, lambda reveal, name: quiz_ranges.own_hits(reveal.own[name]))
 POINTS = RevealStep("The leaderboard", _points, findings.own_points, ("points", "held", "questions"))

@@ -1,4 +1,4 @@
-"""What two-choice answers say about how sure someone should be."""
+"""What two-choice answers say about how sure someone should be, in words and a chart."""
 
 import math
 
@@ -9,6 +9,8 @@ from forecastlab.core.calibration.running import FURTHER_ANSWERS, RunningVerdict
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
+from forecastlab.scenes import style
+from forecastlab.scenes.style import ACTUAL, IDEAL, Figure
 from forecastlab.workshop.sureness import Totals, picks
 
 
@@ -64,24 +66,42 @@ def curve_in_words(curve: pd.DataFrame) -> str:
     return "; ".join(f"{percent(sure)} sure, right {percent(right)} of the time" for sure, right in points)
 
 
-def class_expected_and_right(tally: Totals, curve: pd.DataFrame) -> Finding:
-    surest = ""
-    if len(curve):
-        top = curve.iloc[-1]
-        surest = (
-            f"Of the {counted(int(top['count']), 'answer')} given as {percent(top['forecast'])} sure, "
-            f"{percent(top['observed'])} were right. "
-        )
-    expected, right = _shares(tally)
+def class_expected_and_right(tally: Totals) -> Finding:
+    expected, right = percent(tally.expected / tally.answers), percent(tally.right / tally.answers)
     return Finding(
         f"The class expected to get {expected} right, and got {right}.",
-        f"{surest}Everyone met the same questions, so one surprise among them moves the whole class.",
+        "Everyone met the same questions, so one surprise among them moves the whole class.",
+    )
+
+
+def sureness_chart(curve: pd.DataFrame, height: int = 360, type_size: int = 13) -> Figure:
+    sure, right, count, low, high = curve.to_numpy(float).T
+    dots = style.points(
+        sure,
+        right,
+        "Answers",
+        ACTUAL,
+        size=8 + 12 * (count / count.max(initial=1)) ** 0.5,
+        mode="lines+markers",
+        line={"color": style.faded(ACTUAL, 0.5), "width": 2},
+        error_y=style.whiskers(right, low, high, ACTUAL),
+        customdata=count,
+        hovertemplate="%{x:.0%} sure: %{y:.0%} of %{customdata:,} right<extra></extra>",
+    )
+    ideal = style.line([0.5, 1], [0.5, 1], "Right as often as said", IDEAL, dash="dot", width=2, hoverinfo="skip")
+    font = {"size": type_size}
+    return style.figure(
+        [dots, ideal],
+        style.axis("How sure", range=[0.48, 1.03], tickformat=".0%", dtick=0.1, tickfont=font),
+        style.axis("How often right", range=[-0.08, 1.2], tickformat=".0%", dtick=0.25, tickfont=font),
+        height=height,
+        font=font,
+        annotations=[
+            style.label(0.49, 1.13, "Too modest", xanchor="left"),
+            style.label(0.95, 0.12, "Too sure"),
+        ],
     )
 
 
 def _right(tally: Totals) -> str:
     return f"{tally.right:,.1f}".removesuffix(".0")
-
-
-def _shares(tally: Totals) -> tuple[str, str]:
-    return percent(tally.expected / tally.answers), percent(tally.right / tally.answers)
