@@ -185,8 +185,8 @@ def checked_rule(table: ForecastTable, rule: str, questions: Mask | Ints) -> Rul
     scoring = scoring_rule(rule)
     if rule == "ranked" and len(unordered := table.asked.index[questions][~table.asked["ordered"].array[questions]]):
         raise InputError(
-            f"The ranked score needs options in their order, but those of {unordered[0]!r} are listed in more than "
-            "one. List them in one order, or give it as option_order."
+            f"The ranked score needs options in their order, but the order of those of {unordered[0]!r} is not "
+            "known. Give it as option_order."
         )
     return scoring
 

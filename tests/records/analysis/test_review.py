@@ -39,9 +39,14 @@ def test_the_base_rate_of_options_is_an_even_spread_until_there_are_ten_question
     assert Review.of(table).against_base_rate("a").base_rate_score == approx(score)
 
 
-def test_the_ranked_score_names_a_question_whose_options_come_in_two_orders():
+def test_the_ranked_score_names_a_question_whose_options_have_no_known_order():
     rows = [f"{name},cup,{option},0.333,red" for name in "ab" for option in ("red", "green", "blue")]
-    rows[3:] = rows[4], rows[3], rows[5]
     table = fl.read_forecasts("\n".join(["forecaster,question,option,probability,outcome", *rows]).encode())
-    with pytest.raises(fl.InputError, match="those of 'cup' are listed in more than one"):
+    with pytest.raises(fl.InputError, match="those of 'cup'"):
         fl.leaderboard(table, rule="ranked")
+
+
+def test_a_comparison_shows_each_outcome_and_what_each_gave_to_yes():
+    table = table_of({"Ann": [0.9, 0.2], "Bob": [0.6, 0.3]}, [1, 0])
+    shown = fl.compare_forecasters(table, "Ann", "Bob").by_question
+    assert shown[["outcome", "first", "second"]].to_numpy().tolist() == [[1, 0.9, 0.6], [0, 0.2, 0.3]]
