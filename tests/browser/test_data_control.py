@@ -19,7 +19,7 @@ def test_a_real_file_follows_the_visitor_across_pages(server, visit, real_data):
     tab = visit(f"{server.url}/calibration?forecasters=From+a+data+set")
     upload(tab, (real_data / "tidy" / "replicats_round2.csv").read_text())
     expect(tab.page.get_by_text("625 forecasts by 25 forecasters on 25 questions")).to_be_visible()
-    assert "25 forecasts" in tab.findings()[0]
+    assert "1uvpofirab" in tab.findings()[0]
     tab.click("Aggregator Playground", "link")
     tab.click("Score the methods on your data set")
     expect(tab.page.get_by_text("625 forecasts by 25 forecasters")).to_be_visible()

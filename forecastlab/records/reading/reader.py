@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -51,6 +52,10 @@ class Attempt(NamedTuple):
     @property
     def proposal(self) -> Corrections:
         return recipe.in_brief(self.reading, self.sheets.forecasts) if self.sheets else self.reading
+
+    def stopped_by(self, error: InputError) -> "Attempt":
+        error.__context__ = None  # its frames would keep the half-read file alive
+        return self._replace(result=error.with_traceback(None))
 
     def table(self, call: str) -> ForecastTable:
         """Or the question, which ends in the `call` that accepts the proposal."""
@@ -117,26 +122,33 @@ def attempt(source: Source, outcomes: Any, said: Corrections) -> Attempt:
         tried = tried._replace(sheets=sheets)
         stated = replace(known, **given(said))
         stated = _with_exact_names(sheets, changed(stated, {"sheet": doubts[0].options[0]}) if doubts else stated)
-        with _converting_ahead(sheets.forecasts):
+        with _converting_ahead(sheets.forecasts) as pool:
             draft, found, refusal = suggest(sheets, stated)
             tried = tried._replace(reading=draft.reading, doubts=[*doubts, *found])
             if refusal:
                 raise refusal
-            mistyped = result_checks.slips(draft)
-            if mistyped and not is_whole(stated):
-                retyped = attempt(source, outcomes, changed(said, {"cell": mistyped[0].options[0]}))
-                return retyped._replace(doubts=[*mistyped, *retyped.doubts])
-            while True:  # whatever the reading turns out to lack is proposed too
-                try:
-                    return _checked(tried, build(sheets, tried.reading), draft, stated, mistyped)
-                except UnstatedError as lack:
-                    reading = changed(tried.reading, {lack.doubt.correction: lack.doubt.options[0]})
-                    if lack.doubt in tried.doubts:
-                        raise InputError(lack.doubt.question) from None
-                    tried = tried._replace(reading=reading, doubts=[*tried.doubts, lack.doubt])
+            search = pool.submit(copy_context().run, result_checks.slips, draft)  # on another core, meanwhile
+            tried, mistyped = _built(sheets, tried), search.result()
+        if mistyped and not is_whole(stated):
+            retyped = attempt(source, outcomes, changed(said, {"cell": mistyped[0].options[0]}))
+            return retyped._replace(doubts=[*mistyped, *retyped.doubts])
+        return tried if isinstance(tried.result, InputError) else _checked(tried, tried.result, draft, stated, mistyped)
     except InputError as error:
-        error.__context__ = None  # its frames would keep the half-read file alive
-        return tried._replace(result=error.with_traceback(None))
+        return tried.stopped_by(error)
+
+
+def _built(sheets: Sheets, tried: Attempt) -> Attempt:
+    """Whatever the reading turns out to lack is proposed too."""
+    try:
+        return tried._replace(result=build(sheets, tried.reading))
+    except InputError as error:
+        return tried.stopped_by(error)
+    except UnstatedError as lack:
+        doubt = lack.doubt
+    if doubt in tried.doubts:
+        return tried.stopped_by(InputError(doubt.question))
+    reading = changed(tried.reading, {doubt.correction: doubt.options[0]})
+    return _built(sheets, tried._replace(reading=reading, doubts=[*tried.doubts, doubt]))
 
 
 def _checked(tried: Attempt, table: ForecastTable, draft: Draft, stated: Corrections, mistyped: list[Doubt]) -> Attempt:
@@ -176,7 +188,7 @@ def _with_exact_names(sheets: Sheets, said: Corrections) -> Corrections:
 
 
 @contextmanager
-def _converting_ahead(sheet: Sheet) -> Iterator[None]:
+def _converting_ahead(sheet: Sheet) -> Iterator[ThreadPoolExecutor]:
     """Arrow lets other threads run, so long columns under plain headings are converted while the rest goes on."""
     needs = dict.fromkeys(("question", "forecaster", "outcome", "option"), "coded") | {"probability": "plain_numbers"}
     needs |= {"time": "iso_times"} | dict.fromkeys(("deadline", "resolved", "opens"), "coded")
@@ -185,4 +197,4 @@ def _converting_ahead(sheet: Sheet) -> Iterator[None]:
             for name in sheet.names:
                 if vocabulary.plain(name) in vocabulary.PLAIN_HEADINGS[role] and sheet[name].is_text:
                     pool.submit(getattr, sheet[name], need)
-        yield
+        yield pool

@@ -57,6 +57,8 @@ def read_probabilities(entries: Entries) -> Floats:
     scale, (value, signed) = entries.reading.scale or "fraction", written_numbers(entries)
     is_odds = entries.is_bookmakers | (scale == "odds")
     _require(entries, ~np.isnan(value), "is not a probability. Write a number such as 0.7 or 70%.")
+    if scale == "fraction" and not (is_odds.any() or signed.any() or (value < 0).any() or (value > 1).any()):
+        return value
     _require(entries, ~is_odds | (value >= 1), "is below 1, which decimal odds never are.")
     _require(entries, is_odds | (abs(value - 50) <= 50 + ROUNDING), "is not a probability from 0% to 100%.")
 
