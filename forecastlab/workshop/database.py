@@ -15,6 +15,7 @@ from forecastlab.workshop.schema import SCHEMA_VERSION, upgrade
 
 PATIENCE_SECONDS = 15
 SCRUB_PATIENCE_SECONDS = 0.25
+LOOK_SECONDS = 0.5
 
 
 class StoreError(InputError):
@@ -27,7 +28,7 @@ def default_path() -> Path:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._path, self._lock, self._scrub_owed = path, threading.RLock(), False
+        self._path, self._lock, self._scrub_owed, self._looked = path, threading.RLock(), False, 0.0
         self._connect()
 
     def close(self) -> None:
@@ -40,10 +41,8 @@ class Database:
         if self._scrub_owed:
             self.scrub(patience=0)
         with self._lock, _explained():
-            # SQLite would go on writing to a file that has been deleted.
-            if not (self._path.exists() and os.path.samestat(self._file, self._path.stat())):
-                self.close()
-                self._connect()
+            if write or time.monotonic() > self._looked + LOOK_SECONDS:
+                self._follow_the_path()
             with self._connection as connection:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
@@ -60,6 +59,15 @@ class Database:
                 self._scrub_owed = bool(self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
             finally:
                 self._connection.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}")
+
+    def _follow_the_path(self) -> None:
+        """SQLite would go on using a file that has been deleted."""
+        self._looked = time.monotonic()
+        with suppress(FileNotFoundError):
+            if os.path.samestat(self._file, self._path.stat()):
+                return
+        self.close()
+        self._connect()
 
     def _connect(self) -> None:
         with _explained():

@@ -72,7 +72,8 @@ class Rooms:
         tokens: until someone has answered again, their entry goes to whoever gives its name.
         """
         copy, code, now = copies.read(file, lessons), credentials.code_of(key), self._clock()
-        if not hmac.compare_digest(copy["key_hash"], digest(as_typed(key), copy["code"])):
+        is_whole = len(as_typed(key)) == credentials.KEY_LENGTH
+        if not (is_whole and hmac.compare_digest(copy["key_hash"], digest(as_typed(key), copy["code"]))):
             raise Refused("That is not this room's key.")
         with self.database.transaction(write=True) as db:
             db.execute("DELETE FROM rooms WHERE code IN (?, ?) AND expires <= ?", (copy["code"], code, now))

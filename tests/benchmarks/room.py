@@ -127,7 +127,7 @@ async def play(server, rooms):
     await all_answer(rooms, code, phones, lambda percent: percent / 100)
     lesson = usual_pack("aggregators", None)
     await reaches(phones, "The close", lambda: rooms.set_open(code, key, 1, False), lambda each: not each.card["open"])
-    await reaches(phones, "The reveal", lambda: rooms.reveal(code, key, 1, 1), lambda each: "Your Brier" in each.text)
+    await reaches(phones, "The reveal", lambda: rooms.reveal(code, key, 1, 1), lambda each: "is better" in each.text)
     await reaches(phones, "A lesson's step", lambda: rooms.start(code, key, 2, lesson), lambda each: each.card["open"])
     await all_answer(rooms, code, phones, float)
     await reaches(phones, "Its answer", lambda: rooms.reveal(code, key, 2, 2), lambda each: "The answer:" in each.text)

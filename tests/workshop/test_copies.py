@@ -92,6 +92,8 @@ def test_only_the_key_restores_a_room(rooms, room, elsewhere):
     for wrong in ("", code, token(0), key[:-1], unpacked(file)["key_hash"], own_key):
         with pytest.raises(Refused, match="not this room's key"):
             restore(elsewhere, file, wrong, by_hand=True)
+    with pytest.raises(Refused, match="not this room's key"):  # or everyone would hold its key
+        restore(elsewhere, packed(unpacked(file) | {"key_hash": credentials.digest("", code)}), "")
     # A file rewritten for another key gets that key's code, where none of the class's phones will come.
     rewritten = packed(unpacked(file) | {"key_hash": credentials.digest(own_key, code)})
     assert restore(elsewhere, rewritten, own_key) != code

@@ -8,7 +8,7 @@ function newToken() {
 
 export default function ({ data, setStateValue }) {
   // Read pair by pair, so that a damaged item keeps what is still whole. 0.1.0 stored the same without a version.
-  const pairs = [...(localStorage.getItem(ITEM) ?? "").matchAll(/"(token|\w{8})":\s*"([\w -]{16,})"/g)];
+  const pairs = [...(localStorage.getItem(ITEM) ?? "").matchAll(/"(token|\w{8})":\s*"([^"]{16,})"/g)];
   const { token = newToken(), ...keys } = Object.fromEntries(pairs.map((pair) => pair.slice(1)));
   const kept = Object.entries({ ...keys, ...data.changes }).filter(([, key]) => key);
   const text = JSON.stringify({ version: 1, token, keys: Object.fromEntries(kept.slice(-data.most)) });
