@@ -92,6 +92,7 @@ def test_a_class_takes_the_30_minute_plan_and_a_second_estimate_while_the_store_
         press(host, "Start the reveal")
         shows(host, "its ranges held the truth 33% of the time.")
         shows(green, "2 of your 3 ranges held the truth")
+        shows(green, hands[2][2][0])
         press(host, "Next: The leaderboard")
         shows(host, "Green wins with 8.3 points a range.")  # (2 + 2 + 1 + 20) / 3
         red.click("Answers", "radio")

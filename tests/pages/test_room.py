@@ -270,6 +270,8 @@ def test_a_pasted_quiz_is_discussed_revealed_at_once_and_followed_by_its_numbers
     for label in ("Close", "Start the reveal", "Next: The leader"):
         press(page, label)
     assert "Red wins with 2.0 points a range." in words(page)
+    own = words(on_tab(visit(code, BLUE), "Answers"))
+    assert ("You said 0 to 1 billion. It is 10 m." in own, "5 to 20" in own) == (True, False)
 
 
 def lesson_room(rooms, lesson, guesses):

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import cachetools
+import pandas as pd
 import streamlit as st
 
 from forecastlab.core.checks import InputError
+from forecastlab.scenes.workshop.quiz_ranges import ranges_in_review
 from forecastlab.ui.text import problem
 from forecastlab.workshop.database import default_path
 from forecastlab.workshop.reveal import RangeReveal, Reveal, work_out
@@ -65,6 +67,12 @@ def _revealed(code: str, number: int, revision: int, of_ranges: bool) -> Reveal 
 @_shared
 def _guesses(code: str, number: int, revision: int) -> Guesses:
     return store().guesses(code, number)
+
+
+@_shared
+def in_review(reveal: RangeReveal) -> tuple[pd.DataFrame, list[str]]:
+    """Everyone's at once, which takes a fraction of the time of each phone's in turn."""
+    return ranges_in_review(reveal.ranges)
 
 
 def act(action: Callable[[], object]) -> None:

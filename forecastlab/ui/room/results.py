@@ -21,7 +21,7 @@ from forecastlab.scenes.workshop import room_words as findings
 from forecastlab.ui.dataset import offer_dataset
 from forecastlab.ui.plain_table import plain_table
 from forecastlab.ui.room.activities import round_title
-from forecastlab.ui.room.live import revealed
+from forecastlab.ui.room.live import in_review, revealed
 from forecastlab.ui.saving import savable_chart
 from forecastlab.ui.sections import details, download_csv
 from forecastlab.ui.take_away import take_away
@@ -245,8 +245,8 @@ def question_table(room: Room, reveal: Reveal | RangeReveal, entry: Entry | None
         if "Room" in table:
             note("“Room” is the average of everyone's forecasts. A percentage by itself is the chance of yes.")
     elif entry:
-        table, remarks = quiz_ranges.ranges_in_review(reveal.own[entry.name])
-        plain_table(table, "questions", remarks)
+        (table, remarks), own = in_review(reveal), reveal.own[entry.name].index
+        plain_table(table.take(own), "questions", [remarks[row] for row in own])
     else:
         rows = reveal.questions.head(MAX_QUESTIONS)
         plain_table(findings.range_table(rows), "questions", rows["solution"].tolist())
