@@ -245,7 +245,7 @@ def question_table(room: Room, reveal: Reveal | RangeReveal, entry: Entry | None
         if "Room" in table:
             note("“Room” is the average of everyone's forecasts. A percentage by itself is the chance of yes.")
     elif entry:
-        (table, remarks), own = in_review(reveal), reveal.own[entry.name].index
+        (table, remarks), own = in_review(reveal), reveal.own[entry.name].index.tolist()
         plain_table(table.take(own), "questions", [remarks[row] for row in own])
     else:
         rows = reveal.questions.head(MAX_QUESTIONS)
