@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from pytest import approx
 
 import forecastlab as fl
+from forecastlab.records.analysis.assessment import Luck
 from forecastlab.records.analysis.review import Review
 from tests.fields import table_of
 
@@ -50,3 +52,16 @@ def test_a_comparison_shows_each_outcome_and_what_each_gave_to_yes():
     table = table_of({"Ann": [0.9, 0.2], "Bob": [0.6, 0.3]}, [1, 0])
     shown = fl.compare_forecasters(table, "Ann", "Bob").by_question
     assert shown[["outcome", "first", "second"]].to_numpy().tolist() == [[1, 0.9, 0.6], [0, 0.2, 0.3]]
+
+
+def test_two_options_are_one_forecast_of_the_first():
+    record = b"forecaster,question,option,probability,outcome\na,cup,red,0.7,blue\na,cup,blue,0.3,blue"
+    assert fl.forecasts_at(record)[["option", "probability", "outcome"]].to_numpy().tolist() == [["red", 0.7, 0]]
+
+
+@pytest.mark.parametrize(("p_value", "explained"), [(0.024, False), (0.026, True)])
+def test_luck_explains_a_faulted_records_gap_down_to_half_the_level(monkeypatch, p_value, explained):
+    record = fl.track_record(table_of({"a": [0.9] * 40}, [1, 0] * 20))
+    monkeypatch.setattr(type(record), "gap_test", lambda *_: (0.41, 0.09, np.linspace(0, 1, 81), p_value))
+    luck = Luck.of(record, "brier", 0)
+    assert (luck.explains_the_gap, luck.usual) == (explained, approx((0.0125, 0.9875)))
