@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from forecastlab.core.wording import counted, listed, percent, short
 from forecastlab.records.analysis.assessment import Assessment, Drawing, assess, rows_behind
@@ -86,11 +87,11 @@ def _made_up(given: Given, drawing: Drawing) -> Scene:
     chosen = Chosen.of(given, confidence=BOLDNESS)
     (curve, verdict), forecaster, lean = chosen.compute(assess, drawing), chosen.simulated.forecaster, given[LEAN]
 
-    def knob(confidence: float) -> Place:
-        said, happens = replace(forecaster, confidence=confidence).long_run(KNOB, lean)
-        return float(said), float(happens)
+    (said, happens), (x, y) = map(float, forecaster.long_run(KNOB, lean)), np.round(forecaster.long_run(FELT, lean), 3)
 
-    (said, happens), (x, y) = knob(forecaster.confidence), np.round(forecaster.long_run(FELT, lean), 3)
+    def knob(confidence: float) -> Place:
+        return float(expit(confidence * logit(KNOB) + lean)), happens
+
     bent = [style.band(x, x, y, "", GAP), style.line(x, y, "", SUBJECTIVE, hoverinfo="skip")]
     figure = calibration_chart({SIMULATED: curve}, joined=False)
     found = "too few to tell" if verdict.too_few else verdict.verdict
