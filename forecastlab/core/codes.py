@@ -53,9 +53,13 @@ def random_order_within(codes: Ints, rng: np.random.Generator) -> Ints:
     """An order that sorts by the codes, and shuffles the places that share one."""
     bits = codes.size.bit_length()
     spare = 63 - bits - int(codes.max()).bit_length()
-    keys = codes << spare | rng.integers(1 << spare, size=codes.size)
+    keys = rng.integers(1 << spare, size=codes.size)
+    keys |= codes << spare
     # Sorting the keys with each one's place in its last bits takes a third of the time of argsort.
-    return np.sort(keys << bits | np.arange(codes.size)) & (1 << bits) - 1
+    keys <<= bits
+    keys |= np.arange(codes.size)
+    keys.sort()
+    return keys & (1 << bits) - 1
 
 
 def changes(*keys: np.ndarray) -> Mask:

@@ -67,7 +67,7 @@ def _own_results(review: Review, rows: pd.DataFrame, verdicts: pd.Series) -> lis
             *(f"{title}: {person.call_in_words(each[name])}" for title, each in ends.items() if name in each),
             f"Calibration: {verdict}.",
         ]
-        for row, name, verdict in zip(records(rows), rows["forecaster"], verdicts, strict=True)
+        for row, name, verdict in zip(records(rows), rows["forecaster"].tolist(), verdicts.tolist(), strict=True)
     ]
 
 

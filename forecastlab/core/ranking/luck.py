@@ -172,17 +172,18 @@ def _dealt_totals(scores: Scorecard, shuffles: int, rng: np.random.Generator) ->
 
     # Each question's scores are stored twice in a row, so that rotating them only adds an offset to each index.
     seat = (2 * np.arange(question.size) - places_within(sizes)).astype(np.int32)
-    in_pack = np.empty(2 * seat.size, np.int32)
+    in_pack = np.empty(2 * seat.size, np.intp)
     in_pack[seat] = in_pack[seat + sizes[question]] = np.arange(seat.size)
     order = sorting_order(forecaster)
     seat, seat_question = seat[order], question[order]
     firsts = np.append(0, np.cumsum(np.tile(scores.answered, copies.size))).astype(np.int32)
     hands = sparse.csr_array((np.ones(seat.size), seat.copy(), firsts), shape=(firsts.size - 1, in_pack.size))
     for _ in plan:
-        packs = cards[random_order_within(question, rng)][in_pack]
+        packs = cards.take(random_order_within(question, rng)).take(in_pack)
         for _ in range(CUTS):
             cut = (rng.random(sizes.size) * sizes).astype(np.int32)
-            np.add(seat, cut.take(seat_question), out=hands.indices)
+            cut.take(seat_question, out=hands.indices, mode="clip")  # in this mode NumPy makes no copy
+            hands.indices += seat
             yield (hands @ packs).reshape(copies.size, -1)
 
 

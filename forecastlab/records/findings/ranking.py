@@ -84,10 +84,10 @@ def as_text(shown: pd.DataFrame) -> pd.DataFrame:
     """`shown_leaderboard` with every cell written out, under its column's label."""
 
     def cells(values: pd.Series, column: BoardColumn) -> list[str]:
-        write = (
-            str if column.decimals is None else percent if column.is_share else partial(score, decimals=column.decimals)
-        )
-        return ["–" if gap else write(value) for value, gap in zip(values.tolist(), values.isna(), strict=True)]
+        write: Any = percent if column.is_share else partial(score, decimals=column.decimals or 0)
+        codes, distinct = values.factorize()
+        words = [*map(str if column.decimals is None else write, distinct.tolist()), "–"]
+        return [words[code] for code in codes.tolist()]
 
     return pd.DataFrame({COLUMNS[name].label: cells(shown[name], COLUMNS[name]) for name in shown.columns})
 
