@@ -112,7 +112,8 @@ def test_with_all_of_them_missing_charts_uploads_downloads_and_rooms_still_work(
         laptop = visit(f"{server.url}/your_forecasts")
         upload(laptop, SECRET)
         shows(laptop, "18 forecasts by 3 forecasters")
-        assert laptop.page.locator(".js-plotly-plot").count()
+        laptop.click("Luck or skill", role="tab")
+        expect(laptop.page.locator(".js-plotly-plot").first).to_be_visible()
         with laptop.page.expect_download() as download:
             laptop.page.get_by_role("button", name="report").first.click()
         assert b"Secretive" in download.value.path().read_bytes()
