@@ -32,7 +32,7 @@ class Recording:
 
     make: Callable[[Given], Scene]
     page: str
-    seconds: float
+    seconds: float = math.inf
     """To spend on the reels of a start. A handle whose reel takes longer is left out."""
     starts: list[dict[str, Any]] = field(default_factory=list)
     reels: dict[str, str] = field(default_factory=dict)

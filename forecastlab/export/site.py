@@ -26,7 +26,7 @@ from forecastlab.scenes.tours.step import REVEALED, Step
 
 RECORD = "forecastlab-site.txt"
 """Lists the files of an export, which are all that the next one may replace."""
-SECONDS_A_START, MOST_OPTIONS = 6, 8
+MOST_OPTIONS = 8
 Files = Iterator[tuple[str, str | bytes]]
 
 
@@ -85,7 +85,7 @@ class _Site:
 
     def _view(self, name: str, view: View) -> Files:
         given = Given({"view": [view.title]}, example(DATA.default) if view.data is True else None)
-        recording, choices = Recording(view.scene, name, SECONDS_A_START), dict[str, dict[str, int]]()
+        recording, choices = Recording(view.scene, name), dict[str, dict[str, int]]()
         recording.add(given, replays=REPLAYS)
         for group, label, there in _alternatives(view, given):
             is_first = (there.query, there.dataset) == (given.query, given.dataset)
@@ -100,7 +100,7 @@ class _Site:
     def _tour(self, name: str) -> Files:
         title, _, steps = TOURS[name][:3]
         for number, work_out in enumerate(steps, 1):
-            recording = Recording(partial(_guess_kept, work_out()), name, SECONDS_A_START)
+            recording = Recording(partial(_guess_kept, work_out()), name)
             recording.add(Given())
             choices = {"": {"Reveal": recording.add(Given({REVEALED: ["yes"]}), isAnswer=True)}}
             onward = {"Next step": _file("tour", name, number + 1)}

@@ -1,6 +1,9 @@
 """The static site's export and its first chart over a 10 Mbit/s line, and what a link's preview costs the server."""
 
+import itertools
+import logging
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,16 +13,16 @@ from urllib.parse import quote
 
 import psutil
 
-from forecastlab.export.site import export_site
+from forecastlab.scenes.dataset import DATA, example
+from forecastlab.scenes.provenance import Watched
+from forecastlab.scenes.settings import SEED, Number
 from forecastlab.scenes.stories import STORIES, views_of
-from tests.benchmarks.first_visit import HAS_CHART, OFFERS, Line, visit
-from tests.benchmarks.load import BASELINES
+from tests.benchmarks.first_visit import BASELINES, HAS_CHART, OFFERS, Line, visit
 from tests.benchmarks.timing import report
 from tests.browser.harness import Server, Tab, chromium, fetch
 
 HAS_SKETCH = "() => document.querySelector('.chart > img')?.naturalWidth || window.Plotly"
 PAGES = ["index.html", "subjective-scores-one-forecast.html", "tournament-who-wins.html"]
-HEAVY = "contestants=1000&questions=1000&forecasts=100000&members=200&seed="
 
 
 def first_chart(browser, folder, page):
@@ -35,6 +38,17 @@ def first_chart(browser, folder, page):
     return waits
 
 
+def extremes():
+    """The address of each view's picture with one number at an end of its range, and a new seed."""
+    seeds = itertools.count(100)
+    for page in STORIES:
+        for view in views_of(page):
+            view.scene(given := Watched(dataset=example(DATA.default) if view.data is True else None))
+            for setting in (each for each in given.asked.values() if isinstance(each, Number) and each is not SEED):
+                for end in (setting.low, setting.high):
+                    yield f"{page}.jpg?view={quote(view.title)}&{setting.key}={end}&seed={next(seeds)}"
+
+
 def previews(browser):
     """The server's own time for each view's preview and for a visit to it, each with a seed of its own."""
     with Server() as server:
@@ -47,12 +61,11 @@ def previews(browser):
             return 1000 * (sum(process.cpu_times()[:2]) - before)
 
         fetch(f"{server.url}/home.jpg")
-        for name, rest in (("a new seed", "seed=1"), ("the largest settings", f"{HEAVY}2")):
-            costs = {query: cost(fetch, f"{server.url}/{page}.jpg?{query}{rest}") for page, query in links}
-            worst = max(costs, key=costs.get)
-            print(
-                f"A preview with {name}: mean {statistics.mean(costs.values()):.0f} ms, {costs[worst]:.0f} at {worst}"
-            )
+        costs = {link: cost(fetch, f"{server.url}/{link}") for link in extremes()}
+        worst = max(costs, key=costs.get)
+        print(f"{len(costs)} extreme previews: mean {statistics.mean(costs.values()):.0f} ms")
+        seen = cost(tab.open, f"{server.url}/{worst.replace('.jpg', '')}1")
+        print(f"The worst takes {costs[worst]:.0f} ms, and a visit to it {seen:.0f} ms: {worst}")
         pictures = [cost(fetch, f"{server.url}/{page}.jpg?{query}seed=3") for page, query in links[:9]]
         visits = [cost(tab.open, f"{server.url}/{page}?{query}seed=4") for page, query in links[:9]]
     detail = f"{statistics.mean(pictures):.0f} ms against {statistics.mean(visits):.0f} ms"
@@ -62,17 +75,12 @@ def previews(browser):
 
 
 def main():
+    logging.disable()  # the line warns of each write to a page that has been closed
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        start, own = time.perf_counter(), time.process_time()
-        size = export_site(folder := Path(name))
-        report(
-            "The export",
-            time.perf_counter() - start,
-            f"{time.process_time() - own:.0f} s of CPU",
-            at_most=120,
-            unit="s",
-        )
-        report("Its size", size / 1e6, at_most=30, unit="MB")
+        folder, start = Path(name), time.perf_counter()
+        subprocess.run([sys.executable, "-m", "forecastlab", "export", folder], check=True)
+        report("The export", time.perf_counter() - start, at_most=120, unit="s")
+        report("Its size", sum(file.stat().st_size for file in folder.iterdir()) / 1e6, at_most=30, unit="MB")
         baseline = {"script": BASELINES / "three_histograms.py"}
         plain = statistics.median(visit(browser, "", OFFERS["https or localhost"], **baseline)[1] for _ in range(3))
         for page in PAGES:

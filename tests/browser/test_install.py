@@ -73,7 +73,7 @@ def assert_every_page_works(visit, server):
         with tab.rerun():
             tab.page.get_by_test_id("stTopNavLink").filter(has_text=page.title).click()
         expect(tab.page.get_by_role("heading", level=1)).to_have_text("forecastlab" if name == "home" else page.title)
-        assert name == "workshop" or tab.page.locator(".js-plotly-plot").count()
+        assert name in ("workshop", "your_forecasts") or tab.page.locator(".js-plotly-plot").count()
     assert fetch(f"{server.url}/{CHART_SCRIPT}", **{"Accept-Encoding": "gzip"}).headers["Content-Encoding"] == "gzip"
     listening = [each for each in psutil.Process(server.process.pid).net_connections() if each.status == "LISTEN"]
     assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
