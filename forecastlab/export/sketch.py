@@ -68,7 +68,7 @@ def sketch(scene: Scene) -> bytes:
         plain = html.unescape(re.sub("<[^>]+>", "", text.replace("<br>", "\n"))).translate(_IN_THE_FONT)
         pen.text((x, y), re.sub(r"[^\n -~±°·‘’“”…‹›]", "", plain), colour, _font(size), anchor)
 
-    traces = [each for each in figure["data"] if each.get("yaxis", "y") == "y"]
+    traces = [each for each in figure["data"] if each.get("yaxis", "y") == "y" and len(each["x"]) and len(each["y"])]
     across, up = _Axis("x", layout["xaxis"], traces), _Axis("y", layout["yaxis"], traces)
     marks = list(_marks(traces, across, up))
     up.fit([mark[2] for mark in marks], BOTTOM, TOP)

@@ -1,6 +1,5 @@
 """The static site's export and its first chart over a 10 Mbit/s line, and what a link's preview costs the server."""
 
-import itertools
 import logging
 import statistics
 import subprocess
@@ -13,13 +12,11 @@ from urllib.parse import quote
 
 import psutil
 
-from forecastlab.scenes.dataset import DATA, example
-from forecastlab.scenes.provenance import Watched
-from forecastlab.scenes.settings import SEED, Number
 from forecastlab.scenes.stories import STORIES, views_of
 from tests.benchmarks.first_visit import BASELINES, HAS_CHART, OFFERS, Line, visit
 from tests.benchmarks.timing import report
 from tests.browser.harness import Server, Tab, chromium, fetch
+from tests.extremes import extremes
 
 HAS_SKETCH = "() => document.querySelector('.chart > img')?.naturalWidth || window.Plotly"
 PAGES = ["index.html", "subjective-scores-one-forecast.html", "tournament-who-wins.html"]
@@ -36,17 +33,6 @@ def first_chart(browser, folder, page):
         waits = [tab.page.wait_for_function(each) and time.perf_counter() - start for each in (HAS_SKETCH, HAS_CHART)]
         tab.close()
     return waits
-
-
-def extremes():
-    """The address of each view's picture with one number at an end of its range, and a new seed."""
-    seeds = itertools.count(100)
-    for page in STORIES:
-        for view in views_of(page):
-            view.scene(given := Watched(dataset=example(DATA.default) if view.data is True else None))
-            for setting in (each for each in given.asked.values() if isinstance(each, Number) and each is not SEED):
-                for end in (setting.low, setting.high):
-                    yield f"{page}.jpg?view={quote(view.title)}&{setting.key}={end}&seed={next(seeds)}"
 
 
 def previews(browser):

@@ -16,6 +16,7 @@ from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.stories import STORIES, views_of
 from forecastlab.server.host import ServerHost
 from forecastlab.server.previews import ABOUT, pictures, preview
+from tests.extremes import extremes
 
 VIEWS = {view.title: view for page in STORIES for view in views_of(page)}
 
@@ -65,6 +66,12 @@ def test_slow_work_that_a_visitor_has_asked_for_is_shown():
     assert preview("tournament", link).finding.explanation == ABOUT
     seen = VIEWS["Planner"].scene(Given(link))
     assert preview("tournament", link).finding == seen.finding
+
+
+@pytest.mark.slow
+def test_every_view_can_be_sketched_at_each_end_of_each_number():
+    for page, _, query in (link.partition(".jpg?") for link in list(extremes())):
+        assert sketch(preview(page, parse_qs(query))).startswith(b"\xff\xd8"), query
 
 
 def test_a_sketch_puts_marks_where_their_values_are():
