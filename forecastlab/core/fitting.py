@@ -1,5 +1,6 @@
 """What everything fitted to a record shares: one regression, and one way to score it on questions it has not seen."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +36,12 @@ def logistic(
     fits = np.broadcast_shapes(yeses.shape[:-1], np.shape(pull)[:-1])
     coefficients, covariance = np.zeros((*fits, len(design))), np.eye(len(design))
     toward, pull = (np.broadcast_to(np.asarray(each, float), coefficients.shape) for each in (toward, pull))
+    # A penalty on every coefficient keeps the curvature invertible, and the plain inverse is far cheaper.
+    invert = np.linalg.inv if pull.all() else partial(np.linalg.pinv, hermitian=True)
     for _ in range(_MOST_STEPS):
         fitted = expit(coefficients @ design)
         curvature = (design * (size * fitted * (1 - fitted))[..., None, :]) @ design.T
-        covariance = np.linalg.pinv(curvature + pull[..., None] * np.eye(len(design)), hermitian=True)
+        covariance = invert(curvature + pull[..., None] * np.eye(len(design)))
         slope = (yeses - size * fitted) @ design.T - pull * (coefficients - toward)
         step = (covariance @ slope[..., None])[..., 0]
         coefficients += step

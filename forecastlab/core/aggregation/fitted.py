@@ -205,5 +205,6 @@ def _tuned(method: str, panels: Panels, setting: float) -> Floats:
 
 def _places(standing: Floats, has_answered: Mask) -> Floats:
     """Each member's share of the way down those who answered anything. Equals share the middle of their run."""
-    ranked = np.sort(standing[has_answered])
-    return (ranked.searchsorted(standing, "left") + ranked.searchsorted(standing, "right")) / (2 * ranked.size)
+    level = np.unique(standing, return_inverse=True)[1]
+    equals = np.bincount(level, has_answered)
+    return ((equals.cumsum() - equals / 2) / has_answered.sum())[level]
