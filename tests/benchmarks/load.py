@@ -60,6 +60,13 @@ def processor_seconds(server):
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
+async def until_idle(server):
+    """A fresh server is still compressing its scripts."""
+    used = None
+    while used != (used := processor_seconds(server)):
+        await asyncio.sleep(0.2)
+
+
 async def rush(server, visitors, act, rounds):
     """Reruns a second, and the server's processor time for one in milliseconds."""
     start, used, reruns = time.perf_counter(), processor_seconds(server), rounds * len(visitors)
@@ -89,6 +96,7 @@ async def burst():
         for _ in range(5):
             theirs = await rush(plain_server, plain, move_slider, 1)
             with Server() as server:
+                await until_idle(server)
                 for view, found in runs.items():
                     visitors = await arrive(server, [view], 30)
                     ours = await rush(server, visitors, new_settings, 5)
@@ -160,6 +168,7 @@ async def slowest_waits(server, page, link):
 async def views():
     """Every view at its default settings, each with a seed of its own."""
     with Server() as server:
+        await until_idle(server)
         for seed, (page, view) in enumerate(EVERY_VIEW, 1):
             move, reel = await slowest_waits(server, page, {"view": view, "seed": seed})
             detail = f"{move}; a handle's frames {reel}" if reel else str(move)
