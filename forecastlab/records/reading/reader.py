@@ -158,7 +158,10 @@ def _checked(tried: Attempt, table: ForecastTable, draft: Draft, stated: Correct
     is_settled = all(name == getattr(stated, role) or draft.is_plain(role, name) for role, name in guessed)
     is_settled |= is_whole(stated)
     warnings = [*table.warnings, *(doubt.question for doubt in mistyped), *result_checks.unused_columns(draft)]
-    if (odd := result_checks.oddities(table, is_settled=is_settled)) and not is_settled:
+    odd, lost = result_checks.oddities(table, is_settled=is_settled), result_checks.losses(table)
+    if lost and {"no forecaster", "no question"} & set(table.set_aside_counts):  # as when a name heads a block of rows
+        is_settled = is_whole(stated) or bool(stated.missing)
+    if (odd := odd + lost) and not is_settled:
         role = "outcome" if stated.outcome is None and draft.of("outcome") else "probability"
         doubts.append(Doubt(" ".join(odd), role, (getattr(reading, role) or names[0],)))
     if averages := result_checks.averages(draft, table):

@@ -60,8 +60,8 @@ _HINTS = {
         r"outcome|\b(results?|resolution|happened|obs\w*|actual|true|truth|label|target|gold|y|verdict|won|win|winner"
         r"|correct|right|hit|success|occurred|answer|realized|realised|ftr)\b"
     ),
-    "was right": r"\b(correct|right|hit|accurate)\b",
-    "picked": r"\b(pred\w*|pick\w*|side|guess|choice|chosen|forecast|hat|selection|tip|favou?rite)\b",
+    "was right": r"\b(correct|right|hit|accurate)\b(?! answer)",
+    "picked": r"\b(pred\w*|pick\w*|side|guess|choice|chosen|forecast|hat|selection|tip|favou?rite)\b|^answer$",
     "average": r"\b(avg|average|mean|median|crowd|consensus|community|ensemble|team|group|all)\b",
     "count": r"\b(count|n|freq\w*|forecasts|cases|times)\b",
     "goals": r"\b(scores?|goals?|points|pts|runs|[fh]t[ha]g)\b",
@@ -93,6 +93,7 @@ DEGREES = _words(
 ANSWER_ROWS = _words("outcome, outcomes, result, results, resolution, resolutions, happened, what happened, actual")
 ANSWER_ROWS += _words("answer, answers, answer key, key, correct, correct answer, correct answers, truth, solution")
 SUMMARY_ROWS = _words("total, totals, grand total, sum, count, brier, brier score, score, average, avg, mean, median")
+SUMMARY_ROWS += _words("minimum, maximum, lowest, highest, range, spread, stdev, std dev, standard deviation")
 
 
 def words_in(name: str) -> str:
@@ -100,8 +101,11 @@ def words_in(name: str) -> str:
 
 
 def plain(name: str) -> str:
-    """A heading without its letter case, punctuation or bracketed unit: "Probability (%)" is "probability"."""
-    return words_in(re.sub(r"(?i)\([^()]*\)\s*$|\[(?:[\d\W]|percent)*\]\s*$", "", name[:200]))
+    """A heading without its letter case, punctuation or bracketed unit: "Probability (%)" is "probability".
+
+    A bracket that turns its meaning round, as in "P(no)", stays.
+    """
+    return words_in(re.sub(r"(?i)\((?!not?\b)[^()]*\)\s*$|\[(?:[\d\W]|percent)*\]\s*$", "", name[:200]))
 
 
 @lru_cache(1)  # a heading is asked several things in a row

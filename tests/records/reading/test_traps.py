@@ -277,3 +277,48 @@ def test_an_unrelated_flag_among_the_forecasters_is_not_ranked_unasked():
 
 def test_a_person_called_chance_does_not_push_the_others_out_unasked():
     assert asked(csv(question=TITLES, Ann=P, Chance=P[::-1], Bo=P - 0.05, outcome=Y))[0] == "probability"
+
+
+THREE = {"Ann": P, "Bo": np.roll(P, 3), "Cy": 0.9 * P[::-1]}
+
+
+@pytest.mark.parametrize("summary", [np.max, np.min, np.ptp, np.std, lambda *p, axis: np.std(*p, axis=axis, ddof=1)])
+def test_a_summary_of_the_forecasters_is_not_one_of_them(summary):
+    text = csv(question=TITLES, **THREE, Di=summary([*THREE.values()], axis=0).round(2), outcome=Y)
+    assert confirmed(text).forecasters == [*THREE]
+
+
+def test_a_copy_of_the_highest_forecaster_is_no_summary():
+    assert len(read(csv(question=TITLES, Ann=P, Bo=P - 0.1, Cy=P, outcome=Y)).forecasters) == 3
+
+
+def test_a_mean_may_stand_before_the_forecasters():
+    text = csv(question=TITLES, Pooled=np.mean([*THREE.values()], axis=0), **THREE, outcome=Y)
+    assert confirmed(text).benchmarks == {"Pooled"}
+
+
+def test_max_is_a_person_except_beside_min():
+    text = "Name,Rain,Snow\nAnn,80,20\nBo,60,40\nAnswers,yes,no\nMax,80,40\n"
+    assert read(text).forecasters == ["Ann", "Bo", "Max"]
+    assert confirmed(text + "Min,60,20").forecasters == ["Ann", "Bo"]
+
+
+def test_the_chance_of_no_is_not_a_plain_heading():
+    assert "came true less often" in str(question_about(csv(question=TITLES, **{"P(no)": 1 - P}, outcome=Y)))
+
+
+@pytest.mark.parametrize("truth", ["Key", "Correct answer"])
+def test_an_answer_beside_the_truth_is_a_pick(truth):
+    text = csv(question=TITLES, Answer=P > 0.5, confidence=np.maximum(P, 1 - P), **{truth: Y == 1})
+    assert mean_score(confirmed(text)) == BRIER
+
+
+def test_names_given_only_on_their_first_row_are_asked_about():
+    text = csv(forecaster=["Ann", *[""] * 7], question=TITLES, probability=P, outcome=Y)
+    assert "88% of the forecasts are set aside: no forecaster" in str(question_about(text))
+
+
+@pytest.mark.parametrize("header", ["question,Bo,Ann,outcome", "question,Cy,Bo,outcome", "Ann,question,Bo,outcome"])
+def test_a_second_table_is_not_read_under_the_first_ones_headings(header):
+    with pytest.raises(fl.InputError, match="Row 4 heads another table"):
+        read(f"question,Ann,Bo,outcome\nRain,80,60,yes\n\n{header}\nSnow,20,30,no")

@@ -104,7 +104,8 @@ class Sheet:
         columns = {name: Column(body[at] if whole else body[at].filter(keep)) for name, at in places.items()}
         percent = frozenset(name for name, at in places.items() if any(map(_PERCENT.search, (titles[at], banners[at]))))
         rows = rows if whole else rows[keep]
-        return cls(columns, rows, places, header_row, percent, _repeated_headers(columns), tuple(notes), grid.saved)
+        again = _repeated_headers(columns, [titles[at] for at in places.values()], rows)
+        return cls(columns, rows, places, header_row, percent, again, tuple(notes), grid.saved)
 
     @cached_property
     def names(self) -> list[str]:
@@ -169,10 +170,18 @@ def _has_a_filled_cell(columns: Sequence[pa.ChunkedArray]) -> Mask:
     return filled
 
 
-def _repeated_headers(columns: dict[str, Column]) -> dict[str, Ints]:
+def _repeated_headers(columns: dict[str, Column], titles: list[str], rows: Ints) -> dict[str, Ints]:
+    """One that differs is refused: the cells below it would be read under the wrong headings."""
     first, last = next(iter(columns)), next(reversed(columns))
     again = np.flatnonzero(columns[last].equals(last))
-    return {"repeated header": again[columns[first].sample(again).among([first, ""])]} if again.size else {}
+    again = again[columns[first].sample(again).among([*columns, ""])] if again.size else again
+    for title, column in zip(titles, columns.values(), strict=True) if again.size else ():
+        if title and (other := again[~column.sample(again).among([title, ""])]).size:
+            raise InputError(
+                f"Row {rows[other[0]]} heads another table, with {quoted(column[other[0]])} where the first has "
+                f"{quoted(title)}. Put all the rows under one header."
+            )
+    return {"repeated header": again} if again.size else {}
 
 
 def _names(titles: list[str]) -> list[str]:

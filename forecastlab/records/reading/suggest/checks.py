@@ -13,13 +13,13 @@ from forecastlab.records.corrections import Doubt, forecast_names, named, pairs
 from forecastlab.records.reading.build.timeline import TIME_ROLES
 from forecastlab.records.reading.sheets import cells
 from forecastlab.records.reading.suggest.draft import FEWEST_TO_TELL, Draft, hinted
-from forecastlab.records.reading.suggest.forecasts import OTHER_NUMBERS, could_be_forecasts, heading_rank
+from forecastlab.records.reading.suggest.forecasts import HALF_A_POINT, OTHER_NUMBERS, could_be_forecasts, heading_rank
 from forecastlab.records.reading.suggest.looks import agreement
 from forecastlab.records.table import ForecastTable
 
 _WORST_PLAUSIBLE = 0.36
 """A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
-_FEWEST_PERFECT, _ROWS_SCORED, _MOST_AVERAGES, _HALF_A_POINT = 10, 20_000, 3, 0.0051
+_FEWEST_PERFECT, _ROWS_SCORED, _MOST_AVERAGES = 10, 20_000, 3
 _FAULTS = ("made after the close", "made after resolution", "options do not sum to 1", "no forecaster", "no question")
 _MOST_SLIPS, _MOST_TRIED, _ALIKE = 5, 100, 0.75
 Slips = Iterator[tuple[str, int, str]]
@@ -39,15 +39,17 @@ def oddities(table: ForecastTable, *, is_settled: bool) -> list[str]:
         said.append(f"The forecasts score a perfect 0. {check}")
     elif not is_settled and agreement(p, y) < 0:
         said.append(f"Higher forecasts came true less often than lower ones. {check}")
-    faults = {reason: count for reason, count in table.set_aside_counts.items() if reason in _FAULTS}
-    if (lost := sum(faults.values())) > len(table.history) / 2:
-        said.append(
-            f"{percent(lost / (lost + len(table.history)))} of the forecasts are set aside: {', '.join(faults)}."
-        )
     is_shared = (changes(table.updates.forecaster) & ~changes(table.updates.question)).any()
     if len(table.history["forecaster"].cat.categories) > 1 and not is_shared:
         said.append("No two forecasters share a question, so they cannot be compared.")
     return said
+
+
+def losses(table: ForecastTable) -> list[str]:
+    """A sentence, if over a third of the forecasts are set aside for a fault."""
+    faults = {reason: count for reason, count in table.set_aside_counts.items() if reason in _FAULTS}
+    share = (lost := sum(faults.values())) / max(lost + len(table.history), 1)
+    return [f"{percent(share)} of the forecasts are set aside: {', '.join(faults)}."] * (share > 1 / 3)
 
 
 def unused_columns(draft: Draft) -> list[str]:
@@ -70,14 +72,15 @@ def averages(draft: Draft, table: ForecastTable) -> list[str]:
     suspects = people[
         cells.matches(pd.Series(people), "(?i)avg|average|mean|median|crowd|consensus|community|ensemble")
     ]
-    names = {*hinted("average", suspects[:100])[:_MOST_AVERAGES], *draft.of("forecast_columns")[-1:]}
+    columns = draft.of("forecast_columns")
+    names = {*hinted("average", suspects[:100])[:_MOST_AVERAGES], *columns[:1], *columns[-1:]}
     for name in sorted(names) if len(people) > 2 and draft.is_open("benchmark") else ():
         keys, is_own = history.filter(["question", "option"]), (history["forecaster"] == name).to_numpy()
         by_event = history["probability"].set_axis(keys.groupby(list(keys), observed=True, dropna=False).ngroup())
         others = by_event[~is_own & ~history["forecaster"].isin(suspects).to_numpy()].groupby(level=0)
         own, ways = by_event[is_own].groupby(level=0).last(), ["mean", "median"] if name in suspects else ["mean"]
         misses = others.agg([*ways]).sub(own, axis=0).abs().max()
-        if own.nunique() >= (2 if name in suspects else 2 * FEWEST_TO_TELL) and (misses < _HALF_A_POINT).any():
+        if own.nunique() >= (2 if name in suspects else 2 * FEWEST_TO_TELL) and (misses < HALF_A_POINT).any():
             found.append(name)
     return found
 

@@ -15,7 +15,8 @@ from forecastlab.records.reading.vocabulary import hints_at, parts_of
 
 PLAIN, PROBABILITY, FORECAST, UNNAMED, OTHER_NUMBERS = range(5)
 """How far a heading speaks for probabilities."""
-_MOST_COMPARED, _FEWEST_TO_RANK, _BEYOND_CHANCE = 40, 10, 2.5
+HALF_A_POINT = 0.0051
+_MOST_COMPARED, _MOST_SUMMARIES, _FEWEST_TO_RANK, _BEYOND_CHANCE = 40, 5, 10, 2.5
 _OF_LABELS = ("question", "question id", "forecaster id", "option", "time", "group")
 _OUTSIDE = {
     r"^[-+−]\d{3,4}$": "American odds, such as -150. Convert them to decimal odds or to probabilities",
@@ -88,7 +89,7 @@ def _a_column_each(draft: Draft, rank: dict[str, int], names: list[str]) -> Gues
     names = sorted(names, key=draft.sheet.places.__getitem__)
     scale = mode([draft[name].scale for name in names if draft[name].scale != "ten"] or ["ten"])
     unlike = {name for name in names if rank[name] == OTHER_NUMBERS or _is_unlike(draft, name, scale, names)}
-    unlike |= _worked_out(draft, names[:_MOST_COMPARED])
+    unlike |= _worked_out(draft, names[:_MOST_COMPARED]) | _summaries(draft, names)
     chosen = [name for name in names if name not in unlike] or names
     places, skipped = draft.sheet.places, [*names, *draft.of_kind("empty"), *draft.of("ignore")]
     gaps = set(range(places[chosen[0]], places[chosen[-1]])) - {places[name] for name in skipped}
@@ -120,6 +121,19 @@ def _worked_out(draft: Draft, names: list[str]) -> set[str]:
     is_score = (related[:, len(names) :] > 0.98) & (related[:, : len(names)] < 0.95)
     pairs = combinations(enumerate(names), 2)
     return {name for (at, source), (place, name) in pairs if is_score[place, at] or _are_opposites(draft, name, source)}
+
+
+def _summaries(draft: Draft, names: list[str]) -> set[str]:
+    """Of the last few columns, those from the first that is the highest, lowest or spread of the ones before it."""
+    chances = np.ma.masked_invalid([draft[name].chances for name in names])
+    for place in range(max(2, len(names) - _MOST_SUMMARIES), len(names)):
+        own, before = chances[place], chances[:place]
+        high, low = before.max(axis=0), before.min(axis=0)
+        ways = np.ma.stack([high, low, high - low, before.std(axis=0), before.std(axis=0, ddof=1)])
+        is_summary, is_copy = ((abs(each - own) < HALF_A_POINT).all(axis=1).any() for each in (ways, before))
+        if is_summary and not is_copy and draft[names[place]].distinct > FEWEST_TO_TELL:
+            return set(names[place:])
+    return set()
 
 
 def _are_opposites(draft: Draft, one: str, other: str) -> bool:

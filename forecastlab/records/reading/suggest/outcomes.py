@@ -20,8 +20,9 @@ def outcome(draft: Draft) -> Guesses:
     """A plain heading, or else the one column of yes and no. Any other is only proposed."""
     if not draft.is_open("outcome") or draft.of("option_outcomes"):
         return
-    plain = draft.headed("outcome")
     flags = [name for name in draft.of_kind("yes/no") if "outcome" in name.lower() or not hinted("probability", [name])]
+    # Beside another column of yes and no, "Answer" may be the forecaster's own.
+    plain = [name for name in draft.headed("outcome") if not (flags[1:] and hinted("picked", [name]))]
     found = [name for name in plain if name in flags or draft[name].kind == "empty"] or (plain if not flags else [])
     if not (found or draft.apart):
         found = [name for name in hinted("outcome", draft.free) if name in flags or not hinted("probability", [name])]

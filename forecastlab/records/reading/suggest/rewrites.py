@@ -19,9 +19,12 @@ def totals(draft: Draft) -> Guesses:
     sheet, used, found = draft.sheet, set(draft.of(*COLUMN_ROLES)) - set(draft.of("ignore")), {}
     names = [name for name in sheet.names if name in used or not is_whole(draft.reading)]
     names = names[:_MOST_TRIED] + names[_MOST_TRIED:][-_MOST_TRIED:]
-    for place in range(max(len(sheet.rows) - _FOOT, 1), len(sheet.rows)):
-        name = next((name for name in names if sheet[name][place]), names[0])
-        if vocabulary.plain(label := sheet[name][place]) in vocabulary.SUMMARY_ROWS:
+    foot = range(max(len(sheet.rows) - _FOOT, 1), len(sheet.rows))
+    firsts = [next((name for name in names if sheet[name][place]), names[0]) for place in foot]
+    labels = [vocabulary.plain(sheet[name][place]) for place, name in zip(foot, firsts, strict=True)]
+    extremes = ("min", "max") if {"min", "max"} <= set(labels) else ()  # either alone is as likely a person
+    for place, name, label in zip(foot, firsts, labels, strict=True):
+        if label in (*vocabulary.SUMMARY_ROWS, *extremes):
             row, is_name = Column.of([sheet[each][place] for each in names]), draft.is_plain("forecaster", name)
             is_forecast = np.isin(row.verdicts, (0, 1)).any() or (is_name and hints_at("average", label))
             if (row.numbers > 100).any() or not is_forecast:
