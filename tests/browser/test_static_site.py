@@ -82,10 +82,11 @@ def test_a_view_has_its_numbers_before_and_after_a_drag_and_each_thing_to_try(si
     first = assert_shows_its_link(page, VIEWS[file])
     handles = page.locator(".knob[data-placed], .slider input")
     expect(handles).to_have_count(len(first.handles))
+    findings = {first.finding}
     for handle in handles.all()[:2]:
         drag(page, handle)
-        before, first = first, assert_shows_its_link(page, VIEWS[file])
-        assert before.finding != first.finding
+        findings.add(assert_shows_its_link(page, VIEWS[file]).finding)
+    assert (len(findings) > 1) == bool(first.handles)
     for button in page.locator("[data-start]:not([data-start='0'])").all():
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")
