@@ -22,7 +22,10 @@ MOST_SECONDS = 2
 """A reel that would take longer is not made, and its handle works on release."""
 
 _component = st.components.v2.component(
-    "forecastlab_player", js=asset("player.js", "scenes") + asset("player_on_page.js"), isolate_styles=False
+    "forecastlab_player",
+    js=asset("player.js", "scenes") + asset("player_on_page.js"),
+    css=asset("player.css", "scenes"),
+    isolate_styles=False,
 )
 
 

@@ -10,7 +10,7 @@ from forecastlab.scenes.subjective import one_forecast
 def fail(*arguments):
     raise RuntimeError("a detail for the log alone")
 
-one_forecast.sweep_chart = fail
+one_forecast.in_the_long_run = fail
 cli.main(["--no-browser", "--port", os.environ["PORT"]])
 """
 
