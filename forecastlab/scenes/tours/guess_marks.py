@@ -50,8 +50,8 @@ def with_guesses(
         mark(float(np.median(many)), "dash", "Bars: the class's guesses. Dashes: the middle one", corner)
         drawn = style.changed(drawn, margin=drawn["layout"]["margin"] | {"t": LEGEND_LIFT + 16})
     if own:
-        inward = "left" if along == "x" and own[0] < np.mean(span) else "right"
-        beside = {along: own[0], across: own[2] if along == "x" else 1, f"{across}ref": f"{across} domain"}
+        inward = "left" if along == "y" or own[0] < np.mean(span) else "right"
+        beside = {along: own[0], across: own[2] if along == "x" else 0, f"{across}ref": f"{across} domain"}
         mark(own[0], "solid", own[1], beside | {"xanchor": inward, "yanchor": "bottom"})
     answer = [style.ring(*ringed, "The answer", showlegend=False)] if ringed else []
     return style.changed(drawn, answer, shapes, labels, **{f"{along}axis": axis})
