@@ -41,7 +41,9 @@ def test_the_verdict_takes_each_update_for_as_long_as_it_stood():
 
 
 @pytest.mark.parametrize(
-    "kind", [*(partial(study.with_options, options=count) for count in (2, 3, 8)), study.with_updates], ids=str
+    "kind",
+    [*(partial(study.with_options, options=count) for count in (2, 3, 8)), study.with_updates],
+    ids=["2", "3", "8", "updates"],
 )
 def test_a_verdict_is_the_same_for_every_seed_and_order_alone_or_among_others(kind):
     frame = kind(np.random.default_rng(1), 120, confidence=1.5).assign(
