@@ -18,6 +18,7 @@ from forecastlab.ui.sections import chart
 from forecastlab.ui.settings import assign
 
 KEY, _HEARD = "player", "player_heard"
+SLIDER_HEIGHT = 44
 MOST_SECONDS = 2
 """A reel that would take longer is not made, and its handle works on release."""
 
@@ -53,7 +54,9 @@ def _player(scene: Scene, make: Callable[[Given], Scene], given: Given) -> None:
             with quick_turn():
                 described["frames"] = frames.reel(make, handle, given, MOST_SECONDS)
     data["heard"] = st.session_state.get(_HEARD)
-    _component(key=KEY, data=frames.as_json(data), on_act_change=take, on_wanted_change=lambda: None)
+    # Room is kept for sliders, or the chart would be drawn again once they had loaded.
+    height: Any = "content" if all(each.place for each in scene.handles) else SLIDER_HEIGHT
+    _component(key=KEY, data=frames.as_json(data), height=height, on_act_change=take, on_wanted_change=lambda: None)
 
 
 def _asked_for(scene: Scene, act: dict[str, Any]) -> Values:

@@ -26,7 +26,9 @@ DRAWN = """() => {
   const running = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning';
   const waiting = document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
   const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')].filter(chart => chart.offsetParent);
-  return !running && !waiting && charts.every(chart => chart.querySelector('.js-plotly-plot')?.calcdata);
+  const scene = charts.find(chart => chart.closest('.st-key-scene'));
+  const fits = !scene || Math.abs(scene.querySelector('.main-svg')?.clientHeight - scene.clientHeight) < 2;
+  return !running && !waiting && fits && charts.every(chart => chart.querySelector('.js-plotly-plot')?.calcdata);
 }"""
 
 expect.set_options(timeout=30_000)

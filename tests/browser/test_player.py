@@ -46,6 +46,7 @@ class Hand:
     def __init__(self, tab, by):
         self.page, self.by, self.touch = tab.page, by, tab.page.context.new_cdp_session(tab.page)
         self.knob = tab.page.locator(".knob[data-placed]").first
+        self.knob.element_handle().wait_for_element_state("stable")
         box = self.knob.bounding_box()
         assert round(min(box["width"], box["height"])) >= 44
         self.at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}

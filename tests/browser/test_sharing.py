@@ -9,10 +9,10 @@ from tests.browser.harness import Server
 
 CHANGES = {
     "": None,
-    "subjective_scores": "Many forecasts",
+    "subjective_scores": "Faults",
     "calibration": "Calibrated or good?",
     "aggregators": "Which method wins?",
-    "tournament": "One tournament",
+    "tournament": "Who wins?",
     "your_forecasts": "Luck or skill",
     "workshop": "Live room",
 }
