@@ -291,7 +291,11 @@ class Player {
       this.look = { template, font, paper_bgcolor, plot_bgcolor, width: drawn.clientWidth, height: drawn.clientHeight };
     }
     if (!this.look) return;
-    const { data, layout } = structuredClone(figure);
+    // Plotly draws far less again if the traces that have not changed are the very same objects.
+    const texts = figure.data.map((trace) => JSON.stringify(trace));
+    const data = texts.map((text, index) => (text === this.painted?.[index] ? this.picture.data[index] : JSON.parse(text)));
+    const layout = structuredClone(figure.layout);
+    this.painted = texts;
     this.words.innerHTML = words;
     this.scene.toggleAttribute("data-covered", (this.covering = true));
     window.Plotly.react(this.picture, data, { ...layout, ...this.look }, { displayModeBar: false });

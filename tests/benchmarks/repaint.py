@@ -46,9 +46,9 @@ def plain_slider(tab):
     return statistics.median(waits)
 
 
-def drag(tab):
+def drag(tab, by):
     """Milliseconds from a touch to the first frame, and from each move to its frame; the server's runs between."""
-    hand, waits = Hand(tab, "touch"), []
+    hand, waits = Hand(tab, by), []
     tab.page.evaluate(WATCH, "pointerdown")
     with tab.rerun() as page:
         hand.press()
@@ -82,11 +82,12 @@ def main():
         with Server() as server, ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop
             tab = Tab(browser, has_touch=True)
             for page, query in OTHER_SETTINGS.items():
-                drags = [drag(tab.open(f"{server.url}/{page}?{query.format(50 + each)}")) for each in range(3)]
-                live, wait, runs = (statistics.median(each) for each in zip(*drags, strict=True))
-                report(f"Pointer to picture: {page}", plain / wait, f"{wait:.0f} ms against {plain:.0f} ms", at_least=3)
-                report("  server runs between frames", runs, at_most=0, unit="")
-                report("  from a touch until live", live / 1000, at_most=0.3, unit=" s")
+                for by, first in (("mouse", 50), ("touch", 60)):
+                    drags = [drag(tab.open(f"{server.url}/{page}?{query.format(first + n)}"), by) for n in range(3)]
+                    live, wait, runs = (statistics.median(each) for each in zip(*drags, strict=True))
+                    report(f"{page}, by {by}", plain / wait, f"{wait:.0f} ms against {plain:.0f} ms", at_least=3)
+                    report("  server runs between frames", runs, at_most=0, unit="")
+                    report("  from the press until live", live / 1000, at_most=0.3, unit=" s")
                 slowest = apart.submit(asyncio.run, slowest_of_a_class(server, page, query)).result()
                 report(f"  until the last of {CLASS} has their frames", slowest, at_most=2, unit=" s")
 
