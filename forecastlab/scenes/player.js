@@ -292,8 +292,10 @@ class Player {
     }
     if (!this.look) return;
     // Plotly draws far less again if the traces that have not changed are the very same objects.
+    // It then leaves out the range of an axis that has none of its own, which the knobs need.
+    const kept = figure.layout.xaxis.range && figure.layout.yaxis.range ? this.painted : null;
     const texts = figure.data.map((trace) => JSON.stringify(trace));
-    const data = texts.map((text, index) => (text === this.painted?.[index] ? this.picture.data[index] : JSON.parse(text)));
+    const data = texts.map((text, index) => (text === kept?.[index] ? this.picture.data[index] : JSON.parse(text)));
     const layout = structuredClone(figure.layout);
     this.painted = texts;
     this.words.innerHTML = words;
