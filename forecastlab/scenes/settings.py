@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from forecastlab.core.scores import RULES, YES_OR_NO_RULES
@@ -55,7 +56,7 @@ class Number(Setting[Amount]):
     typed: bool = False
     """A box to type in rather than a slider."""
 
-    @property
+    @cached_property
     def steps(self) -> list[Amount]:
         count = round((self.high - self.low) / self.step)
         return [self.parse([self.in_url(self.low + self.step * each)]) for each in range(count + 1)]
@@ -168,6 +169,10 @@ RULE = Choice(
     "50% scores 0.25. Log punishes confident misses much harder: always saying 50% scores 0.693.",
     {name: rule.label for name, rule in RULES.items() if name in YES_OR_NO_RULES},
 )
+
+
+def next_seed(seed: int) -> Values:
+    return {SEED: (seed + 1) % SEED.high}
 
 
 def query(values: Values, view: str | None = None) -> dict[str, str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.checks import InputError
 from forecastlab.core.experiments import first_forecasts
-from forecastlab.core.forecaster import Forecaster
+from forecastlab.core.forecaster import Forecaster, Record
 from forecastlab.core.wording import listed
 from forecastlab.records.analysis.track_records import TrackRecord, by_activity, track_record
 from forecastlab.records.findings.subject import Subject
@@ -54,8 +54,11 @@ class Simulated(NamedTuple):
     def forecaster(self) -> Forecaster:
         return Forecaster(self.confidence, self.noise)
 
+    def forecasts_and_outcomes(self, seed: int) -> Record:
+        return first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
+
     def record(self, seed: int) -> TrackRecord:
-        p, y = first_forecasts(self.forecaster, self.forecasts, self.lean, seed)
+        p, y = self.forecasts_and_outcomes(seed)
         rows = pd.DataFrame({"question": range(1, p.size + 1), "probability": p, "outcome": y})
         return TrackRecord(rows, Evidence(p, y))
 

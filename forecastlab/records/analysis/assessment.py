@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecastlab.core.calibration.curves import bin_numbers, calibration_curve, isotonic_curve
 from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
+from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.records.analysis.track_records import TrackRecord
 
@@ -23,6 +24,11 @@ class Drawing(NamedTuple):
     """Or "quantile", or "isotonic"."""
     bins: int = 10
     seed: int = 0
+
+    def of(self, p: Floats, y: Floats, question: Ints | None = None) -> pd.DataFrame:
+        if self.curve == "isotonic":
+            return _thinned(isotonic_curve(p, y, seed=self.seed, question=question))
+        return calibration_curve(p, y, self.bins, self.curve, question=question)
 
 
 class Assessment(NamedTuple):
@@ -44,12 +50,7 @@ class Assessment(NamedTuple):
 
 
 def assess(record: TrackRecord, drawing: Drawing) -> Assessment:
-    p, y, question = record.p, record.y, record.question
-    if drawing.curve == "isotonic":
-        curve = _thinned(isotonic_curve(p, y, seed=drawing.seed, question=question))
-    else:
-        curve = calibration_curve(p, y, drawing.bins, drawing.curve, question=question)
-    return Assessment(curve, record.calibration)
+    return Assessment(drawing.of(record.p, record.y, record.question), record.calibration)
 
 
 def rows_behind(record: TrackRecord, drawing: Drawing, row: int) -> pd.DataFrame:

@@ -5,21 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from forecastlab.core.checks import Floats
 from forecastlab.scenes import style
 from forecastlab.scenes.style import IDEAL, NEUTRAL, PROBABILITY_AXIS, SERIES, Figure, Spec
 
 HOVER = "Said %{x:.0%}, happened %{y:.0%} of the time"
 
 
-def calibration_chart(curves: Mapping[str, pd.DataFrame], joined: bool = True) -> Figure:
+def calibration_chart(curves: Mapping[str, pd.DataFrame | Floats], joined: bool = True) -> Figure:
     """Binned or isotonic curves by name. Both axes have one scale, so that a calibrated curve rises at 45°."""
     traces, alone = [], len(curves) < 2
     for (name, curve), (colour, symbol, dash) in zip(curves.items(), SERIES, strict=False):
-        shown = style.literal(name, 20)
-        if "count" in curve:
-            traces.append(_binned(curve, shown, colour, symbol, alone) | ({"mode": "lines+markers"} if joined else {}))
+        shown, columns = style.literal(name, 20), (curve if isinstance(curve, np.ndarray) else curve.to_numpy()).T
+        if len(columns) == 5:  # a binned curve also has its counts
+            traces.append(_binned(columns, shown, colour, symbol, alone) | {"mode": "lines+" * joined + "markers"})
         else:
-            traces += _isotonic(curve, shown, colour, dash, alone)
+            traces += _isotonic(columns, shown, colour, dash, alone)
     traces.append(style.line([0, 1], [0, 1], "", IDEAL, dash="dot", width=2, hoverinfo="skip", showlegend=False))
     labels = [style.label(1, 0, "Happens less<br>often than said", xanchor="right", yanchor="bottom", align="right")]
     if alone:
@@ -37,8 +38,8 @@ def calibration_chart(curves: Mapping[str, pd.DataFrame], joined: bool = True) -
     )
 
 
-def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str, with_intervals: bool) -> Spec:
-    forecast, observed, count, low, high = curve.to_numpy().T
+def _binned(columns: Floats, name: str, colour: str, symbol: str, with_intervals: bool) -> Spec:
+    forecast, observed, count, low, high = columns
     return style.points(
         forecast,
         observed,
@@ -54,8 +55,8 @@ def _binned(curve: pd.DataFrame, name: str, colour: str, symbol: str, with_inter
     )
 
 
-def _isotonic(curve: pd.DataFrame, name: str, colour: str, dash: str, with_band: bool) -> list[Spec]:
-    x, observed, low, high = curve.to_numpy().T
+def _isotonic(columns: Floats, name: str, colour: str, dash: str, with_band: bool) -> list[Spec]:
+    x, observed, low, high = columns
     fit = style.line(
         x, observed, name, colour, dash=dash, hovertemplate=HOVER, mode="lines" if x[1:].size else "markers"
     )

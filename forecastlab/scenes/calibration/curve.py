@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from forecastlab.core.calibration.pooling import Evidence
+from forecastlab.core.calibration.verdict import CalibrationTest, verdict_on
+from forecastlab.core.checks import Floats
 from forecastlab.core.wording import counted, listed, percent, short
 from forecastlab.records.analysis.assessment import Assessment, Drawing, assess, rows_behind
 from forecastlab.records.findings import Finding
@@ -24,7 +27,16 @@ from forecastlab.scenes.handles import Handle, Place, Taps
 from forecastlab.scenes.scene import Details, Download, Fold, Part, Scene, ToTry, View
 from forecastlab.scenes.settings import SEED, Choice, Number, Values
 from forecastlab.scenes.style import GAP, SERIES, SUBJECTIVE
-from forecastlab.scenes.whose import FORECASTERS, REAL_FORECASTERS, SIMULATED, Chosen, menu_of_several, not_in_the_menu
+from forecastlab.scenes.whose import (
+    FORECASTERS,
+    REAL_FORECASTERS,
+    SIMULATED,
+    Chosen,
+    Simulated,
+    menu_of_several,
+    not_in_the_menu,
+)
+from forecastlab.scenes.work import cached
 
 CURVE = Choice(
     "curve",
@@ -37,9 +49,10 @@ CURVE = Choice(
 BINS = Number("bins", "Dots", 10, "How many groups the forecasts are sorted into.", 2, 30, 1)
 ALL_GROUPS = "All groups"
 ARRIVALS = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 2000, 5000, 10_000)
-FELT = np.linspace(0.005, 0.995, 61)
 KNOB = 0.75
 """The chance that the knob stands for: its forecast has room to move, and is a round 90% at first."""
+FELT = np.union1d([KNOB], np.sin(np.linspace(0.07, np.pi / 2 - 0.07, 31)) ** 2)
+"""Closer together near 0 and 1, where the curve bends most."""
 FEW = 20
 """Below this many forecasts, a percentage would sound surer than it is."""
 MOST_LISTED = 15
@@ -83,14 +96,25 @@ def scene(given: Given) -> Scene:
     return _of_a_data_set(given, drawing) if given.dataset else _made_up(given, drawing)
 
 
+@cached
+def _tested(simulated: Simulated, drawing: Drawing) -> tuple[Floats, CalibrationTest]:
+    """Only what a frame shows: the size of a fault takes as long again to find."""
+    p, y = simulated.forecasts_and_outcomes(drawing.seed)
+    return drawing.of(p, y).to_numpy().round(5), verdict_on(Evidence(p, y))
+
+
 def _made_up(given: Given, drawing: Drawing) -> Scene:
     chosen = Chosen.of(given, confidence=BOLDNESS)
-    (curve, verdict), forecaster, lean = chosen.compute(assess, drawing), chosen.simulated.forecaster, given[LEAN]
-
-    (said, happens), (x, y) = map(float, forecaster.long_run(KNOB, lean)), np.round(forecaster.long_run(FELT, lean), 3)
+    (curve, verdict), forecaster, lean = _tested(chosen.simulated, drawing), chosen.simulated.forecaster, given[LEAN]
+    x, y = forecaster.long_run(FELT, lean)
+    said, happens, x, y = x[FELT == KNOB].item(), y[FELT == KNOB].item(), x.round(3), y.round(3)
 
     def knob(confidence: float) -> Place:
         return float(expit(confidence * logit(KNOB) + lean)), happens
+
+    def more() -> list[Part]:
+        in_full = calibration_verdict(SIMULATED, chosen.compute(assess, drawing).verdict)
+        return [" ".join(in_full), fix.fold(given, chosen)]
 
     bent = [style.band(x, x, y, "", GAP), style.line(x, y, "", SUBJECTIVE, hoverinfo="skip")]
     figure = calibration_chart({SIMULATED: curve}, joined=False)
@@ -104,12 +128,12 @@ def _made_up(given: Given, drawing: Drawing) -> Scene:
         ),
         figure | {"data": bent + figure["data"]},
         f"Orange is their true habit, and blue what their record shows so far. {_key(drawing)}",
-        Details(METHOD, lambda: curve, code),
+        Details(METHOD, lambda: chosen.compute(assess, drawing).curve, code),
         [
             Handle.of(BOLDNESS, given, BOLDNESS.steps[4::2], place=knob),
             Handle.of(FORECASTS, given, ARRIVALS, seconds=10),
         ],
-        lambda: [" ".join(calibration_verdict(SIMULATED, verdict)), fix.fold(given, chosen)],
+        more,
     )
 
 

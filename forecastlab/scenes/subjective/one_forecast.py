@@ -12,7 +12,7 @@ from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle, Place
 from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
-from forecastlab.scenes.settings import RULE, SEED, Number, Toggle, Values
+from forecastlab.scenes.settings import RULE, SEED, Number, Toggle, Values, next_seed
 from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, NEUTRAL, PROBABILITY_AXIS, SUBJECTIVE, Figure, Spec
 
 FORECAST = Number("forecast", "Your forecast", 90, None, 1, 99, 1, "%d%%")
@@ -72,7 +72,7 @@ def scene(given: Given) -> Scene:
         [
             Handle.of(FORECAST, given, place=on_the_curve),
             Handle.of(TRUTH, given, place=lambda percent: (percent / 100, 0.78 * _top(scoring)), colour=IDEAL),
-            Handle.of(DAYS, given, DAY_STOPS, seconds=14, again={SEED: (seed + 1) % SEED.high}),
+            Handle.of(DAYS, given, DAY_STOPS, seconds=14, again=next_seed(seed)),
         ],
     )
 

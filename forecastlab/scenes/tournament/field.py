@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from forecastlab.core.checks import InputError
@@ -136,7 +136,7 @@ def slow_if_large(field: Field) -> AbstractContextManager[Progress]:
 
 def arguments(field: Field) -> str:
     """The field as Python keyword arguments."""
-    return ", ".join(f"{name}={value!r}" for name, value in asdict(field).items())
+    return ", ".join(f"{each.name}={getattr(field, each.name)!r}" for each in fields(field))
 
 
 def code_for(field: Field, *lines: str) -> str:

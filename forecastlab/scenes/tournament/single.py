@@ -1,5 +1,7 @@
 """Enter a tournament yourself, and see where you come."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle, Place
 from forecastlab.scenes.scene import Details, Scene, View
-from forecastlab.scenes.settings import SEED, Number, Values
+from forecastlab.scenes.settings import SEED, Number, Values, next_seed
 from forecastlab.scenes.style import IDEAL, NEUTRAL, SUBJECTIVE, WINNER, Figure, Spec
 from forecastlab.scenes.tournament import exaggerating
 from forecastlab.scenes.tournament.field import (
@@ -43,22 +45,40 @@ the error $\\sum (p-t)^2$, plus luck, which is whatever is left and averages zer
 {exaggerating.METHOD}"""
 
 
+class Rivals(NamedTuple):
+    """The tournament without you, which stays as it is while you move."""
+
+    now: OneTournament
+    finish: OneTournament
+    stops: tuple[int, ...]
+    words: str
+    figure: Figure
+
+
 @cached
 def played(field: Field, seed: int, stops: tuple[int, ...]) -> dict[int, OneTournament]:
     with slow_if_large(field):
         return question_by_question(field, seed, stops)
 
 
-def settled(questions: int) -> Number[int]:
-    return Number("asked", "Settled", questions, None, 1, questions, 1)
+@cached
+def rivals_after(asked: int, field: Field, seed: int) -> Rivals:
+    stops = tuple(sorted({asked, *np.linspace(1, field.questions, MOST_STOPS).round().astype(int).tolist()}))
+    so_far = played(field, seed, stops)
+    now, finish = so_far[asked], so_far[field.questions]
+    return Rivals(now, finish, stops, who_leads(now, field, now is finish), rivals_chart(now, finish))
 
 
 def scene(given: Given) -> Scene:
     field, seed, error, boldness = field_of(given), given[SEED], given[YOUR_ERROR], given[BOLDNESS]
-    asked = given[settled(field.questions)]
-    stops = tuple(sorted({asked, *np.linspace(1, field.questions, MOST_STOPS).round().astype(int).tolist()}))
-    so_far = played(field, seed, stops)
-    now, finish = so_far[asked], so_far[field.questions]
+    settled = Number("asked", "Settled", field.questions, None, 1, field.questions, 1)
+    asked = given[settled]
+    now, finish, stops, about_rivals, figure = rivals_after(asked, field, seed)
+    total, place = now.enter(error / 100, boldness)
+    abler = counted(int(field.rms_error.searchsorted(error / 100 - 1e-9)), "rival")
+    result = "You win" if place == 1 else f"You come {ordinal(place)}"
+    if asked < field.questions:
+        result = f"After {counted(asked, 'question')} you are {ordinal(place)}"
     code = code_for(
         field,
         f"now = fl.tournament.one_tournament(field, seed={seed}, asked={asked})",
@@ -66,46 +86,32 @@ def scene(given: Given) -> Scene:
     )
 
     def you_at(points: int) -> Place:
-        return points, now.perfect_score - now.enter(points / 100, boldness)[0]
+        return points, now.perfect_score - (total if points == error else now.enter(points / 100, boldness)[0])
 
-    place = now.enter(error / 100, boldness)[1]
     return Scene(
         f"You join {field.contestants:,} made-up rivals. Drag yourself left to be more accurate. Can you win?",
-        standings(now, field, asked, place, error / 100),
-        standings_chart(now, finish, you_at(error), place),
+        Finding(f"{result}, with {abler} more accurate than you.", about_rivals),
+        with_you(figure, you_at(error), place),
         f"Simulated: {contest(field)}, and {abilities(field)}. With an error of 10 points, you call a true 65% about "
         "55% or 75%. The best total Brier score wins.",
         Details(METHOD, lambda: _table(now), code),
         [
             Handle.of(YOUR_ERROR, given, place=you_at),
-            Handle.of(
-                settled(field.questions),
-                given,
-                stops,
-                seconds=min(5, len(stops) / 2),
-                again={SEED: (seed + 1) % SEED.high},
-            ),
+            Handle.of(settled, given, stops, seconds=min(5, len(stops) / 2), again=next_seed(seed)),
             Handle.of(BOLDNESS, given),
         ],
         lambda: [how_it_was_won(finish, field), exaggerating.fold(given)],
     )
 
 
-def standings(now: OneTournament, field: Field, asked: int, place: int, error: float) -> Finding:
-    """Where you stand once so many questions are settled, and who leads your rivals."""
-    abler, over = int((field.rms_error < error - 1e-9).sum()), asked == field.questions
-    result = "You win" if place == 1 else f"You come {ordinal(place)}"
-    if not over:
-        result = f"After {counted(asked, 'question')} you are {ordinal(place)}"
-    headline = f"{result}, with {counted(abler, 'rival')} more accurate than you."
+def who_leads(now: OneTournament, field: Field, over: bool) -> str:
     if len(now.winners) > 1:
-        return Finding(headline, f"{len(now.winners):,} of your rivals tie for the best score among them.")
+        return f"{len(now.winners):,} of your rivals tie for the best score among them."
     if field.is_level:
-        return Finding(headline, "Your rivals are equally able, so luck alone puts them in order.")
-    return Finding(
-        headline,
+        return "Your rivals are equally able, so luck alone puts them in order."
+    return (
         f"Among your rivals, the {'winner' if over else 'leader'} ranks {now.winners[0] + 1} in ability, and the most "
-        f"accurate is {ordinal(int(now.place[0]))}.",
+        f"accurate is {ordinal(int(now.place[0]))}."
     )
 
 
@@ -120,34 +126,37 @@ def how_it_was_won(finish: OneTournament, field: Field) -> str:
     )
 
 
-def standings_chart(now: OneTournament, finish: OneTournament, you: Place, place: int) -> Figure:
+def rivals_chart(now: OneTournament, finish: OneTournament) -> Figure:
     """Everyone's lead over a perfect forecaster, on the scale that the `finish` needs."""
-    error, lead, leader = (100 * now.rms_error).round(2), (now.perfect_score - now.score).round(2), now.winners[0]
+    error, lead, leader = 100 * now.rms_error, (now.perfect_score - now.score).round(2), now.winners[0]
     hover: Spec = {"hovertemplate": "%{x:.0f} points off: %{y:+.2f}<extra></extra>", "cliponaxis": False}
+    evenly: Spec = {"x0": error[0], "dx": error[1] - error[0]}
     traces = [
-        style.points(error, lead, "Rivals", style.faded(NEUTRAL, 0.7), size=6, **hover),
+        style.points(None, lead, "Rivals", style.faded(NEUTRAL, 0.7), size=6, **evenly, **hover),
         style.points(error[now.winners], lead[now.winners], "Best rival", WINNER, symbol="star", size=18, **hover),
     ]
     leads = np.concatenate([lead, finish.perfect_score - finish.score, [0]])
-    room, widest = max(np.ptp(leads), 1), max(YOUR_ERROR.high, error[-1])
-    lowest, highest = leads.min() - 0.1 * room, leads.max() + 0.2 * room
-    side: Spec = {"xanchor": "left" if you[0] < 5 else "right" if you[0] > widest - 5 else "center", "yshift": -25}
-    labels = [
-        style.beside(0, "A perfect forecaster"),
-        style.callout(
-            error[leader], lead[leader], "Best rival", WINNER, across=-14 if error[leader] > 25 else 14, up=22
-        ),
-        style.label(you[0], min(max(you[1], lowest + 0.12 * room), highest), f"<b>You: {ordinal(place)}</b>", **side)
-        | style.chip(SUBJECTIVE),
-    ]
+    room, across = max(np.ptp(leads), 1), -14 if error[leader] > 25 else 14
     return style.figure(
         traces,
-        style.axis("Error: points off the true chances", range=[-1.5, widest + 1.5]),
-        style.axis("Lead in score (higher is better)", range=[lowest, highest]),
+        style.axis("Error: points off the true chances", range=[-1.5, max(YOUR_ERROR.high, error[-1]) + 1.5]),
+        style.axis("Lead in score (higher is better)", range=[leads.min() - 0.1 * room, leads.max() + 0.2 * room]),
         showlegend=False,
         shapes=[style.level(0, IDEAL)],
-        annotations=labels,
+        annotations=[
+            style.beside(0, "A perfect forecaster"),
+            style.callout(error[leader], lead[leader], "Best rival", WINNER, across, up=22),
+        ],
     )
+
+
+def with_you(rivals: Figure, you: Place, place: int) -> Figure:
+    """Your label stays on the chart, wherever you are."""
+    (x, y), (_, right), (low, high) = you, rivals["layout"]["xaxis"]["range"], rivals["layout"]["yaxis"]["range"]
+    side = "left" if x < 5 else "right" if x > right - 6.5 else "center"
+    y = min(max(y, low + 0.09 * (high - low)), high)
+    label = style.label(x, y, f"<b>You: {ordinal(place)}</b>", xanchor=side, yshift=-25)
+    return style.changed(rivals, labels=[label | style.chip(SUBJECTIVE)])
 
 
 def _table(now: OneTournament) -> pd.DataFrame:
