@@ -4,7 +4,6 @@ Start with `four_answers` or `leaderboard` on a DataFrame or a file; `read_forec
 """
 
 from forecastlab.core import tournament
-from forecastlab.core.aggregation.certainties import replace_certainties
 from forecastlab.core.aggregation.methods import (
     AGGREGATORS,
     aggregate,
@@ -13,22 +12,20 @@ from forecastlab.core.aggregation.methods import (
     hd_trimmed_mean,
     neyman,
     neyman_factor,
+    replace_certainties,
     softened_mean,
     trimmed_mean,
 )
 from forecastlab.core.aggregation.probes import show_working, swap_yes_and_no, sweep_member
 from forecastlab.core.aggregation.simulation import CrowdModel, simulate_crowds
-from forecastlab.core.calibration.confidence import confidence_factor
-from forecastlab.core.calibration.curves import calibration_curve, isotonic_curve
-from forecastlab.core.calibration.decomposition import decompose
+from forecastlab.core.calibration.curves import calibration_curve, decompose, isotonic_curve
 from forecastlab.core.calibration.gap import gap_test
 from forecastlab.core.calibration.recalibration import recalibrate
-from forecastlab.core.calibration.verdict import calibration_test, calibration_tests
+from forecastlab.core.calibration.verdict import calibration_test, calibration_tests, confidence_factor
 from forecastlab.core.checks import InputError
-from forecastlab.core.experiments import equally_easy_questions, first_forecasts
+from forecastlab.core.experiments import equally_easy_questions, first_forecasts, rain_forecasts
 from forecastlab.core.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.core.options import from_decimal_odds, options_score
-from forecastlab.core.rain import rain_forecasts
 from forecastlab.core.scores import (
     brier_score,
     expected_brier,

@@ -8,8 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecastlab.core.checks import InputError
-from forecastlab.core.tournament.planner import Plan
-from forecastlab.core.tournament.winners import RankSummary, TournamentResult
+from forecastlab.core.tournament.winners import Plan, RankSummary, TournamentResult
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.analysis.intake import TableLike, as_table
 from forecastlab.records.analysis.skill import LuckTest

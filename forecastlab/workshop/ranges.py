@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from forecastlab.core.calibration.running import RunningVerdict, running_verdict
+from forecastlab.core.calibration.verdict import RunningVerdict, running_verdict
 from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.scores import interval_score
 

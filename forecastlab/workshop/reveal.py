@@ -9,9 +9,8 @@ import pandas as pd
 
 from forecastlab.core.aggregation.recommendation import MethodScores
 from forecastlab.core.checks import Floats, Mask
-from forecastlab.core.ranking.factors import FLOOR, question_factors
 from forecastlab.core.ranking.scorecard import block_slices
-from forecastlab.core.ranking.standings import TIE, rank_scores
+from forecastlab.core.ranking.standings import FLOOR, TIE, question_factors, rank_scores
 from forecastlab.core.scores import brier_score
 from forecastlab.records.analysis.contest import Contest, Terms
 from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregators

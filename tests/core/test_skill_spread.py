@@ -2,8 +2,8 @@ import numpy as np
 from pytest import approx
 from scipy import stats
 
+from forecastlab.core.ranking.luck import skill_spread
 from forecastlab.core.ranking.scorecard import Scorecard
-from forecastlab.core.ranking.skill_spread import skill_spread
 
 
 def test_the_interval_is_the_jackknife_of_the_variance_that_luck_leaves():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from forecastlab.core.calibration.running import running_verdict
+from forecastlab.core.calibration.verdict import running_verdict
 from forecastlab.scenes.workshop.quiz_choices import verdict
 from forecastlab.workshop.sureness import sureness_curve, tally
 

@@ -11,13 +11,12 @@ from scipy.special import expit, logit
 
 from forecastlab.core import checks
 from forecastlab.core.aggregation import formulas
-from forecastlab.core.aggregation.certainties import checked_quantile, replace_certainties
-from forecastlab.core.aggregation.formulas import Crowd, Working
-from forecastlab.core.aggregation.layout import Block, blocks_of_rows, checked_crowds
+from forecastlab.core.aggregation.formulas import Block, Crowd, Working, blocks_of_rows
 from forecastlab.core.checks import Floats
 
 TRIM = 0.1
 MOST_TRIM = 0.5
+AGGUTILS_QUANTILE = 0.05
 
 Formula = Callable[[Crowd], Working]
 Aggregate = Any
@@ -26,12 +25,12 @@ Aggregate = Any
 
 def mean(x: ArrayLike) -> Aggregate:
     """The plain average, of one crowd or of each row as in `aggregate`."""
-    return _each_crowd(checked_crowds(x), formulas.mean)[0]
+    return _each_crowd(_checked_crowds(x), formulas.mean)[0]
 
 
 def median(x: ArrayLike) -> Aggregate:
     """The middle forecast, or the mean of the middle two, of one crowd or of each row as in `aggregate`."""
-    return _each_crowd(checked_crowds(x), formulas.median)[0]
+    return _each_crowd(_checked_crowds(x), formulas.median)[0]
 
 
 def trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
@@ -65,7 +64,7 @@ def trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     >>> round(fl.trimmed_mean([0.02, 0.6, 0.7, 0.8, 0.9], p=0.2), 3)
     0.7
     """
-    return _each_crowd(checked_crowds(x), formulas.trimmed_mean, trim=checked_trim(p))[0]
+    return _each_crowd(_checked_crowds(x), formulas.trimmed_mean, trim=checked_trim(p))[0]
 
 
 def hd_trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
@@ -104,7 +103,7 @@ def hd_trimmed_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     """
     if checked_trim(p, most=1) == 1:
         raise checks.InputError(f"The share to trim, p, must be below 1; got {p!r}.")
-    return _each_crowd(checked_crowds(x), formulas.hd_trimmed_mean, trim=p)[0]
+    return _each_crowd(_checked_crowds(x), formulas.hd_trimmed_mean, trim=p)[0]
 
 
 def softened_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
@@ -139,7 +138,7 @@ def softened_mean(x: ArrayLike, p: float = TRIM) -> Aggregate:
     >>> fl.softened_mean([0.5, 0.75, 0.99], p=0.3)
     0.625
     """
-    return _each_crowd(checked_crowds(x), formulas.softened_mean, trim=checked_trim(p, most=1))[0]
+    return _each_crowd(_checked_crowds(x), formulas.softened_mean, trim=checked_trim(p, most=1))[0]
 
 
 def geo_mean(x: ArrayLike, q: float | None = None) -> Aggregate:
@@ -173,7 +172,7 @@ def geo_mean(x: ArrayLike, q: float | None = None) -> Aggregate:
     >>> round(fl.geo_mean([0.1, 0.9]), 3)
     0.3
     """
-    return _each_crowd(checked_crowds(x), formulas.geo_mean, quantile=checked_quantile(q))[0]
+    return _each_crowd(_checked_crowds(x), formulas.geo_mean, quantile=checked_quantile(q))[0]
 
 
 def geo_mean_of_odds(x: ArrayLike, q: float | None = None, odds: bool = False) -> Aggregate:
@@ -209,7 +208,7 @@ def geo_mean_of_odds(x: ArrayLike, q: float | None = None, odds: bool = False) -
     (0.75, 0.75)
     """
     if not odds:
-        return _each_crowd(checked_crowds(x), formulas.geo_mean_of_odds, quantile=checked_quantile(q))[0]
+        return _each_crowd(_checked_crowds(x), formulas.geo_mean_of_odds, quantile=checked_quantile(q))[0]
     given = checks.numbers(x, "Odds")
     checks.require(~(given < 0), given, "Odds must be at least 0")
     # Only certainties go by way of probabilities, which would round long odds to 1.
@@ -258,7 +257,7 @@ def neyman(x: ArrayLike, q: float | None = None) -> Aggregate:
     >>> round(fl.neyman([0.7, 0.7, 0.7]), 3)
     0.768
     """
-    return _each_crowd(checked_crowds(x), formulas.neyman, quantile=checked_quantile(q))[0]
+    return _each_crowd(_checked_crowds(x), formulas.neyman, quantile=checked_quantile(q))[0]
 
 
 def neyman_factor(n: float) -> float:
@@ -291,6 +290,62 @@ def neyman_factor(n: float) -> float:
     [1.0, 1.29, 1.62, 1.73]
     """
     return formulas.neyman_factor(checks.number(n, "The number of forecasts, n,", low=1))
+
+
+def replace_certainties(x: ArrayLike, q: float | None = None) -> Floats:
+    """The forecasts in their own order, with a stand-in for each exact 0 and 1, which has no log odds.
+
+    Parameters
+    ----------
+    x : array_like
+        One crowd's forecasts, from 0 to 1, or a matrix with a row a question. NaN or None is a skip.
+    q : float, optional
+        From 0 to 1: follow aggutils' rule, with this quantile, in place of ours.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape, with skips left as NaN.
+
+    Notes
+    -----
+    By our rule a 0 becomes 0.001, or the crowd's smallest positive forecast if that is smaller, and a 1 likewise.
+
+    By that of aggutils' `preprocess`, each 1 becomes the 1 − q quantile of the other values, and then each 0 the q
+    quantile of those above 0. That can reverse a crowd: nine 0s and one 0.9 all become 0.9. A crowd with nothing
+    between 0 and 1 has no such quantile, and gets our rule.
+
+    References
+    ----------
+    Hickman, M. and Jacobs, Z. (2024). aggutils: utilities for aggregating probabilistic forecasts. R package 2.0.0.
+    https://github.com/forecastingresearch/aggutils
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> fl.replace_certainties([0.4, 0, 0.8, 1]).tolist()
+    [0.4, 0.001, 0.8, 0.999]
+    >>> fl.replace_certainties([0.4, 0, 0.8], q=0.05).round(2).tolist()
+    [0.4, 0.42, 0.8]
+    """
+    forecasts, q = _checked_crowds(x), checked_quantile(q)
+    rows = np.atleast_2d(forecasts)
+    replaced = rows.copy()
+    for places, block in blocks_of_rows(rows):
+        replaced[places] = formulas.with_stand_ins(rows[places], block, q)
+    return replaced.reshape(forecasts.shape)
+
+
+def checked_quantile(q: float | None) -> float | None:
+    return None if q is None else checks.number(q, "The quantile q", 0, 1)
+
+
+def _checked_crowds(x: ArrayLike) -> Floats:
+    """One crowd, or a matrix with a row for each; NaN is a skipped forecast."""
+    forecasts = checks.probabilities(x, allow_missing=True)
+    if forecasts.ndim > 2:
+        raise checks.InputError(f"Forecasts must be a list, or a row for each question; got shape {forecasts.shape}.")
+    return forecasts
 
 
 def checked_trim(trim: float, most: float = MOST_TRIM) -> float:
@@ -415,5 +470,5 @@ def aggregate(x: ArrayLike, p: float = TRIM, q: float | None = None) -> dict[str
     >>> [round(combined[method], 2) for method in ("mean", "median", "neyman")]
     [0.4, 0.3, 0.34]
     """
-    values = _each_crowd(checked_crowds(x), *FORMULAS, trim=checked_trim(p), quantile=checked_quantile(q))
+    values = _each_crowd(_checked_crowds(x), *FORMULAS, trim=checked_trim(p), quantile=checked_quantile(q))
     return dict(zip(AGGREGATORS, values, strict=True))

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import logit
 
-from forecastlab.core.aggregation.formulas import geo_mean_of_odds
-from forecastlab.core.aggregation.layout import Block, blocks_of_entries
+from forecastlab.core.aggregation.formulas import Block, blocks_of_entries, geo_mean_of_odds
 from forecastlab.core.aggregation.methods import AGGREGATORS, FORMULAS, Formula, combined
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import sums

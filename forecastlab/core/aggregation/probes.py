@@ -5,9 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forecastlab.core import checks
-from forecastlab.core.aggregation.certainties import checked_quantile
 from forecastlab.core.aggregation.formulas import Crowd
-from forecastlab.core.aggregation.methods import AGGREGATORS, TRIM, aggregate, checked_trim
+from forecastlab.core.aggregation.methods import AGGREGATORS, TRIM, aggregate, checked_quantile, checked_trim
 from forecastlab.core.checks import Floats
 
 SWEEP = np.linspace(0, 1, 101)

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from forecastlab.core import checks
 from forecastlab.core.aggregation.methods import AGGREGATORS, TRIM, aggregate
-from forecastlab.core.aggregation.scoring import Judge
+from forecastlab.core.aggregation.recommendation import Judge
 from forecastlab.core.checks import Floats
 from forecastlab.core.scores import held_from_certainty, scoring_rule
 

@@ -1,27 +1,103 @@
-"""A verdict on calibration, in words."""
+"""Verdicts on calibration: how much too extreme a forecaster is, and whether a fault is more than luck."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import log_expit, logit, logsumexp
 
 from forecastlab.core import checks
-from forecastlab.core.calibration.confidence import ConfidenceFactor, factor_of
 from forecastlab.core.calibration.pooling import Evidence, sort_keys
 from forecastlab.core.calibration.tails import Forecasts
 from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import changes, label_codes, sorting_order, whole_runs
-from forecastlab.core.intervals import SIGNIFICANCE
+from forecastlab.core.fitting import logistic
+from forecastlab.core.intervals import SIGNIFICANCE, Z_95
 from forecastlab.core.printing import brief
+from forecastlab.core.scores import NEAR_CERTAIN, held_from_certainty
 
 NO_EVIDENCE = "no evidence of miscalibration"
 VERDICTS = ("otherwise miscalibrated", "overconfident", "underconfident", "leans yes", "leans no", NO_EVIDENCE)
 CELLS = 10_000
+FACTOR_CELLS = 50_000
 BLOCK = 16_000
 """About how many pools are tested at a time: few enough to stay in the processor's cache."""
 ENOUGH_FORECASTS = 100
 """With fewer, even a marked fault such as confidence 1.4 is missed more often than not."""
+RIVALS = dict.fromkeys((0.2, 0.35, 0.5, 0.65, 0.8), 0.75 / 5) | dict.fromkeys((1.25, 1.6, 2.0, 2.5), 0.25 / 4)
+"""Each slope's weight. Most of it is on the less sure rivals, as overconfidence is the commoner fault."""
+FURTHER_ANSWERS = np.arange(0, 2001, 10)
+
+
+@brief()
+class ConfidenceFactor(NamedTuple):
+    """1 is calibrated; at 1.4 the log odds are 1.4 times as far from even as they should be. With a 95% interval."""
+
+    factor: float
+    low: float
+    high: float
+
+
+def confidence_factor(
+    p: ArrayLike, y: ArrayLike, seed: int = 0, *, question: ArrayLike | None = None
+) -> ConfidenceFactor | None:
+    """How many times too extreme a forecaster's log odds are.
+
+    Parameters
+    ----------
+    p : array_like
+        A flat list of forecasts, from 0 to 1.
+    y : array_like
+        The outcome of each: 1 or True for yes, 0 or False for no.
+    seed : int, default 0
+        Has no effect: nothing is drawn at random.
+    question : array_like, optional
+        A label for each forecast. Give it when pooling forecasters or options, as forecasts of one question share an
+        outcome: each question then counts once.
+
+    Returns
+    -------
+    ConfidenceFactor or None
+        The `factor`, with its 95% interval from `low` to `high`: 1 is calibrated, more is too bold and less too timid.
+        None when the slope's interval reaches 0, or there is no finite fit.
+
+    Notes
+    -----
+    The factor is 1/b in the logistic regression logit P(yes) = a + b logit p, with a Wald interval. Forecasts of 0 and
+    1 count as 0.001 and 0.999, and neighbours are merged into at most 50,000 cells. Noise also makes forecasts too
+    extreme, so it raises the factor.
+
+    References
+    ----------
+    Cox, D. R. (1958). Two further applications of a model for binary regression. Biometrika 45(3–4), 562–565.
+    doi:10.1093/biomet/45.3-4.562
+
+    Examples
+    --------
+    >>> import forecastlab as fl
+    >>> p, y = fl.Forecaster(confidence=1.4).record(5000)
+    >>> fl.confidence_factor(p, y)
+    ConfidenceFactor
+      factor  1.375
+      low     1.298
+      high    1.462
+    """
+    return factor_of(Evidence.of(p, y, question))
+
+
+def factor_of(record: Evidence) -> ConfidenceFactor | None:
+    forecast, size, yeses = record.pools(FACTOR_CELLS)
+    log_odds = logit(np.select([forecast == 0, forecast == 1], [NEAR_CERTAIN, 1 - NEAR_CERTAIN], forecast))
+    of_yeses, of_noes = log_odds[yeses > 0], log_odds[yeses < size]
+    if not (of_yeses.size and of_noes.size and of_yeses.min() < of_noes.max() and of_noes.min() < of_yeses.max()):
+        return None  # a threshold separates the outcomes, so the best slope is infinite
+    fit = logistic(np.stack([np.ones_like(log_odds), log_odds]), yeses, size)
+    slope, reach = float(fit.coefficients[1]), Z_95 * float(np.sqrt(fit.covariance[1, 1]))
+    if not fit.converged or slope <= reach:
+        return None
+    return ConfidenceFactor(1 / slope, 1 / (slope + reach), 1 / (slope - reach))
 
 
 @brief("verdict", "p_value", "forecasts", "too_few")
@@ -219,3 +295,33 @@ def _holm(p_values: Floats) -> Floats:
     adjusted = np.empty_like(p_values)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(order.size, 0, -1))
     return np.minimum(adjusted, 1)
+
+
+class RunningVerdict(NamedTuple):
+    verdict: str
+    """"overconfident", "underconfident" or `NO_EVIDENCE`."""
+    p_value: float
+    """One over the evidence."""
+    more_answers: float
+    """How many more just like these would show a fault, in tens. Infinite past the last of `FURTHER_ANSWERS`."""
+
+
+def running_verdict(p: ArrayLike, y: ArrayLike) -> RunningVerdict:
+    """A verdict on confidence that may be looked at after every answer, and still cries wolf at most 5% of the time.
+
+    It takes all the answers so far, in any order. Rivals give the same answers with their log odds multiplied by a
+    slope. The evidence is how much likelier the outcomes were by the rivals' forecasts, on average. For a calibrated
+    player it ever reaches 20 with a chance of at most 1 in 20 (Ville 1939), however often it is looked at.
+
+    >>> running_verdict([0.9] * 30, [1] * 18 + [0] * 12).verdict
+    'overconfident'
+    """
+    p, y = checks.forecasts_and_outcomes(p, y)
+    slopes, weights = np.array(list(RIVALS.items())).T
+    for_what_happened = logit(held_from_certainty(p)) * (2 * y - 1)
+    leads = (log_expit(np.outer(slopes, for_what_happened)) - log_expit(for_what_happened)).sum(axis=1)
+    evidence = logsumexp(np.outer(1 + FURTHER_ANSWERS / p.size, leads), axis=1, b=weights)
+    enough = evidence >= -math.log(SIGNIFICANCE)
+    fault = "overconfident" if slopes[leads.argmax()] < 1 else "underconfident"
+    more = float(FURTHER_ANSWERS[enough.argmax()]) if enough.any() else math.inf
+    return RunningVerdict(fault if enough[0] else NO_EVIDENCE, math.exp(-max(evidence[0], 0)), more)

@@ -9,13 +9,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from numpy.typing import NDArray
+from scipy.special import expit, logit, ndtri, softmax
 
 from forecastlab.core.checks import Floats, Ints, Mask
-from forecastlab.core.codes import sums
+from forecastlab.core.codes import sorting_order, sums
 from forecastlab.core.fitting import logistic
 from forecastlab.core.options import Options
-from forecastlab.core.ranking.scorecard import Scorecard
+from forecastlab.core.ranking.scorecard import Scorecard, block_slices
+from forecastlab.core.ranking.standings import ranks_within
 from forecastlab.core.scores import RULES, Rule, held_from_certainty
 
 SMALLEST_CROWD = 4
@@ -48,6 +50,12 @@ FIELDS_DOUBT, EXPERTS_LUCK, EDGE_SET_ASIDE = 2, 2, 0.1
 # These matter on short records, as they are divided by the square of the number of questions.
 SHORT_FIELDS_SPREAD, SHORT_EXPERTS_EDGE, SHORT_EDGE = 250, 750, 60
 _LEAST_VARIANCE = 1e-12
+
+RANGE_TAIL = 0.05
+"""The share of draws left out at each end of a range of ranks."""
+_MOST_DRAWN = 6_000_000
+_ARRAYS = 16
+"""About how many a block of draws passes through. Counting them all keeps it within the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,3 +181,42 @@ def _real_part(edge: Floats, luck: Floats, boldness: Floats, answered: Floats, w
         first += chance * kept + earned * claimed
         second += chance * (kept**2 + trust * luck) + claimed * (2 * earned * kept + earned_squared * claimed)
     return first, (second - first**2).clip(0)
+
+
+def affordable_draws(people: int) -> int:
+    """In a large field the others' luck evens out, so that a few draws do.
+
+    An odd multiple of ten puts a draw of each person's luck at just 5% from each end.
+    """
+    return _MOST_DRAWN // people // 20 * 20 + 10
+
+
+def likely_ranks(skill: Skill, group: Ints, draws: int, rng: np.random.Generator) -> Floats:
+    """Two rows: each forecaster's best and worst real rank, from draws about the estimates, less the tails."""
+    order, result = sorting_order(group), np.empty((2, group.size))
+    result[:, order] = _range_within(_drawn_ranks(Skill(*(each[order] for each in skill)), group[order], draws, rng))
+    return result
+
+
+def _drawn_ranks(skill: Skill, group: Ints, draws: int, rng: np.random.Generator) -> NDArray[np.int32]:
+    """A row a person. Everyone meets the same even spread of luck in their own order, so the seed hardly matters."""
+    spread = ndtri((np.arange(draws) + 0.5) / draws)
+    # To save memory one array serves twice: it holds each draw's index into `spread`, and then the rank in that draw.
+    places = np.tile(np.arange(draws, dtype=np.int32), (group.size, 1))
+    rng.permuted(places, axis=1, out=places)
+    for block in block_slices(draws, _ARRAYS * group.size):
+        luck = spread.take(places[:, block].T)
+        deviation = skill.better + (luck > 0) * (skill.worse - skill.better)
+        places[:, block] = ranks_within(skill.estimate + deviation * luck, group).T
+    return places
+
+
+def _range_within(ranks: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Half of the spare draws may be left out at each end; but ranks repeat, so one end often uses less than its
+    half, and the other then gets the rest."""
+    ranks.sort()
+    people, half = np.arange(len(ranks)), int(RANGE_TAIL * ranks.shape[1])
+    best, worst = ranks, ranks[:, ::-1]
+    low, high = best[:, half], worst[:, half]
+    below, above = (best[:, :half] < low[:, None]).sum(axis=1), (worst[:, :half] > high[:, None]).sum(axis=1)
+    return np.where(below <= above, [low, worst[people, 2 * half - below]], [best[people, 2 * half - above], high])

@@ -11,7 +11,7 @@ from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.codes import codes_of, sums
 from forecastlab.core.options import variance_between_equals
 from forecastlab.core.printing import brief
-from forecastlab.core.ranking.paired import PairedTest, paired_test
+from forecastlab.core.ranking.contrasts import PairedTest, paired_test
 from forecastlab.core.ranking.scorecard import WhatIf
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms

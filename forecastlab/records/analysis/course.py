@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.codes import ratio, sums
-from forecastlab.core.ranking.sweep import Sweep
+from forecastlab.core.ranking.spans import Sweep
 from forecastlab.records.table import ForecastTable
 from forecastlab.records.updates import NEVER
 

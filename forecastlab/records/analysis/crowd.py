@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core import checks
-from forecastlab.core.aggregation.certainties import checked_quantile
-from forecastlab.core.aggregation.methods import TRIM, checked_trim
+from forecastlab.core.aggregation.methods import TRIM, checked_quantile, checked_trim
 from forecastlab.core.aggregation.panels import Panels
 from forecastlab.core.aggregation.recommendation import NEW, Choices, MethodScores, compare_aggregators, recommend
 from forecastlab.core.checks import Floats, Ints

@@ -8,8 +8,7 @@ import pandas as pd
 from forecastlab.core import checks
 from forecastlab.core.checks import Floats
 from forecastlab.core.codes import ratio, sums
-from forecastlab.core.ranking.real_ranks import affordable_draws, likely_ranks
-from forecastlab.core.ranking.real_skill import Skill, estimate_skill
+from forecastlab.core.ranking.real_skill import Skill, affordable_draws, estimate_skill, likely_ranks
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.scores import RULES
 from forecastlab.records.analysis.contest import Contest, Terms

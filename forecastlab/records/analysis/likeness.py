@@ -6,7 +6,7 @@ import numpy as np
 
 from forecastlab.core.checks import Floats
 from forecastlab.core.codes import sums
-from forecastlab.core.ranking.skill_spread import skill_spread
+from forecastlab.core.ranking.luck import skill_spread
 from forecastlab.core.tournament.field import TRUE_PROBABILITIES, Field, cut_off
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table

@@ -12,7 +12,7 @@ from forecastlab.core.checks import Floats
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.core.printing import brief
 from forecastlab.core.ranking import luck
-from forecastlab.core.ranking.skill_spread import SkillSpread, skill_spread
+from forecastlab.core.ranking.luck import SkillSpread, skill_spread
 from forecastlab.records.analysis.comparison import Comparison, comparison_in
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table

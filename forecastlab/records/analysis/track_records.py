@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import exprel
 
-from forecastlab.core.calibration.decomposition import Decomposition, decompose
+from forecastlab.core.calibration.curves import Decomposition, decompose
 from forecastlab.core.calibration.gap import GapTest, gap_test, options_gap_test
 from forecastlab.core.calibration.pooling import Evidence
 from forecastlab.core.calibration.recalibration import Recalibration, recalibration_of, scores_by_question

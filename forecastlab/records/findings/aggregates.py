@@ -5,8 +5,7 @@ import math
 import pandas as pd
 
 from forecastlab.core.aggregation.fitted import BEST_MEMBER, BY_RECORD, TUNED_BOLDNESS, TUNED_TRIM, WEIGHTED
-from forecastlab.core.aggregation.recommendation import NEW, MethodScores
-from forecastlab.core.aggregation.scoring import LABELS
+from forecastlab.core.aggregation.recommendation import LABELS, NEW, MethodScores
 from forecastlab.core.fitting import FOLDS
 from forecastlab.core.wording import score
 from forecastlab.records.findings import Finding

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.calibration.verdict import NO_EVIDENCE
-from forecastlab.core.ranking.real_ranks import RANGE_TAIL
+from forecastlab.core.ranking.real_skill import RANGE_TAIL
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import counted, listed, ordinal, percent, score, short

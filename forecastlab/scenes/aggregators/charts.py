@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecastlab.core.aggregation.formulas import TIE
-from forecastlab.core.aggregation.scoring import LABELS
+from forecastlab.core.aggregation.recommendation import LABELS
 from forecastlab.core.checks import Floats
 from forecastlab.records.findings.aggregates import ADVICE
 from forecastlab.scenes import style

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecastlab.core.aggregation.certainties import AGGUTILS_QUANTILE
-from forecastlab.core.aggregation.methods import MOST_TRIM, TRIM
+from forecastlab.core.aggregation.methods import AGGUTILS_QUANTILE, MOST_TRIM, TRIM
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS
 from forecastlab.core.checks import Floats, InputError
 from forecastlab.core.wording import counted, short

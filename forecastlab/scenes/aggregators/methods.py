@@ -3,7 +3,7 @@
 import pandas as pd
 
 from forecastlab.core.aggregation.methods import AGGREGATORS
-from forecastlab.core.aggregation.scoring import LABELS
+from forecastlab.core.aggregation.recommendation import LABELS
 from forecastlab.core.wording import percent
 from forecastlab.scenes.scene import Table
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forecastlab.core.tournament.field import Field
-from forecastlab.core.tournament.planner import Plan, plan_from, plan_questions
+from forecastlab.core.tournament.winners import Plan, plan_from, plan_questions
 from forecastlab.core.wording import percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style

@@ -2,8 +2,7 @@
 
 from math import nan
 
-from forecastlab.core.calibration.curves import calibration_curve
-from forecastlab.core.calibration.decomposition import Decomposition
+from forecastlab.core.calibration.curves import Decomposition, calibration_curve
 from forecastlab.core.experiments import first_forecasts
 from forecastlab.core.forecaster import Forecaster
 from forecastlab.scenes import style

@@ -4,7 +4,7 @@ import numpy as np
 
 from forecastlab.core.aggregation.methods import aggregate
 from forecastlab.core.aggregation.probes import EXAMPLE_CROWDS, show_working
-from forecastlab.core.aggregation.scoring import LABELS
+from forecastlab.core.aggregation.recommendation import LABELS
 from forecastlab.core.aggregation.simulation import CrowdModel
 from forecastlab.scenes import style
 from forecastlab.scenes.aggregators.charts import crowd_chart

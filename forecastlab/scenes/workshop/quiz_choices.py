@@ -5,8 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.calibration.running import FURTHER_ANSWERS, RunningVerdict
-from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
+from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, FURTHER_ANSWERS, NO_EVIDENCE, RunningVerdict
 from forecastlab.core.wording import counted, percent, score
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style

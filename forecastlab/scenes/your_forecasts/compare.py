@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecastlab.core.ranking.paired import POWER
+from forecastlab.core.ranking.contrasts import POWER
 from forecastlab.core.scores import RULES
 from forecastlab.core.wording import counted, percent, score, short
 from forecastlab.records.analysis.comparison import Comparison

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecastlab.core.calibration.running import running_verdict
+from forecastlab.core.calibration.verdict import running_verdict
 from forecastlab.scenes.workshop import quiz_choices, quiz_ranges
 from forecastlab.ui.saving import savable_chart
 from forecastlab.ui.text import finding, note, takeaway

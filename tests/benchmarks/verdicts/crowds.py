@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 import forecastlab as fl
 from forecastlab.core.aggregation.fitted import BY_RECORD
-from forecastlab.core.aggregation.scoring import Judge
+from forecastlab.core.aggregation.recommendation import Judge
 from forecastlab.core.scores import RULES
 from tests.benchmarks.verdicts import Row
 from tests.fields import with_options, with_updates

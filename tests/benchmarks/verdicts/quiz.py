@@ -7,8 +7,7 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from forecastlab.core.calibration.running import running_verdict
-from forecastlab.core.calibration.verdict import NO_EVIDENCE
+from forecastlab.core.calibration.verdict import NO_EVIDENCE, running_verdict
 from forecastlab.core.intervals import SIGNIFICANCE
 from forecastlab.workshop.range_questions import range_round, shelves
 from forecastlab.workshop.ranges import hits_change, range_verdict

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab.core.aggregation.layout import BLOCK
+from forecastlab.core.aggregation.formulas import BLOCK
 from forecastlab.core.aggregation.methods import AGGREGATORS
 
 REFERENCE_FILE = Path(__file__).parents[2] / "reference" / "aggutils.jsonl"

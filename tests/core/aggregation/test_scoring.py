@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.special import expit, logit
 
 import forecastlab as fl
-from forecastlab.core.aggregation.scoring import Judge
+from forecastlab.core.aggregation.recommendation import Judge
 from forecastlab.core.aggregation.simulation import CrowdModel
 from forecastlab.core.fitting import FOLDS
 from forecastlab.core.scores import RULES

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from forecastlab.core.calibration.running import RIVALS, running_verdict
-from forecastlab.core.calibration.verdict import NO_EVIDENCE
+from forecastlab.core.calibration.verdict import NO_EVIDENCE, RIVALS, running_verdict
 
 
 def test_the_evidence_by_hand():

@@ -7,9 +7,8 @@ from pytest import approx
 from scipy.special import expit
 
 import forecastlab as fl
-from forecastlab.core.ranking import factors
-from forecastlab.core.ranking.real_ranks import affordable_draws, likely_ranks
-from forecastlab.core.ranking.real_skill import Skill
+from forecastlab.core.ranking import standings
+from forecastlab.core.ranking.real_skill import Skill, affordable_draws, likely_ranks
 from tests.fields import simulated, table_of
 
 
@@ -200,8 +199,8 @@ def test_ranges_from_the_fewest_draws_still_hold_the_true_rank(size):
 def test_rounding_in_a_huge_crowd_does_not_coarsen_the_fit():
     scores = np.random.default_rng(0).integers(1, 100, (400_000, 1)) ** 2 / 10_000
     total = np.bincount(np.zeros(scores.size, int), scores[:, 0])[:, None]
-    exact = total / scores.size + factors.FLOOR
-    assert factors.question_factors(np.ones_like(scores), scores, total) == approx(exact, rel=1e-9)
+    exact = total / scores.size + standings.FLOOR
+    assert standings.question_factors(np.ones_like(scores), scores, total) == approx(exact, rel=1e-9)
 
 
 def test_on_a_thin_record_the_pulled_fit_follows_skill_better_than_the_exact_one(monkeypatch):
@@ -216,8 +215,8 @@ def test_on_a_thin_record_the_pulled_fit_follows_skill_better_than_the_exact_one
         return board["adjusted_brier"].rank().corr(pd.Series(noise[board["forecaster"].astype(int)]))
 
     chosen = agreement()
-    monkeypatch.setattr(factors, "_MOST_PASSES", 10_000)
-    monkeypatch.setattr(factors, "_pulled", lambda *totals: factors._exact(*totals, 1e-9))
+    monkeypatch.setattr(standings, "_MOST_PASSES", 10_000)
+    monkeypatch.setattr(standings, "_pulled", lambda *totals: standings._exact(*totals, 1e-9))
     assert chosen > agreement() + 0.01
 
 

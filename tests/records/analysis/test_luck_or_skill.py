@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 
 import forecastlab as fl
-from forecastlab.core.ranking import paired
+from forecastlab.core.ranking.contrasts import paired_test
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings.answers import was_it_luck
 from tests.fields import equals, simulated, table_of
@@ -103,7 +103,7 @@ def test_the_questions_needed_give_the_promised_chance():
     rng = np.random.default_rng(0)
 
     def gap(first, second, y):
-        return paired.paired_test(fl.brier_score(first, y) - fl.brier_score(second, y), 0, pairs=10)
+        return paired_test(fl.brier_score(first, y) - fl.brier_score(second, y), 0, pairs=10)
 
     def play(questions):
         truth = rng.uniform(0.3, 0.7, questions)

@@ -6,8 +6,8 @@ from pytest import approx
 from scipy.special import expit, logit
 
 import forecastlab as fl
+from forecastlab.core.ranking.luck import SkillSpread
 from forecastlab.core.ranking.real_skill import crowd_forecast
-from forecastlab.core.ranking.skill_spread import SkillSpread
 from forecastlab.records.analysis.likeness import likeness
 from forecastlab.records.analysis.review import Review
 from forecastlab.records.findings import ranking
