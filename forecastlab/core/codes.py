@@ -49,19 +49,6 @@ def sorting_order(*keys: np.ndarray) -> Ints:
     return order
 
 
-def random_order_within(codes: Ints, rng: np.random.Generator) -> Ints:
-    """An order that sorts by the codes, and shuffles the places that share one."""
-    bits = codes.size.bit_length()
-    spare = 63 - bits - int(codes.max()).bit_length()
-    keys = rng.integers(1 << spare, size=codes.size)
-    keys |= codes << spare
-    # Sorting the keys with each one's place in its last bits takes a third of the time of argsort.
-    keys <<= bits
-    keys |= np.arange(codes.size)
-    keys.sort()
-    return keys & (1 << bits) - 1
-
-
 def changes(*keys: np.ndarray) -> Mask:
     """Whether each place opens a run of equal keys."""
     changed = np.zeros(len(keys[0]), bool)

@@ -18,7 +18,6 @@ from forecastlab.core.forecaster import (
     Record,
     Replications,
     gamed_scores,
-    offsetting_confidence,
     simulate_forecaster,
 )
 from forecastlab.core.scores import scoring_rule
@@ -104,7 +103,7 @@ EXPERIMENTS = {
         "Noise offset by timidity",
         "Noise",
         _NOISE_LEVELS,
-        lambda noise: Forecaster(offsetting_confidence(noise), noise),
+        lambda noise: Forecaster(1 - 0.15 * noise**2, noise),  # which about cancels the effect on the subjective score
     ),
 }
 

@@ -254,11 +254,6 @@ def as_typed(log_odds: Floats) -> Floats:
     return expit(log_odds).round(2).clip(0.01, 0.99)
 
 
-def offsetting_confidence(noise: float) -> float:
-    """The underconfidence that about cancels the effect of log-odds noise on the subjective score."""
-    return 1 - 0.15 * noise**2
-
-
 def gamed_scores(honest: MeanScores, share: float, rule: str = "brier") -> MeanScores:
     """The scores of a forecaster who gives up and says 50% on a random share of the questions.
 

@@ -5,7 +5,7 @@ that testing thousands of people needs. The saddlepoint method does both: it til
 observed is their mean, and measures how far it had to go.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
@@ -14,6 +14,7 @@ from forecastlab.core.checks import Floats, Ints
 from forecastlab.core.codes import sums
 
 STEEPEST_TILT = 50.0
+MOST_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -80,38 +81,25 @@ class Forecasts:
 
     def _saddlepoint(self, weight: Floats, distance: Floats) -> tuple[Floats, Floats]:
         """The distance in standard deviations, by the likelihood ratio and by Wald. Weights lie within ±1."""
-        held = replace(self, p=self.p.clip(1e-9, 1 - 1e-9))
-        target = distance + self.total(self.size * weight * held.p)
+        p = self.p.clip(1e-9, 1 - 1e-9)
+        no = np.maximum(1 - self.together(p), 0)
+        target = distance + self.total(self.size * weight * p)
         out_of_reach = target > self.total(self.size * np.maximum(weight, 0)) - 1e-9
         low, high = np.where(out_of_reach, STEEPEST_TILT, 0), np.full_like(distance, STEEPEST_TILT)
-        guess = np.maximum(np.minimum(distance / self.spread(weight) ** 2, 2), low)
-        tilt, variance, log_scale = held._solved(weight, target, guess, low, high)
+        tilt = np.maximum(np.minimum(distance / self.spread(weight) ** 2, 2), low)
+        # Newton's method, falling back on bisection, finds the tilt that makes the target the sum's mean.
+        for steps_left in range(MOST_STEPS, -1, -1):
+            yes = p * np.exp(self.to_pools(tilt) * weight)
+            scale = self.together(yes) + no
+            tilted = yes / scale
+            pull = self.size * weight * tilted
+            short = target - self.total(pull)
+            variance = np.maximum(self.total(pull * (weight - self.together(weight * tilted))), 1e-300)
+            unsettled = (short**2 >= 1e-6 * variance) & (low <= STEEPEST_TILT - 1)
+            if not (steps_left and unsettled.any()):
+                break
+            low, high = np.where(short > 0, tilt, low), np.where(short > 0, high, tilt)
+            newton = tilt + short / np.maximum(variance, 1e-12)
+            tilt = np.where(unsettled, np.where((low < newton) & (newton < high), newton, (low + high) / 2), tilt)
+        log_scale = self.total(self.size / self.together(np.ones(scale.size)) * np.log(scale))
         return np.sqrt(2 * np.maximum(tilt * target - log_scale, 0)), tilt * np.sqrt(variance)
-
-    def _solved(
-        self, weight: Floats, target: Floats, tilt: Floats, low: Floats, high: Floats, steps: int = 40
-    ) -> Floats:
-        """The tilt that makes the target the sum's mean; with it, the sum's variance and cumulant generating function.
-
-        Newton's method, falling back on bisection. Each step goes on with only the forecasters not yet settled.
-        """
-        yes = self.p * np.exp(self.to_pools(tilt) * weight)
-        scale = self.together(yes) + np.maximum(1 - self.together(self.p), 0)
-        tilted = yes / scale
-        pull = self.size * weight * tilted
-        short = target - self.total(pull)
-        variance = np.maximum(self.total(pull * (weight - self.together(weight * tilted))), 1e-300)
-        once = self.size if self.option_of is None else self.size / self.together(np.ones(scale.size))
-        solution = np.array([tilt, variance, self.total(once * np.log(scale))])
-        unsettled = (short**2 >= 1e-6 * variance) & (low <= STEEPEST_TILT - 1)
-        if steps and unsettled.any():
-            who, pools = np.flatnonzero(unsettled), np.flatnonzero(unsettled[self.forecaster])
-            tilt, short = tilt[who], short[who]
-            low, high = np.where(short > 0, tilt, low[who]), np.where(short > 0, high[who], tilt)
-            newton = tilt + short / np.maximum(variance[who], 1e-12)
-            tilt = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
-            renumbered = (np.cumsum(unsettled) - 1)[self.forecaster[pools]]
-            option_of = None if self.option_of is None else self.option_of[pools]
-            rest = Forecasts(self.p[pools], self.size[pools], renumbered, option_of)
-            solution[:, who] = rest._solved(weight[pools], target[who], tilt, low, high, steps - 1)
-        return solution

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from forecastlab.core.checks import Floats, Ints, Mask
-from forecastlab.core.codes import changes, places_within, random_order_within, ratio, sorting_order
+from forecastlab.core.codes import changes, places_within, ratio, sorting_order
 from forecastlab.core.intervals import t_margin
 from forecastlab.core.printing import brief
 from forecastlab.core.ranking.scorecard import Scorecard, WhatIf, blocks
@@ -180,8 +180,10 @@ def _dealt_totals(scores: Scorecard, shuffles: int, rng: np.random.Generator) ->
     seat, seat_question = seat[order], question[order]
     firsts = np.append(0, np.cumsum(np.tile(scores.answered, copies.size))).astype(np.int32)
     hands = sparse.csr_array((np.ones(seat.size), seat.copy(), firsts), shape=(firsts.size - 1, in_pack.size))
+    # Random bits below each question's number, as many as `sorting_order` has room for, shuffle within questions.
+    spare = 63 - question.size.bit_length() - int(question.max()).bit_length()
     for _ in plan:
-        packs = cards.take(random_order_within(question, rng)).take(in_pack)
+        packs = cards.take(sorting_order(question << spare | rng.integers(1 << spare, size=question.size)))[in_pack]
         for _ in range(CUTS):
             cut = (rng.random(sizes.size) * sizes).astype(np.int32)
             cut.take(seat_question, out=hands.indices, mode="clip")  # in this mode NumPy makes no copy
