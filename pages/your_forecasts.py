@@ -10,7 +10,7 @@ from forecastlab.ui.sections import download_csv
 from forecastlab.ui.settings import visitor
 from forecastlab.ui.story import views_in_tabs
 from forecastlab.ui.text import finding
-from forecastlab.ui.your_forecasts import answers, controls, layout
+from forecastlab.ui.your_forecasts import controls, results
 
 ELSEWHERE = {
     "calibration": "See the calibration curves",
@@ -26,9 +26,9 @@ with page("your_forecasts"):
     elif dataset:
         review = review_of(given := visitor(dataset))
         with turn_for(dataset.table):  # one for all the results, which build on each other
-            answers.view(review)
+            results.answers(review)
             with views_in_tabs(tabs_for(review)) as view:
-                layout.show(view, given)
+                results.show(view, given)
         with st.container(horizontal=True, vertical_alignment="center"):
             controls.report_button(dataset, key="report")
             label = f"{'Scores' if review.is_personal else 'Leaderboard'} as CSV"

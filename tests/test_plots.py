@@ -24,10 +24,15 @@ def test_a_records_curve_is_the_one_that_the_function_gives():
         assert figure.data[0].y == pytest.approx(curve["observed"].tolist(), abs=1e-3)
 
 
-def test_a_comparison_is_drawn_by_the_rule_asked_for():
-    gap = fl.compare_forecasters(CLUB, "Bold", "Timid", rule="log").difference
-    figure = plots.view("Compare two", CLUB, first="Bold", second="Timid", rule="log")
-    assert next(figure.select_traces({"name": "Difference"})).x[0] == pytest.approx(gap)
+def test_a_comparison_draws_every_shared_question():
+    pair = fl.compare_forecasters(CLUB, "Bold", "Timid")
+    dots = next(plots.view("Compare two", CLUB, first="Bold", second="Timid").select_traces({"name": "Questions"}))
+    assert (sum(dots.customdata), dots.x) == (pair.shared, plots.result(pair).data[1].x)
+
+
+def test_the_spread_is_drawn_by_the_rule_asked_for():
+    figure = plots.view("Luck or skill", CLUB, rule="log")
+    assert figure.layout.shapes[0].x0 == pytest.approx(fl.luck_test(CLUB, rule="log").spread.observed)
 
 
 def test_a_figure_can_be_edited_and_the_next_one_is_untouched():

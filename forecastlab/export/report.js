@@ -32,9 +32,7 @@ function showOwnResult() {
   if (name !== null) card.scrollIntoView({ block: "center" });
 }
 
-if (board) {
-  for (const control of [search, everyRow, everyColumn]) control?.addEventListener("input", listEntrants);
-  addEventListener("hashchange", showOwnResult);
-  listEntrants();
-  showOwnResult();
-}
+for (const control of [search, everyRow, everyColumn]) control?.addEventListener("input", listEntrants);
+addEventListener("hashchange", showOwnResult);
+listEntrants();
+showOwnResult();

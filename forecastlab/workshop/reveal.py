@@ -15,7 +15,7 @@ from forecastlab.core.scores import brier_score
 from forecastlab.records.analysis.contest import Contest, Terms
 from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregators
 from forecastlab.records.analysis.leaderboard import board_of
-from forecastlab.records.analysis.what_if import what_if
+from forecastlab.records.analysis.scoring import what_if
 from forecastlab.records.table import ForecastTable
 from forecastlab.workshop.ranges import crowd_ranges, held, range_points
 from forecastlab.workshop.second_thoughts import FIRST, SecondThoughts, second_thoughts

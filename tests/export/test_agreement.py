@@ -3,6 +3,7 @@
 A statement is found by its words, and filed under what it is about. Whoever rewords one changes its pattern here.
 """
 
+import itertools
 import json
 import re
 from collections import defaultdict
@@ -158,8 +159,9 @@ def from_the_command(file, rule, skips, names):
     for name in names:
         yield "--person", name, run("--person", name).split("By group")[0]
     texts = Page(file.with_suffix(".html").read_text("utf-8")).texts
-    data = next(text for text in texts if '"entrants"' in text)
-    yield "the report", names[0] if len(names) == 1 else None, " ".join(texts[: texts.index(data)])
+    data = next((text for text in texts if '"entrants"' in text), '{"entrants": []}')
+    words = itertools.takewhile(lambda text: not text.startswith("Made by forecastlab"), texts)
+    yield "the report", names[0] if len(names) == 1 else None, " ".join(words)
     data = json.loads(data)
     for entrant in data["entrants"]:
         yield "an entrant's card", entrant["cells"][data["nameColumn"]], " | ".join(entrant["result"])

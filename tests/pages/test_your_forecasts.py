@@ -56,7 +56,7 @@ def test_any_two_can_be_compared():
     assert "Careful beat Erratic, by more than luck explains." in text
     assert f"scores are {pair.first_score:.3f} and {pair.second_score:.3f}" in text
     assert f"On {pair.questions} shared questions" in text
-    assert figures(page)[0]["data"][0]["x"] == [pair.low, pair.high]
+    assert f"lead is {-pair.difference:.3f} (95% interval {-pair.high:.3f} to {-pair.low:.3f})" in text
 
 
 def test_the_equals_are_not_told_apart():

@@ -16,8 +16,7 @@ from forecastlab.core.ranking.scorecard import WhatIf
 from forecastlab.core.ranking.standings import TIE
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.scoring import Scored
-from forecastlab.records.analysis.what_if import what_if
+from forecastlab.records.analysis.scoring import Scored, what_if
 from forecastlab.records.table import ForecastTable
 
 FEWEST_FOR_A_BASE_RATE = 10

@@ -26,8 +26,6 @@ class Course(NamedTuple):
     """The same for the mean of everyone standing, benchmarks aside."""
     forecasters: int
     updates: int
-    end: np.datetime64 | None
-    """When the question stopped taking forecasts, where that is known."""
 
 
 def most_updated(table: ForecastTable, most: int) -> list[str]:
@@ -55,8 +53,7 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
     rows = history.take(updates.rows(update)).assign(update=np.repeat(update, updates.options[update]))
     rows = rows if option is None else rows[rows["option"] == option]
     made, p = updates.made[rows["update"]], rows["probability"].to_numpy()
-    known_end = table.ends[code] if table.end_is_stated[code] else None
-    end = made.max() + np.ptp(made) // 20 + 1 if known_end is None else max(known_end, made.max())
+    end = max(table.ends[code], made.max()) if table.end_is_stated[code] else made.max() + np.ptp(made) // 20 + 1
     stop = updates.ended[rows["update"]].clip(made, end)
 
     def line(own: np.ndarray) -> pd.DataFrame:
@@ -78,7 +75,6 @@ def course_of(table: ForecastTable, question: str, option: str | None = None) ->
         line(is_member if is_member.any() else ~is_member),
         who.nunique(),
         len(rows),
-        None if known_end is None else np.datetime64(int(known_end), "ms"),
     )
 
 

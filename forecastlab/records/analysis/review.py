@@ -17,7 +17,7 @@ from forecastlab.records.analysis.crowd import score_aggregators
 from forecastlab.records.analysis.leaderboard import BENCHMARK, RANKED, joined, result_of, second_opinion
 from forecastlab.records.analysis.person import Person, every_call, person_in
 from forecastlab.records.analysis.skill import LuckTest, luck_in
-from forecastlab.records.analysis.track_records import TrackRecord, calibration_of_each, track_record, wrong_certainties
+from forecastlab.records.analysis.track_records import TrackRecord, calibration_of_each, certain_and_wrong, track_record
 from forecastlab.records.table import ForecastTable
 
 
@@ -123,9 +123,6 @@ class Review:
         """Its contenders' rows of the leaderboard."""
         return self.leaderboard.loc[self.contenders.index[self.contenders["group"] == number]]
 
-    def top_two(self, group: int) -> Comparison | None:
-        return self.comparison(*self.contenders["forecaster"][self.contenders["group"] == group].head(2))
-
     def against_base_rate(self, name: str) -> AgainstBaseRate:
         return self._part(against_base_rate, self.contest, name)
 
@@ -146,4 +143,5 @@ def _crowd(table: ForecastTable, terms: Terms, seed: int) -> MethodScores:
 
 def _wrong_certainties(contest: Contest) -> pd.DataFrame:
     counted = contest.scored.counted
-    return wrong_certainties(counted.table, counted.table.history.take(counted.rows[counted.p == 1 - counted.y]))
+    wrong = certain_and_wrong(counted.p, counted.y, counted.options)
+    return counted.table.history.take(counted.rows[wrong]).sort_index()

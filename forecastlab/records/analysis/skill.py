@@ -16,7 +16,7 @@ from forecastlab.core.ranking.luck import SkillSpread, skill_spread
 from forecastlab.records.analysis.comparison import Comparison, comparison_in
 from forecastlab.records.analysis.contest import Contest, NothingToCompareError, Terms
 from forecastlab.records.analysis.intake import TableLike, as_table
-from forecastlab.records.analysis.what_if import what_if
+from forecastlab.records.analysis.scoring import what_if
 
 SPLITS = 100
 CLEAR_WINNER, SKILL_DIFFERS, COULD_BE_LUCK = "clear winner", "skill differs", "could be luck"

@@ -57,9 +57,7 @@ class TrackRecord:
 
     @property
     def wrong_certainties(self) -> pd.DataFrame:
-        """The forecasts that make a log score infinite."""
-        among_several = np.repeat(self.options.sizes > 1, self.options.sizes) if self.options else False
-        return self.rows[(self.p == 1 - self.y) & ~(among_several & (self.y == 0))]
+        return self.rows[certain_and_wrong(self.p, self.y, self.options)]
 
     @cached_property
     def calibration(self) -> Verdict:
@@ -236,13 +234,11 @@ def calibration_of_each(table: ForecastTable, at: str | None) -> pd.DataFrame:
     who, tested = compact(updates.forecaster, names.size)
     unit, pairs = pd.factorize(updates.question * names.size + who)
     record, of_row = _evidence(counted, np.ones(who.size, bool), unit), np.repeat(who, updates.options)
-    tests, weight = verdicts_on(record, of_row, names[tested]), record.weight
+    tests = verdicts_on(record, of_row, names[tested])
     return tests.drop(columns="own_verdict").assign(
         forecasts=np.bincount(pairs % names.size),
         verdict=tests["own_verdict"],
         stands_out=tests["adjusted_p_value"] < SIGNIFICANCE,
-        mean_forecast=sums(of_row, weight * record.p) / sums(of_row, weight),
-        came_true=sums(of_row, weight * record.y) / sums(of_row, weight),
     )
 
 
@@ -256,20 +252,16 @@ def open_forecasts_corrected(table: ForecastTable, forecaster: str, correction: 
     return own.filter(["question", "question_text", "option", "probability"]).assign(corrected=corrected)
 
 
-def wrong_certainties(table: ForecastTable, rows: pd.DataFrame) -> pd.DataFrame:
-    """Of rows that gave 0 to what happened or 1 to what did not, one for each such forecast."""
-    return rows[(rows["outcome"] == 1) | (_options_of(table, rows) == 1)].sort_index()
-
-
-def _options_of(table: ForecastTable, rows: pd.DataFrame) -> Ints:
-    """How many rows each row's forecast has in `forecasts_at`."""
-    asked = table.asked.loc[rows["question"].cat.categories]
-    return np.where(asked["exclusive"] & (asked["options"] > 2), asked["options"], 1)[codes_of(rows["question"])]
+def certain_and_wrong(p: Floats, y: Floats, options: Options | None) -> Mask:
+    """The rows that make a log score infinite. Among several options, only the one that happened can."""
+    among_several = np.repeat(options.sizes > 1, options.sizes) if options else False
+    return (p == 1 - y) & ~(among_several & (y == 0))
 
 
 def _with_options(table: ForecastTable, rows: pd.DataFrame) -> tuple[pd.DataFrame, Options | None]:
     if not table.has_options or rows.empty:
         return rows, None
     rows = rows.take(sorting_order(pair_codes(rows)))
-    sizes = _options_of(table, rows)
+    asked = table.asked.loc[rows["question"].cat.categories]
+    sizes = np.where(asked["exclusive"] & (asked["options"] > 2), asked["options"], 1)[codes_of(rows["question"])]
     return rows, Options(sizes[changes(pair_codes(rows)) | (sizes == 1)])

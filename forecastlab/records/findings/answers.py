@@ -6,7 +6,6 @@ import pandas as pd
 
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE
 from forecastlab.core.ranking.luck import AgainstLuck
-from forecastlab.core.ranking.standings import TIE
 from forecastlab.core.wording import counted, gap_size, listed, percent, score, short, with_article
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.analysis.contest import Terms
@@ -16,14 +15,14 @@ from forecastlab.records.analysis.review import Review
 from forecastlab.records.analysis.skill import CLEAR_WINNER, LuckTest
 from forecastlab.records.findings import Answers, Finding
 from forecastlab.records.findings.aggregates import recommendation
-from forecastlab.records.findings.terms import adjustments, scale_of, score_name, what_counts
+from forecastlab.records.findings.terms import HELD, SKIPS, scale_of, score_name, what_counts
 
 MOST_NAMED = 4
 FAULTS = {
     "overconfident": "Overconfident (too extreme)",
     "underconfident": "Underconfident (too near 50%)",
-    "leans yes": "Leaning to yes",
-    "leans no": "Leaning to no",
+    "leans yes": "Leaning to yes (too high)",
+    "leans no": "Leaning to no (too low)",
 }
 
 
@@ -95,8 +94,7 @@ def who_did_best(review: Review) -> Finding:
         ]
         return Finding("There is no winner to name.", _joined(_no_contest(review), *scores, scale, moment))
 
-    groups, skipped = contenders["group"].unique(), bool((people["coverage"] < 1).any())
-    winners = contenders[contenders["rank"] == 1]
+    groups, winners = contenders["group"].unique(), contenders[contenders["rank"] == 1]
     names, column = _named(winners["forecaster"]), review.adjusted_column
     if len(groups) > 1:
         headline = f"{names} did best in their own groups."
@@ -109,15 +107,12 @@ def who_did_best(review: Review) -> Finding:
         for name, own in contenders[["forecaster", column]].to_numpy()[len(winners) : len(winners) + 1]:
             how = ", under 0.001 behind" if score(own) == score(winners[column].iloc[0]) else f" with {score(own)}"
             lines.insert(0, f"{short(name)} came next{how}.")
-        if adjusted:
-            lines += adjustments(table, terms, review.at, skipped=skipped)
-
-    for pair in map(review.top_two, groups[:MOST_NAMED] if skipped else []):
-        if pair and (behind_by := pair.by_question["difference"].mean()) > TIE:
-            lines.append(
-                f"But on the {counted(pair.shared, 'question')} they share, {short(pair.second)} beat "
-                f"{short(pair.first)} by {gap_size(behind_by)}."
-            )
+        reasons = {
+            SKIPS[terms.skips]: (people["coverage"] < 1).any(),
+            "Time without a forecast counts as the average of those standing.": review.at == "average" and table.varies,
+            HELD: terms.rule == "log",
+        }
+        lines += [reason for reason, applies in reasons.items() if adjusted and applies]
     return Finding(headline, _joined(*lines))
 
 
@@ -160,21 +155,12 @@ def who_is_miscalibrated(review: Review) -> Finding:
         headline = "Nobody is clearly miscalibrated." if len(tests) > 1 else "There is no sign of miscalibration."
         return Finding(headline, meaning + allowance + weak)
 
-    faults = " ".join(
-        _fault(str(fault), rows, named=len(tests) > 1) for fault, rows in failed.groupby("verdict", sort=False)
-    )
+    kinds = {FAULTS.get(str(fault), "Off in other ways"): rows for fault, rows in failed.groupby("verdict", sort=False)}
     if len(tests) == 1:
-        return Finding("These forecasts are miscalibrated.", f"{faults} {meaning}")
+        return Finding("These forecasts are miscalibrated.", f"{next(iter(kinds))}. {meaning}")
+    faults = " ".join(f"{kind}: {_named(rows['forecaster'])}." for kind, rows in kinds.items())
     headline = f"{len(failed):,} of {len(tests):,} forecasters {'is' if len(failed) == 1 else 'are'} miscalibrated."
     return Finding(headline, f"{faults} {meaning}{allowance}")
-
-
-def _fault(fault: str, rows: pd.DataFrame, *, named: bool) -> str:
-    said, happened = (percent(rows[name].iloc[0]) for name in ("mean_forecast", "came_true"))
-    whose = "" if len(rows) == 1 else "the first "
-    size = f" ({whose}said {said} on average, and {happened} happened)" if fault.startswith("leans") else ""
-    who = f": {_named(rows['forecaster'])}" if named else ""
-    return f"{FAULTS.get(fault, 'Off in other ways')}{who}{size}."
 
 
 def how_to_combine(review: Review) -> Finding:
@@ -233,7 +219,7 @@ def _unsettled(pair: Comparison) -> str:
     if as_good_as_tied(pair):
         return f"{first} and {second} are as good as tied."
     if pair.difference >= 0:
-        return f"{second} did better than {first} on the questions they share."
+        return f"But on {questions_judged(pair)}, {second} beat {first} by {gap_size(pair.difference)}."
     return f"Telling {first} from {second} would take {more_questions(pair)}."
 
 

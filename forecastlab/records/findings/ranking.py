@@ -96,17 +96,10 @@ def leaderboard_notes(review: Review) -> list[str]:
     people = review.people
     notes = []
     if len(people) > 1:
-        fewest, most = people["min_questions"].agg(["min", "max"])
-        needed = (
-            counted(most, "shared answer") if fewest == most else f"{fewest:,} to {most:,} shared answers, by group,"
-        )
-        unranked = int((people["status"] == TOO_FEW).sum())
-        rest = (
-            f"That leaves {counted(unranked, 'forecaster')} scored but unranked."
-            if unranked
-            else "Everyone has enough."
-        )
-        notes.append(f"It takes {needed} to be ranked. {rest}")
+        needed, unranked = people["min_questions"], int((people["status"] == TOO_FEW).sum())
+        most = "up to " * (needed.nunique() > 1) + counted(needed.max(), "shared answer")
+        rest = f" That leaves {counted(unranked, 'forecaster')} scored but unranked." if unranked else ""
+        notes.append(f"It takes {most} to be ranked.{rest}")
     if len(people) < len(review.leaderboard):
         notes.append("Benchmarks are scored for comparison, but not ranked or combined.")
     if absent := len(review.table.scored_names("forecaster")) - len(review.leaderboard):
@@ -145,18 +138,13 @@ def real_rank(row: Any) -> str:
     return low if low == high else f"between {low} and {high}"
 
 
-def scope(table: ForecastTable) -> str:
-    """A forecast of several options is one forecast."""
+def accounts(table: ForecastTable) -> str:
+    """What became of every forecast. One of several options counts once."""
     updates = table.updates.take(table.updates.resolved)
     people, questions = (int(np.count_nonzero(np.bincount(each))) for each in (updates.forecaster, updates.question))
     made, again = int(updates.last.sum()), int((~updates.last).sum())
     later = f", updated {counted(again, 'time')}" if table.at == "average" and again else ""
     who = f"{counted(made, 'forecast')} by {counted(people, 'forecaster')}"
-    return f"{who} on {counted(questions, 'question')}{later}."
-
-
-def accounts(table: ForecastTable) -> str:
-    """What became of every forecast."""
-    used = scope(table) if table.updates.resolved.any() else "Nothing to score yet."
+    used = f"{who} on {counted(questions, 'question')}{later}." if made else "Nothing to score yet."
     reasons = [f"{count:,} {reason}".replace(" no ", " with no ") for reason, count in table.set_aside_counts.items()]
     return f"{used} Set aside: {', '.join(reasons)}." if reasons else used

@@ -2,7 +2,6 @@
 
 from forecastlab.core.scores import NEAR_CERTAIN, RULES
 from forecastlab.core.wording import percent, score
-from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.moments import lead_time
 from forecastlab.records.table import ForecastTable
 
@@ -48,13 +47,3 @@ def what_is_drawn(table: ForecastTable) -> str:
         moment = "Forecasts change through time, so each is taken at a moment drawn at random from those it stood for."
     options = "Each option counts as a yes/no forecast, and each question as one observation."
     return " ".join(filter(None, [moment, options if (table.asked["options"] > 2).any() else ""]))
-
-
-def adjustments(table: ForecastTable, terms: Terms, at: str, *, skipped: bool) -> list[str]:
-    """Why an adjusted score is not the plain one."""
-    reasons = {
-        SKIPS[terms.skips]: skipped,
-        "Time without a forecast counts as the average of those standing.": at == "average" and table.varies,
-        HELD: terms.rule == "log",
-    }
-    return [reason for reason, applies in reasons.items() if applies]

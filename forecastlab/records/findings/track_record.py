@@ -2,19 +2,15 @@
 
 import math
 
-import numpy as np
 import pandas as pd
 
 from forecastlab.core.calibration.recalibration import Recalibration
 from forecastlab.core.calibration.verdict import ENOUGH_FORECASTS, NO_EVIDENCE, Verdict
 from forecastlab.core.wording import counted, listed, percent, score, short
-from forecastlab.records.analysis.course import Course
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.subject import Subject
 from forecastlab.records.findings.terms import score_name
 
-DETOUR = 0.1 - 1e-9
-"""How far outside its start and end a forecast must stray for that to be worth telling."""
 MEANINGS = {
     "overconfident": ("is overconfident", "Things turn out less certain than the forecasts say."),
     "underconfident": ("is underconfident", "Things turn out more certain than the forecasts dare to say."),
@@ -63,25 +59,3 @@ def what_to_say(name: str, fix: Recalibration, rule: str) -> Finding:
     luck = "a gain beyond luck" if fix.gain_low > 0 else "a gain that could be luck"
     change = f"takes the {score_name(rule)} from {score(fix.before)} to {score(fix.after)}"
     return Finding(headline, f"Tried on {record}, each held out, that {change}: {luck}.")
-
-
-def course_of_a_question(course: Course) -> Finding:
-    mean = course.mean["probability"].dropna().to_numpy()
-    who = "The forecast" if course.forecasters == 1 else "The average forecast"
-    what = f" for “{short(course.option)}”" if course.option else ""
-    first, last = percent(mean[0]), percent(mean[-1])
-    move = f"began and ended at {first}" if first == last else f"went from {first} to {last}"
-    detours = [mean.min()] if mean.min() <= min(mean[0], mean[-1]) - DETOUR else []
-    detours += [mean.max()] if mean.max() >= max(mean[0], mean[-1]) + DETOUR else []
-    if detours:
-        move += f", by way of {listed([percent(each) for each in sorted(detours, key=list(mean).index)])}"
-    ending = "The question is still open."
-    if not math.isnan(course.outcome):
-        ending = "It happened." if course.outcome else "It did not happen."
-    days = np.ptp(course.mean["time"].to_numpy()) / np.timedelta64(1, "D")
-    length = f" over {counted(round(days), 'day')}" if days >= 1 else ""
-    return Finding(
-        f"{who}{what} {move}. {ending}",
-        f"{counted(course.forecasters, 'forecaster')} made {counted(course.updates, 'forecast')} of "
-        f"“{short(course.question, 160)}”{length}. Each stands until its author changes or withdraws it.",
-    )

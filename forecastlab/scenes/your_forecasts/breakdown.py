@@ -5,11 +5,16 @@ import math
 import numpy as np
 import pandas as pd
 
-from forecastlab.core.wording import sentence_case
-from forecastlab.records.analysis.breakdown import Breakdown, ways_to_break_down
+from forecastlab.core.wording import counted, gap_size, interval, score, sentence_case, short
+from forecastlab.records.analysis.breakdown import (
+    OTHER_QUESTIONS,
+    PEOPLE,
+    SAME_QUESTIONS,
+    Breakdown,
+    ways_to_break_down,
+)
 from forecastlab.records.findings import Finding
-from forecastlab.records.findings.breakdown import by_part
-from forecastlab.records.findings.terms import score_name
+from forecastlab.records.findings.terms import HELD, score_name
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Scene, View
@@ -19,6 +24,11 @@ from forecastlab.scenes.your_forecasts.common import name_menu, review_of, rows_
 
 EVERYONE = "Everyone"
 MOST_DOTS = 3_000
+HOW = {
+    PEOPLE: "People are compared on the questions that their groups share.",
+    SAME_QUESTIONS: "Parts are compared question by question, so they can differ though their intervals overlap.",
+    OTHER_QUESTIONS: "A part can score well just because its questions are easy.",
+}
 METHOD = """
 **Groups of people** are compared as people, each scored against the average on the questions that the groups share.
 The test allows both for the luck of who is in a group and for the luck of the questions.
@@ -57,6 +67,35 @@ def parts(result: Breakdown, rule: str) -> Scene:
     if result.members is not None:
         caption = "Each dot is a person, and each diamond a group's mean. In brackets is its number of people."
     return Scene("", by_part(result, rule), parts_chart(result, rule), caption)
+
+
+def by_part(result: Breakdown, rule: str) -> Finding:
+    by, shown, part = short(result.by), result.largest.sort_values("score", kind="stable"), result.clearest
+    if len(shown) == 1:
+        return Finding(f"By {by}, every forecast falls under “{short(shown['part'].iloc[0])}”.")
+    best, worst = (f"{score(row['score'])} for {_named(result, row)}" for _, row in shown.iloc[[0, -1]].iterrows())
+    among = f"Among the {len(shown)} largest of {len(result.parts):,} parts, the" * (len(shown) < len(result.parts))
+    lines = [f"{among or 'The'} {score_name(rule)} runs from {best} to {worst}; lower is better."]
+    if part is None:
+        headline = f"By {by}, there are too few {'people' if result.compares == PEOPLE else 'questions'} to compare."
+    else:
+        name, others = f"“{short(part['part'])}”", result.parts["part"].drop(part.name)
+        rest = f"“{short(others.iloc[0])}”" if len(others) == 1 else "the rest"
+        headline = f"By {by}, {name} did {part['verdict']} than {rest}, by more than luck explains."
+        if part["verdict"] == "unclear":
+            headline = f"By {by}, the differences could be luck."
+        side = "below" if part["difference"] < 0 else "above"
+        low, high = sorted(part[["difference_low", "difference_high"]] * (-1 if side == "below" else 1))
+        lines.append(
+            f"{name} scored {gap_size(part['difference'])} {side} {rest} (95% interval {interval(low, high)})."
+        )
+    lines += [HOW[result.compares], *["Every forecast is scored, updated or not."] * result.every_forecast]
+    return Finding(headline, " ".join([*lines, *[HELD] * (rule == "log")]))
+
+
+def _named(result: Breakdown, part: pd.Series) -> str:
+    size = f" ({counted(part['people'], 'forecaster')})" if result.compares == PEOPLE else ""
+    return f"“{short(part['part'])}”{size}"
 
 
 def parts_chart(result: Breakdown, rule: str) -> Figure:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from html import escape
 
 import pandas as pd
 
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
+from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Part, Picture, Scene
@@ -32,6 +34,15 @@ MIN_QUESTIONS = Number(
     1,
     typed=True,
 )
+CARDS_STYLE = """<style>
+.answers { display: grid; gap: 0.8rem; }
+@media (min-width: 760px) { .answers { grid-template-columns: 1fr 1fr; } }
+@media (min-width: 1000px) { .answers:has(> :nth-child(3):last-child) { grid-template-columns: 1fr 1fr 1fr; } }
+.answers .finding { background: #868e9c1c; border-radius: 0.2rem 0.6rem 0.6rem 0.2rem; padding: 0.7rem 1rem 0.8rem; }
+.answers h2 { font-size: 0.95rem; font-weight: 600; margin: 0 0 0.2rem; opacity: 0.75; padding: 0; }
+.answers .finding .headline { font-size: 1.15rem; }
+.finding p { white-space: pre-line; }
+</style>"""
 
 
 def review_of(given: Given) -> Review:
@@ -68,3 +79,12 @@ def rows_axis(labels: Sequence[str]) -> style.Spec:
     """A row for each label, the first at the top."""
     rows = list(range(len(labels)))
     return style.axis("", tickvals=rows, ticktext=list(labels), range=[len(rows) - 0.5, -0.5], showgrid=False)
+
+
+def answer_cards(found: dict[str, Finding]) -> str:
+    """The answers as HTML, for the page and the report."""
+    cards = ""
+    for question, finding in found.items():
+        headline, explanation = map(escape, finding)
+        cards += f'<div class="finding"><h2>{question}</h2><p class="headline">{headline}</p><p>{explanation}</p></div>'
+    return f'<div class="answers" role="status">{cards}</div>{CARDS_STYLE}'

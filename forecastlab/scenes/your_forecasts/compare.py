@@ -4,7 +4,7 @@ import numpy as np
 
 from forecastlab.core.ranking.contrasts import POWER
 from forecastlab.core.scores import RULES
-from forecastlab.core.wording import counted, percent, score, short
+from forecastlab.core.wording import gap_size, interval, percent, score, short
 from forecastlab.records.analysis.comparison import Comparison
 from forecastlab.records.findings import Finding
 from forecastlab.records.findings.answers import as_good_as_tied, chance_of_lead, more_questions, questions_judged
@@ -40,52 +40,33 @@ def scene(given: Given) -> Scene:
     if pair is None:
         apart = f"{short(first)} and {short(second)} have no question in common."
         return Scene("", Finding(apart, "Their scores cannot be compared."))
-    ahead, behind = (pair.by_question["difference"] < 0).sum(), (pair.by_question["difference"] > 0).sum()
-    counts = Finding(
-        f"{short(first)} scored better on {counted(ahead, 'question')}, and {short(second)} on {behind:,}.",
-        "Each dot is a question; larger dots are several. Far from the diagonal, the two disagreed.",
-    )
     details = Details(METHOD, lambda: pair.by_question, code(given, "compare_forecasters", f"{first!r}, {second!r}"))
-    return together([duel(pair), Scene("", counts, question_by_question(pair))], details)
+    return together([duel(pair)], details)
 
 
 def duel(pair: Comparison) -> Scene:
-    return Scene("", head_to_head(pair), lead_chart(pair))
+    ahead, behind = (pair.by_question["difference"] < 0).sum(), (pair.by_question["difference"] > 0).sum()
+    caption = (
+        f"Each dot is a question, and larger dots are several. {short(pair.first)} scored better on {ahead:,}, and "
+        f"{short(pair.second)} on {behind:,}."
+    )
+    return Scene("", head_to_head(pair), question_by_question(pair), caption)
 
 
 def head_to_head(pair: Comparison) -> Finding:
     (best, ahead), (worst, behind) = sorted([(pair.first_score, pair.first), (pair.second_score, pair.second)])
     ahead, behind, name = short(ahead), short(behind), score_name(pair.rule, pair.adjusted)
     scores = f"{score(best)} and {score(worst)}" if score(best) != score(worst) else f"both {score(best)}"
-    lines = [f"On {questions_judged(pair)} their {name}s are {scores}; lower is better.", chance_of_lead(pair)]
+    lines = [f"On {questions_judged(pair)} their {name}s are {scores}; lower is better."]
     if as_good_as_tied(pair):
         return Finding(f"{ahead} and {behind} are {'as good as tied' if pair.difference else 'level'}.", lines[0])
+    most = RULES[pair.rule].bounds[1]
+    ends = sorted(np.clip([pair.low, pair.high], -most, most) * np.sign(pair.difference))
+    lines += [f"The lead is {gap_size(pair.difference)} (95% interval {interval(*ends)}).", chance_of_lead(pair)]
     if not pair.separated:
         lines.append(f"If the lead is real, {more_questions(pair)} would give an {percent(POWER)} chance to prove it.")
     verdict = "by more than luck explains" if pair.separated else "but that could be luck"
     return Finding(f"{ahead} beat {behind}, {verdict}.", " ".join(lines))
-
-
-def lead_chart(pair: Comparison) -> Figure:
-    """The difference in score with its interval, against no difference."""
-    worst = RULES[pair.rule].bounds[1]
-    low, high = max(pair.low, -worst), min(pair.high, worst)
-    reach = 1.15 * max(abs(low), abs(high), 0.001)
-    first, second = (style.literal(name, SHORT_NAME) for name in (pair.first, pair.second))
-    return style.figure(
-        [
-            style.line([low, high], [0, 0], "95% interval", style.faded(style.ACTUAL, 0.4), width=10, hoverinfo="x"),
-            style.points([pair.difference], [0], "Difference", style.ACTUAL, size=16, hovertemplate="%{x:.4f}"),
-        ],
-        style.axis(f"Difference in {score_name(pair.rule, pair.adjusted)}", range=[-reach, reach]),
-        style.axis("", visible=False, range=[-1, 2]),
-        height=190,
-        shapes=[style.vertical(0)],
-        annotations=[
-            style.label(-reach, 1.4, f"← {first} better", xanchor="left"),
-            style.label(reach, 1.4, f"{second} better →", xanchor="right"),
-        ],
-    )
 
 
 def question_by_question(pair: Comparison) -> Figure:

@@ -1,11 +1,10 @@
 """One question's forecasts through time."""
 
-import math
-
 import pandas as pd
 
+from forecastlab.core.wording import counted, percent, short
 from forecastlab.records.analysis.course import Course, course_of, most_updated, options_of
-from forecastlab.records.findings.track_record import course_of_a_question
+from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Scene, View
@@ -14,6 +13,7 @@ from forecastlab.scenes.style import Figure
 
 MOST_LISTED = 2_000
 MOST_NAMED = 4
+ENDINGS = {1.0: "It happened", 0.0: "It did not happen"}
 _LOOKS = [look for look in style.SERIES if look[0] != style.CROWD]
 
 
@@ -29,6 +29,19 @@ def scene(given: Given) -> Scene:
     return Scene("", course_of_a_question(course), course_chart(course))
 
 
+def course_of_a_question(course: Course) -> Finding:
+    mean = course.mean["probability"].dropna()
+    who = "The forecast" if course.forecasters == 1 else "The average forecast"
+    what = f" for “{short(course.option)}”" if course.option else ""
+    return Finding(
+        f"{who}{what} began at {percent(mean.iloc[0])} and ended at {percent(mean.iloc[-1])}. "
+        f"{ENDINGS.get(course.outcome, 'The question is still open')}.",
+        f"It ranged from {percent(mean.min())} to {percent(mean.max())}. "
+        f"{counted(course.forecasters, 'forecaster')} made {counted(course.updates, 'forecast')} of "
+        f"“{short(course.question, 160)}”. Each stands until its author changes or withdraws it.",
+    )
+
+
 def course_chart(course: Course) -> Figure:
     """A stepped line a forecaster, named if they are few, under their mean; and a star for what happened."""
     named = len(course.lines) <= MOST_NAMED
@@ -41,10 +54,9 @@ def course_chart(course: Course) -> Figure:
     if course.forecasters > 1:
         traces.append(_steps(course.mean, "Their average", style.faded(style.CROWD, 0.6 if named else 1), "solid", 4))
     end = str(course.mean["time"].iloc[-1])
-    if not math.isnan(course.outcome):
-        name = "It happened" if course.outcome else "It did not happen"
+    if ending := ENDINGS.get(course.outcome):
         star = {"symbol": "star", "size": 18, "cliponaxis": False, "hoverinfo": "name"}
-        traces.append(style.points([end], [course.outcome], name, style.IDEAL, **star))
+        traces.append(style.points([end], [course.outcome], ending, style.IDEAL, **star))
     y_axis = style.axis("Forecast", **style.PROBABILITY_AXIS | {"range": [-0.05, 1.05]})
     return style.figure(traces, style.axis("", type="date", nticks=6), y_axis, height=360, showlegend=True)
 

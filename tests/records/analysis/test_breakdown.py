@@ -11,7 +11,7 @@ import forecastlab as fl
 from forecastlab.records.analysis.breakdown import Breakdown
 from forecastlab.records.analysis.contest import Terms
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.findings.breakdown import by_part
+from forecastlab.scenes.your_forecasts.breakdown import by_part
 from tests.fields import grid, with_options, with_updates
 
 

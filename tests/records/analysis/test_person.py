@@ -7,7 +7,7 @@ from pytest import approx
 
 import forecastlab as fl
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.findings import person as said
+from forecastlab.scenes.your_forecasts import person as said
 from tests.fields import table_of
 
 
@@ -17,10 +17,10 @@ def test_calls_are_set_against_the_others():
     )
     person = Review.of(table).person("A")
     assert person.calls["difference"].tolist() == approx([0.01 - 0.17, 0.64 - 0.1])
-    assert said.best_and_worst(person) == {
-        "Best calls": ["“q0”: 90% for what happened, against the others’ 60%."],
-        "Worst calls": ["“q1”: 20% for what happened, against the others’ 70%."],
-    }
+    assert said.best_and_worst(person) == [
+        ("Best calls", "“q0”: 90% for what happened, against the others’ 60%."),
+        ("Worst calls", "“q1”: 20% for what happened, against the others’ 70%."),
+    ]
 
 
 def test_a_trend_follows_the_dates_and_not_the_rows():

@@ -12,10 +12,9 @@ from forecastlab.core.calibration.verdict import NO_EVIDENCE
 from forecastlab.export import terminal
 from forecastlab.records.analysis.assessment import TELLING_FORECAST, Assessment
 from forecastlab.records.analysis.review import Review
-from forecastlab.records.findings.person import whether_improving
 from forecastlab.records.findings.ranking import shown_leaderboard
 from forecastlab.records.findings.track_record import what_to_say
-from forecastlab.scenes.your_forecasts.person import progress_chart
+from forecastlab.scenes.your_forecasts.person import progress_chart, whether_improving
 from tests.benchmarks.verdicts import calibration as study
 
 

@@ -25,8 +25,8 @@ def test_the_club_is_found_to_have_its_built_in_habits():
     assert best.startswith("Careful did best, with an adjusted Brier score of")
     assert lucky.startswith("Partly.")
     for habit in (
-        "yes: Optimist (said 64% on average, and 47% happened).",
-        "no: Pessimist",
+        "yes (too high): Optimist.",
+        "no (too low): Pessimist",
         "(too extreme): Bold",
         "(too near 50%): Timid.",
     ):
@@ -49,9 +49,9 @@ def test_a_tie_is_not_shown_as_an_order():
 
 def test_a_leader_who_lost_to_the_runner_up_is_pointed_out():
     forecasts = {"A": [0.7, 0.9, None], "B": [0.8, None, 0.5], "C": [None, 0.2, 0.5]}
-    best, *_ = said(table_of(forecasts, [1] * 3))
+    best, lucky, *_ = said(table_of(forecasts, [1] * 3))
     assert best.startswith("A did best")
-    assert "on the 1 question they share, B beat A by 0.050" in best
+    assert "But on 1 shared question, B beat A by 0.050" in lucky
 
 
 def test_each_group_has_its_own_winner():
@@ -128,10 +128,8 @@ def test_a_hair_is_a_tie():
 def test_a_lead_never_reads_as_nothing():
     best, *_ = said(table_of({"A": [0.9, 0.8], "B": [0.9, 0.7999]}, [1, 1]))
     assert "0.025. B came next, under 0.001 behind." in best
-    assert (
-        "B beat A by under 0.001"
-        in said(table_of({"A": [0.7, 0.9, None], "B": [0.7001, None, 0.5], "C": [None, 0.2, 0.5]}, [1] * 3))[0]
-    )
+    ahead = table_of({"A": [0.7, 0.9, None], "B": [0.7001, None, 0.5], "C": [None, 0.2, 0.5]}, [1] * 3)
+    assert "B beat A by under 0.001" in said(ahead)[1]
 
 
 def test_what_could_be_luck_is_not_also_said_to_be_skill():
