@@ -60,7 +60,6 @@ class Level(NamedTuple):
 
     scores: tuple[Spread, Spread]
     curve: pd.DataFrame
-    shares: Floats
 
 
 class Experiment(NamedTuple):
@@ -75,8 +74,7 @@ class Experiment(NamedTuple):
             forecaster = self.forecaster(level)
             p, y = forecaster.record(SAMPLE, difficulty, seed=seed)
             curve = calibration_curve(p, y).query("count >= 50")
-            shares = np.histogram(p, 20, (0, 1))[0] / p.size
-            results[level] = Level(score_spreads(forecaster, difficulty, rule, seed), curve, shares)
+            results[level] = Level(score_spreads(forecaster, difficulty, rule, seed), curve)
         return results
 
     def exact_scores(self, rule: str) -> pd.DataFrame:

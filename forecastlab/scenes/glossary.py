@@ -52,7 +52,8 @@ TERMS = (
     Term("Neyman", "A method that pushes the crowd's average away from 50%."),
     Term("Extremizing", "Pushing a crowd's average away from 50%.", r"extremiz(?:es|ing)"),
 )
-_PATTERNS = "|".join(f"({term.pattern or re.escape(term.name)})" for term in TERMS)
+# An empty group after each term tells which it was. One around the term would be entered at every word, and is slower.
+_PATTERNS = "|".join(f"(?:{term.pattern or re.escape(term.name)})()" for term in TERMS)
 _ANY_TERM = re.compile(rf"\b(?=\w)(?:{_PATTERNS})\b", re.I | re.M)
 
 

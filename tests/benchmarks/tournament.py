@@ -8,7 +8,7 @@ import forecastlab as fl
 from forecastlab.core import tournament
 from forecastlab.core.tournament import Field
 from forecastlab.core.tournament.winners import simulate_prizes
-from forecastlab.scenes.tournament import duels, exaggerating, planner, rules, winners
+from forecastlab.scenes.tournament import duels, planner, rules, single, winners
 from forecastlab.scenes.tournament import field as limits
 from tests.benchmarks.timing import duration, peak_megabytes, report, seconds
 
@@ -91,7 +91,7 @@ def views():
         "Head to head": (most, lambda field: tournament.head_to_head(field, duels.tournaments(field))),
         "Coin flips": (most, lambda field: tournament.all_fifty_winning_score(Field(questions=field.questions))),
         "Ways out": (rules.MOST_FORECASTS, lambda f: tournament.compare_rules(f, tournaments=rules.tournaments(f))),
-        "Exaggerating": (exaggerating.MOST_FORECASTS, tournament.exaggeration),
+        "Exaggerating": (single.MOST_EXAGGERATED, tournament.exaggeration),
         "Planner": (most, lambda field: tournament.plan_questions(field, 0.95, planner.most_questions(field))),
     }
     for view, (limit, compute) in work.items():

@@ -193,12 +193,10 @@ def test_a_method_is_marked_on_the_chart_only_where_the_sentence_advises_it(kind
         assert bool(marks) == (", use " in scene.finding.headline) == (verdicts == "better").any()
 
 
-def test_every_method_and_every_size_are_folded_away():
-    page = playground(state={"all_methods": True, "crowd_sizes": True}, view="Which method wins?", size="10")
-    _, methods, sizes = figures(page)
+def test_every_method_is_folded_away():
+    _, methods = figures(playground(state={"all_methods": True}, view="Which method wins?", size="10"))
     scores = fl.simulate_crowds(fl.CrowdModel(), [1, 2, 3, 5, 10])["score"].unstack()
     assert methods["data"][0]["x"][0] == pytest.approx(scores["neyman"][10] - scores["mean"][10])
-    assert sizes["data"][0]["y"] == pytest.approx(scores["mean"].tolist())
 
 
 def test_a_link_past_the_limits_gets_the_default_size():

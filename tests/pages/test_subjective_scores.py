@@ -61,7 +61,8 @@ def test_each_difficulty_has_its_own_sentence_and_curves(difficulty, lowest):
     query = {"view": "Experiments", "experiment": "Ever more timid", "difficulty": difficulty}
     page = open_page("subjective_scores", {"curves": True}, **query)
     assert numbers("They get from # to #", page) == [lowest, 0.25]
-    assert len(figures(page)[1]["layout"]["annotations"]) == 6
+    *curves, _diagonal = figures(page)[1]["data"]
+    assert [curve["name"] for curve in curves] == [f"Confidence {level}" for level in (1, 0.6, 0.3, 0.15, 0.05, 0)]
 
 
 def test_each_day_is_paid_for_and_the_average_settles_on_the_curve():

@@ -43,10 +43,11 @@ def test_equal_contestants_are_not_said_to_be_ranked():
 def test_running_it_again_plays_another_tournament_whose_luck_explains_the_win():
     winners = set()
     for seed in "012":
-        page = open_page("tournament", view="One tournament", seed=seed)
+        page = open_page("tournament", {"details": True}, view="One tournament", seed=seed)
         winners.update(numbers("the winner ranks #", page))
-        error, luck = numbers("errors cost # more than the most accurate one's, and their luck was # better", page)
-        assert luck > error
+        rivals = page.dataframe[-1].value
+        best, winner = rivals.iloc[0], rivals.iloc[rivals["place"].argmin()]
+        assert best["luck"] - winner["luck"] > winner["error"] - best["error"] > 0
     assert len(winners) == 3
 
 

@@ -1,7 +1,5 @@
 """Score the methods on the chosen data set, and download its aggregates."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
@@ -53,7 +51,7 @@ def scene(given: Given) -> Scene:
         f"In “{dataset.title}”, {size}. How are they best combined?",
         recommendation(comparison, rule),
         figure if np.isfinite(methods["score"]["mean"]) else None,
-        f"★ is our advice. Lines and ± give 95% intervals: one that spans zero could be luck. "
+        f"★ is our advice. Lines and ± give 95% intervals: a line that spans zero could be luck. "
         f"{what_counts(dataset.table)} {left_out}",
         Details(ABOUT, methods.reset_index, f"{code}print(scores.methods.score.to_dict())"),
         more=lambda: [method_table(scores_in_words(shown)), TABLE_NOTE],
@@ -91,20 +89,13 @@ def _compare(table: ForecastTable, rule: str, trim: float, quantile: float | Non
 
 def scores_in_words(methods: pd.DataFrame) -> pd.DataFrame:
     """From `with_advice`."""
-    columns = {
-        "Score": methods["score"].combine(methods["high"], _give_or_take),
-        "Minus the mean's": methods["difference"].combine(methods["difference_high"], _give_or_take),
-        "People beaten": methods["beats"].map(percent, na_action="ignore").fillna(""),
-    }
-    shown = pd.DataFrame(columns)
-    shown.loc["mean", "Minus the mean's"] = ""
-    return shown.set_axis(methods["label"].tolist())
+    scores = methods["score"].combine(methods["high"], _give_or_take)
+    beaten = methods["beats"].map(percent, na_action="ignore").fillna("")
+    return pd.DataFrame({"Score": scores, "People beaten": beaten}).set_axis(methods["label"].tolist())
 
 
 def _give_or_take(value: float, high: float) -> str:
-    if math.isfinite(high):
-        return f"{score(value, PLACES)} ±\u00a0{score(high - value, PLACES)}"
-    return "undefined" if math.isnan(value) else "infinitely better" if value == -math.inf else score(value, PLACES)
+    return score(value, PLACES) + (f" ±\u00a0{score(high - value, PLACES)}" if np.isfinite(high) else "")
 
 
 VIEW = View("On a data set", "Which wins on a real record?", scene, controls, data=True)

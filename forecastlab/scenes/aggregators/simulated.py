@@ -18,14 +18,13 @@ from forecastlab.scenes.aggregators.crowd import SHARE_TRIMMED
 from forecastlab.scenes.aggregators.methods import GLOSSARY, MAIN_METHODS, PLACES
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle
-from forecastlab.scenes.scene import Details, Fold, Picture, Presets, Scene, ToTry, View
+from forecastlab.scenes.scene import Details, Fold, Part, Picture, Presets, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Number, Values
 from forecastlab.scenes.style import Figure, Spec
 from forecastlab.scenes.work import cached, slow
 
 LOOKS = {"mean": (style.NEUTRAL, "dash"), "median": (style.ACTUAL, "dot"), "neyman": (style.CROWD, "solid")}
 MEMBERS = 20
-SMALLER_CROWDS = (1, 2, 3, 5, 10, 20, 50, 100)
 
 SHARED = Number("shared", "Evidence that members share", CrowdModel.shared, None, 0.0, 1.0, 0.05, "percent")
 SIZE = Number("size", "Members", MEMBERS, None, 2, 200, 1)
@@ -98,6 +97,11 @@ def scene(given: Given) -> Scene:
         side = "top left" if model.shared > 0.5 else "top right"
         marks = [style.points(*here, "Best", style.WINNER, symbol="diamond", size=15, textposition=side, **words)]
 
+    def every_method() -> list[Part]:
+        each = ", ".join(methods["label"] + " " + methods["score"].map(lambda each: score(each, PLACES)))
+        chart = difference_chart(methods.sort_values("score"), best, rule_label)
+        return [Picture(chart, f"Each method's score: {each}.")]
+
     arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
     code = f"scores = fl.simulate_crowds(fl.{model}, [{size}], {arguments}).loc[{size}].score\n"
     return Scene(
@@ -107,20 +111,12 @@ def scene(given: Given) -> Scene:
         "Simulated. Bands are 95% intervals: where one covers the plain mean's line, the difference could be luck.",
         Details(ABOUT, scores.reset_index, f'{code}print(scores.to_dict(), 1 - scores["{best}"] / scores["mean"])'),
         [Handle.of(SHARED, given, place=lambda share: (share, bottom + (top - bottom) / 16))],
-        lambda: [
-            Fold(lambda: [_every_method(methods, best, rule_label)], "How do all eight methods do?", "all_methods"),
-            Fold(lambda: [_every_size(model, size, **settings)], "How large a crowd do you need?", "crowd_sizes"),
-        ],
+        lambda: [Fold(every_method, "How do all eight methods do?", "all_methods")],
     )
 
 
 def _gain(methods: pd.DataFrame, method: str) -> float:
     return -methods["difference"][method] / methods["score"]["mean"]
-
-
-def _every_method(methods: pd.DataFrame, best: str, rule_label: str) -> Picture:
-    each = ", ".join(methods["label"] + " " + methods["score"].map(lambda each: score(each, PLACES)))
-    return Picture(difference_chart(methods.sort_values("score"), best, rule_label), f"Each method's score: {each}.")
 
 
 def which_to_use(shared: float, methods: pd.DataFrame, rule_label: str) -> Finding:
@@ -151,21 +147,6 @@ def sharing_chart(scores: pd.DataFrame, methods: Sequence[str]) -> Figure:
         style.axis(SHARED.label, range=[-0.06, 1.06], tickformat=".0%", dtick=0.25, tickangle=0),
         style.axis("Error saved, against the mean", range=[low - room, high + room], ticksuffix="%"),
     )
-
-
-@cached
-def _every_size(model: CrowdModel, largest: int, **settings: Any) -> Picture:
-    # A size just short of the largest would crowd its label off the axis.
-    sizes = [*(size for size in SMALLER_CROWDS if size <= largest / 1.4), largest]
-    with slow("Simulating crowds…"):
-        wide = simulate_crowds(model, sizes, **settings)["score"].unstack()
-    lines = [
-        style.line(sizes, wide[name].to_numpy(), SHORT_LABELS[name], colour, dash=dash)
-        for name, (colour, dash) in LOOKS.items()
-    ]
-    x_axis = style.axis("Members in the crowd", type="log", tickvals=sizes, tickangle=0)
-    y_axis = style.axis(f"{RULES[settings['rule']].label} score (lower is better)", hoverformat=".4f")
-    return Picture(style.figure(lines, x_axis, y_axis, hovermode="x unified"), "Each method's score, by crowd size")
 
 
 TO_TRY = {"What if many just guess?": PRESETS["Wild guesses"], "What if they are too bold?": PRESETS["Overconfident"]}

@@ -10,11 +10,12 @@ from forecastlab.core.scores import RULES
 from forecastlab.core.wording import listed, score
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
+from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.scenes.forecaster import DIFFICULTY
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, ToTry, View
 from forecastlab.scenes.settings import RULE, SEED, Choice, Toggle, Values
-from forecastlab.scenes.style import ACTUAL, GAP, IDEAL, SERIES, SUBJECTIVE, Figure, Spec
+from forecastlab.scenes.style import SERIES, Figure, Spec
 from forecastlab.scenes.subjective.many_forecasts import LOOKS, METHOD, SIZE, outline
 from forecastlab.scenes.work import cached, slow
 
@@ -37,8 +38,6 @@ SAME = 0.0005
 """Scores this close print alike."""
 FILL = 0.84
 """The share of its row that a picture takes."""
-PANELS_ACROSS = 3
-PANEL_HOVER = "Said %{customdata[0]:.0%}, happened %{customdata[1]:.0%}<extra></extra>"
 DOSES = {
     "confidence": "At 1 they are just right.",
     "collapse": "At 1 they are just right, and at 0 always say 50%.",
@@ -67,8 +66,9 @@ def scene(given: Given) -> Scene:
     difficulty = given[DIFFICULTY]
     if given[SPLIT]:
         gaps = exact.pivot_table("gap", "level", "difficulty", sort=False)[list(STRATA)]
-        finding, figure = widest_gap(experiment, gaps), gap_lines(gaps, experiment.fault, label)
-        widest = experiment.levels.index(_widest(gaps)[0])
+        widest, column = divmod(int(gaps.abs().to_numpy().argmax()), len(STRATA))
+        finding = widest_gap(experiment, gaps.iloc[widest], STRATA[column])
+        figure = gap_lines(gaps, experiment.fault, label)
         code += f"print(*(forecasters[{widest}].mean_scores(each, {rule!r}).gap for each in {STRATA}))"
     else:
         finding = which_score_moves(experiment, exact[exact["difficulty"] == difficulty])
@@ -77,9 +77,9 @@ def scene(given: Given) -> Scene:
         code += "    print(min(scores), max(scores), max(scores) - min(scores))  # actual, then subjective"
 
     def curves() -> list[Part]:
-        panels = level_panels(levels(key, difficulty, rule, seed), experiment.fault)
-        caption = f"Each square is from {SAMPLE:,} simulated questions, over a histogram of the forecasts made."
-        return [Picture(panels, "Each level's calibration curve"), caption]
+        drawn = {f"{experiment.fault} {at:g}": each.curve for at, each in levels(key, difficulty, rule, seed).items()}
+        caption = f"Each is from {SAMPLE:,} simulated questions. A larger dot is a forecast that was made more often."
+        return [Picture(calibration_chart(drawn), "Each level's calibration curve"), caption]
 
     return Scene(
         f"{len(experiment.levels)} made-up forecasters, with different doses of one fault. {DOSES[key]}",
@@ -107,13 +107,11 @@ def which_score_moves(experiment: Experiment, exact: pd.DataFrame) -> Finding:
     )
 
 
-def widest_gap(experiment: Experiment, gaps: pd.DataFrame) -> Finding:
-    """From the gap at each level, with a column for each difficulty."""
-    level, widest = _widest(gaps)
-    row = gaps.T[level]
+def widest_gap(experiment: Experiment, row: pd.Series, widest: str) -> Finding:
+    """From the gaps by difficulty, at the level that has the widest."""
     rest = listed([f"{score(gap)} on {name} ones" for name, gap in row.drop(widest).items()])
     return Finding(
-        f"The gap is widest on {widest} questions, at {experiment.fault.lower()} {level:g}: {score(row[widest])}.",
+        f"The gap is widest on {widest} questions, at {experiment.fault.lower()} {row.name:g}: {score(row[widest])}.",
         f"There it is {rest}. Below zero, they do better than they count on.",
     )
 
@@ -132,61 +130,18 @@ def score_rows(levels: Mapping[float, Level], fault: str, rule_label: str) -> Fi
     names = [f"{level:g}" for level in reversed(list(levels))]
     ticks = {"tickvals": rows + FILL / 2, "ticktext": names, "minor": {"tickvals": rows, "showgrid": True}}
     y = style.axis(fault, range=[-0.05, len(levels)], showgrid=False, **ticks)
-    means = [[spread.exact for spread in level.scores] for level in reversed(list(levels.values()))]
-    row = int(np.ptp(means, axis=1).argmax())
-    gap = style.line(means[row], [row + FILL] * 2, "Widest gap", GAP, width=3, hoverinfo="skip")
-    return style.figure([*traces, gap], x, y)
-
-
-def level_panels(levels: Mapping[float, Level], fault: str) -> Figure:
-    """A square calibration curve for each level, standing on a histogram of its forecasts."""
-    traces, frames, titles = [], [], []
-    for index, (value, level) in enumerate(levels.items()):
-        down, across = divmod(index, PANELS_ACROSS)
-        left, floor, first = 1.15 * across, -1.6 * down, {"showlegend": index == 0}
-        forecast, observed = level.curve["forecast"].to_numpy(), level.curve["observed"].to_numpy()
-        hover = {"customdata": np.c_[forecast, observed], "hovertemplate": PANEL_HOVER}
-        heights = 0.22 * level.shares / max(level.shares.max(), 2.5 / level.shares.size)
-        edges = left + np.linspace(0, 1, level.shares.size + 1)
-        traces += [
-            style.line(
-                [left, left + 1],
-                [floor, floor + 1],
-                "Calibrated",
-                IDEAL,
-                dash="dot",
-                width=1.5,
-                hoverinfo="skip",
-                **first,
-            ),
-            style.points(left + forecast, floor + observed, "How often it happened", ACTUAL, size=6, **hover, **first),
-            outline(heights, edges, floor - 0.27, "Forecasts made", SUBJECTIVE) | first,
-        ]
-        frames.append(style.box(left, left + 1, floor, floor + 1, fillcolor=style.faded(style.NEUTRAL, 0.1)))
-        titles.append(style.label(left + 0.5, floor + 1, f"{fault} {value:g}", yanchor="bottom", font={"size": 12}))
-    bare = {"showticklabels": False, "showgrid": False, "constrain": "domain"}
-    x = style.axis("Forecast, 0% to 100%", range=[-0.05, 1.15 * PANELS_ACROSS - 0.1], **bare)
-    y = style.axis("How often it happened", range=[floor - 0.3, 1.25], scaleanchor="x", constraintoward="top", **bare)
-    return style.figure(traces, x, y, height=500, shapes=frames, annotations=titles)
+    return style.figure(traces, x, y)
 
 
 def gap_lines(gaps: pd.DataFrame, fault: str, rule_label: str) -> Figure:
-    """A line for each column, against the index, with the widest gap marked."""
+    """A line for each column, against the index."""
     traces = [
         style.line(gaps.index.to_numpy(), gaps[name].to_numpy(), name.capitalize(), colour, dash=dash)
         | {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}, "hovertemplate": "%{y:+.3f}"}
         for name, (colour, symbol, dash) in zip(gaps.columns, SERIES[2:], strict=False)
     ]
-    level, name = _widest(gaps)
-    inward = -30 if level > np.mean(gaps.index) else 30
-    widest = style.callout(level, gaps[name][level], "Widest", style.NEUTRAL, across=inward, up=0)
     y = style.axis(f"Gap in {rule_label} score", zeroline=True, zerolinecolor=style.NEUTRAL)
-    return style.figure(traces, style.axis(fault), y, annotations=[widest])
-
-
-def _widest(gaps: pd.DataFrame) -> tuple[float, str]:
-    row, column = divmod(int(gaps.abs().to_numpy().argmax()), gaps.shape[1])
-    return gaps.index[row], gaps.columns[column]
+    return style.figure(traces, style.axis(fault), y)
 
 
 VIEW = View(

@@ -81,23 +81,17 @@ def counted_on_and_got(scores: MeanScores, ideal: float, rule: str) -> Finding:
 
 
 def score_histograms(actual: Spread | None, subjective: Spread, rule_label: str, span: Sequence[float]) -> Figure:
-    traces, shapes = [], []
-    labels: list[Spec] = []
+    traces, shapes, labels = [], [], []
     shown = [(spread, *look) for spread, look in zip((actual, subjective), LOOKS, strict=True) if spread]
-    highest = max(spread.exact for spread, *_ in shown)
+    higher = max((spread for spread, *_ in shown), key=lambda spread: spread.exact)
     for spread, name, colour, dash in shown:
         traces.append(outline(spread.counts, spread.edges, 0, name, colour, dash))
         shapes.append(style.vertical(spread.exact, colour, dash))
-        on_the_right = spread.exact == highest and not any(label["xanchor"] == "left" for label in labels)
-        labels.append(mean_label(spread.exact, name, on_the_right))
+        side = dict.fromkeys(["xanchor", "align"], "left" if spread is higher else "right")
+        labels.append(style.above(spread.exact, f"{name}<br><b>{spread.exact:.3f}</b>", **side) | {"yanchor": "top"})
     top = 1.3 * max(spread.counts.max() for spread, *_ in shown)
     x, y = style.axis(f"Mean {rule_label} score (lower is better)", range=span), style.axis("Runs", range=[0, top])
     return style.figure(traces, x, y, shapes=shapes, annotations=labels, showlegend=False)
-
-
-def mean_label(mean: float, name: str, on_the_right: bool) -> Spec:
-    side = {"xanchor": "left", "align": "left"} if on_the_right else {"xanchor": "right", "align": "right"}
-    return style.label(mean, 1, f"{name}<br><b>{mean:.3f}</b>", yref="paper", yanchor="top", **side)
 
 
 def outline(heights: Floats, edges: Floats, floor: float, name: str, colour: str, dash: str = "solid") -> Spec:

@@ -110,18 +110,6 @@ def allowed(field: Field, most_forecasts: int) -> int:
     return most_forecasts // 5 if field.shared_error and field.error_model != "plus_minus" else most_forecasts
 
 
-def load(field: Field, most_forecasts: int = MOST_FORECASTS) -> float:
-    """The field's size as a share of the limit. Past the limit it is refused."""
-    forecasts, limit = field.contestants * field.questions, allowed(field, most_forecasts)
-    if forecasts > limit:
-        raise InputError(
-            f"With these settings, contestants × questions can be at most {limit:,}; got {field.contestants:,} × "
-            f"{field.questions:,} = {forecasts:,}. Choose fewer contestants or questions. "
-            "The Python package has no limit."
-        )
-    return forecasts / limit
-
-
 def within(field: Field, most_forecasts: int) -> tuple[Field, str]:
     """The field with no more questions than a costly view can play, and words to say so if it has lost any."""
     most = allowed(field, most_forecasts) // field.contestants
@@ -131,7 +119,15 @@ def within(field: Field, most_forecasts: int) -> tuple[Field, str]:
 
 
 def slow_if_large(field: Field) -> AbstractContextManager[Progress]:
-    return slow("Playing the tournaments…") if load(field) > 0.1 else nullcontext(unwatched)
+    """Past the limit, the field is refused."""
+    forecasts, limit = field.contestants * field.questions, allowed(field, MOST_FORECASTS)
+    if forecasts > limit:
+        raise InputError(
+            f"With these settings, contestants × questions can be at most {limit:,}; got {field.contestants:,} × "
+            f"{field.questions:,} = {forecasts:,}. Choose fewer contestants or questions. "
+            "The Python package has no limit."
+        )
+    return slow("Playing the tournaments…") if forecasts > limit / 10 else nullcontext(unwatched)
 
 
 def arguments(field: Field) -> str:
@@ -144,8 +140,9 @@ def code_for(field: Field, *lines: str) -> str:
 
 
 def contest(field: Field) -> str:
-    """Who enters, and what they are asked."""
-    return f"{field.contestants:,} people forecast the same {counted(field.questions, 'yes-or-no question')}"
+    """Who enters, what they are asked, and how able they are."""
+    asked = counted(field.questions, "yes-or-no question")
+    return f"{field.contestants:,} people forecast the same {asked}, and {abilities(field)}"
 
 
 def abilities(field: Field) -> str:

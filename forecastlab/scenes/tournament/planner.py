@@ -24,7 +24,6 @@ from forecastlab.scenes.tournament.field import (
     field_controls,
     field_of,
 )
-from forecastlab.scenes.tournament.marks import estimates
 from forecastlab.scenes.work import cached, slow
 
 GOAL = Number(
@@ -100,14 +99,15 @@ def questions_needed(plan: Plan, field: Field) -> Finding:
 
 def plan_chart(plan: Plan) -> Figure:
     answer = [] if plan.questions is None else [plan.questions]
-    chance = estimates(plan.trials, "questions", "chance", "Chance", ACTUAL, hover="%{x} questions: %{y:.0%}")
-    chance["line"]["shape"] = "spline"
+    sizes, chance, low, high = plan.trials[["questions", "chance", "low", "high"]].to_numpy().T
+    curve = style.line(sizes, chance, "", ACTUAL, mode="lines+markers", hovertemplate="%{x} questions: %{y:.0%}")
+    curve["line"]["shape"] = "spline"
     return style.figure(
-        [chance],
+        [curve | {"error_y": style.whiskers(chance, low, high, ACTUAL)}],
         style.axis(
             "Questions",
             type="log",
-            range=np.log10([9, 1.2 * plan.trials["questions"].max()]).tolist(),
+            range=np.log10([9, 1.2 * sizes.max()]).tolist(),
             tickvals=[10, 30, 100, 300, 1_000, 3_000, 10_000],
             tickformat=",",
         ),

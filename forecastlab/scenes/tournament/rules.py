@@ -18,7 +18,6 @@ from forecastlab.scenes.tournament.field import (
     MODEL,
     NOBODY_PERFECT,
     SHARED_ERROR,
-    abilities,
     code_for,
     contest,
     field_controls,
@@ -61,7 +60,7 @@ def scene(given: Given) -> Scene:
         f"Five ways to pick the winner. Which finds real ability? Slide to make people err together.{fewer}",
         best_rule(medians, field),
         rules_chart(medians, field.contestants),
-        f"Simulated, with 95% intervals: {contest(field)}, and {abilities(field)}. “Closest to the crowd” ignores what "
+        f"Simulated, with 95% intervals: {contest(field)}. “Closest to the crowd” ignores what "
         "happened, and cannot see an error that everyone shares, as when all read the same news.",
         Details(METHOD, lambda: medians, code_for(field, f"print(*fl.tournament.{call}.median_rank)")),
         [Handle.of(SHARED_ERROR, given, (0, 50, 90))],

@@ -19,7 +19,6 @@ from forecastlab.scenes.tournament.field import (
     MODEL,
     MORE_QUESTIONS,
     NOBODY_PERFECT,
-    abilities,
     code_for,
     contest,
     field_controls,
@@ -59,7 +58,7 @@ def scene(given: Given) -> Scene:
         f"Pick a tournament's leaders, and let everyone play again. Drag to pick more or fewer.{fewer}",
         what_becomes_of_them(ability, places, field),
         seasons_chart(places[0], field.contestants),
-        f"Simulated: {contest(field)}, and {abilities(field)}. The picture is one pair of seasons, and the figures are "
+        f"Simulated: {contest(field)}. The picture is one pair of seasons, and the figures are "
         f"from {PAIRS:,}. Typically the winner is {ordinal(_typical(places[:, 0]))} next time.",
         Details(METHOD, lambda: pd.DataFrame({"ability_rank": ability[0], "next_place": places[0]}), code),
         [Handle.of(TOP, given, stops, place=lambda stop: (stop, 1))],
@@ -70,9 +69,8 @@ def what_becomes_of_them(ability: Ints, places: Ints, field: Field) -> Finding:
     if field.is_level:
         return Finding(LEVEL_FIELD, "So one season says nothing about the next.")
     top, abler = places.shape[1], (ability <= field.contestants // 2).mean()
-    who = f"Of the top {top}, {percent((places <= top).mean())} make it again"
-    if top == 1:
-        who = f"The winner wins again {percent((places == 1).mean())} of the time"
+    again = percent((places <= top).mean())
+    who = f"Of the top {top}, {again} make it again" if top > 1 else f"The winner wins again {again} of the time"
     return Finding(
         f"{who}. Their typical place is {ordinal(_typical(places))}.",
         f"Their skill has not changed, and {percent(abler)} of them are in the abler half of the field.",

@@ -7,27 +7,29 @@ import pandas as pd
 
 from forecastlab.core.tournament.contests import OneTournament, question_by_question
 from forecastlab.core.tournament.field import Field
-from forecastlab.core.wording import counted, ordinal, score
+from forecastlab.core.tournament.ways_out import exaggeration
+from forecastlab.core.wording import counted, ordinal, percent
 from forecastlab.records.findings import Finding
 from forecastlab.scenes import style
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.handles import Handle, Place
-from forecastlab.scenes.scene import Details, Scene, View
+from forecastlab.scenes.scene import Details, Fold, Part, Picture, Scene, View
 from forecastlab.scenes.settings import SEED, Number, Values, next_seed
 from forecastlab.scenes.style import IDEAL, NEUTRAL, SUBJECTIVE, WINNER, Figure, Spec
-from forecastlab.scenes.tournament import exaggerating
 from forecastlab.scenes.tournament.field import (
     MODEL,
     MORE_QUESTIONS,
-    abilities,
     code_for,
     contest,
     field_controls,
     field_of,
     slow_if_large,
+    within,
 )
-from forecastlab.scenes.work import cached
+from forecastlab.scenes.work import cached, slow
 
+EXAGGERATING = "Exaggerating"
+MOST_EXAGGERATED = 500_000
 MOST_STOPS = 50
 YOUR_ERROR = Number("your_error", "Your error", 15, None, 0, 40, 1, "%d points")
 BOLDNESS = Number("boldness", "Boldness", 1.0, None, 0.3, 3.0, 0.1, "%.1f×")
@@ -39,17 +41,18 @@ METHOD = f"""{MODEL}
 **You** are one more contestant, who errs in the same way but apart from the rest. Boldness multiplies the log odds of
 what you believe: at 2×, a belief of 75% is reported as 90%.
 
-**The split.** With true probabilities $t$ and forecasts $p$, a score is $\\sum t(1-t)$, which nobody can reduce, plus
+**The table.** With true probabilities $t$ and forecasts $p$, a score is $\\sum t(1-t)$, which nobody can reduce, plus
 the error $\\sum (p-t)^2$, plus luck, which is whatever is left and averages zero.
 
-{exaggerating.METHOD}"""
+**Exaggerating** tries every factor on the same 20,000 tournaments, with `fl.tournament.exaggeration(field)`. A proper
+score makes honesty best for the *expected score*; it promises nothing about the chance of *finishing first*.
+"""
 
 
 class Rivals(NamedTuple):
     """The tournament without you, which stays as it is while you move."""
 
     now: OneTournament
-    finish: OneTournament
     stops: tuple[int, ...]
     words: str
     figure: Figure
@@ -66,14 +69,14 @@ def rivals_after(asked: int, field: Field, seed: int) -> Rivals:
     stops = tuple(sorted({asked, *np.linspace(1, field.questions, MOST_STOPS).round().astype(int).tolist()}))
     so_far = played(field, seed, stops)
     now, finish = so_far[asked], so_far[field.questions]
-    return Rivals(now, finish, stops, who_leads(now, field, now is finish), rivals_chart(now, finish))
+    return Rivals(now, stops, who_leads(now, field, now is finish), rivals_chart(now, finish))
 
 
 def scene(given: Given) -> Scene:
     field, seed, error, boldness = field_of(given), given[SEED], given[YOUR_ERROR], given[BOLDNESS]
     settled = Number("asked", "Settled", field.questions, None, 1, field.questions, 1)
     asked = given[settled]
-    now, finish, stops, about_rivals, figure = rivals_after(asked, field, seed)
+    now, stops, about_rivals, figure = rivals_after(asked, field, seed)
     total, place = now.enter(error / 100, boldness)
     abler = counted(int(field.rms_error.searchsorted(error / 100 - 1e-9)), "rival")
     result = "You win" if place == 1 else f"You come {ordinal(place)}"
@@ -92,7 +95,7 @@ def scene(given: Given) -> Scene:
         f"You join {field.contestants:,} made-up rivals. Drag yourself left to be more accurate. Can you win?",
         Finding(f"{result}, with {abler} more accurate than you.", about_rivals),
         with_you(figure, you_at(error), place),
-        f"Simulated: {contest(field)}, and {abilities(field)}. With an error of 10 points, you call a true 65% about "
+        f"Simulated: {contest(field)}. With an error of 10 points, you call a true 65% about "
         "55% or 75%. The best total Brier score wins.",
         Details(METHOD, lambda: _table(now), code),
         [
@@ -100,7 +103,7 @@ def scene(given: Given) -> Scene:
             Handle.of(settled, given, stops, seconds=min(5, len(stops) / 2), again=next_seed(seed)),
             Handle.of(BOLDNESS, given),
         ],
-        lambda: [how_it_was_won(finish, field), exaggerating.fold(given)],
+        lambda: [Fold(lambda: exaggerating(field, seed), "Does exaggerating pay in the long run?", EXAGGERATING)],
     )
 
 
@@ -115,24 +118,12 @@ def who_leads(now: OneTournament, field: Field, over: bool) -> str:
     )
 
 
-def how_it_was_won(finish: OneTournament, field: Field) -> str:
-    winner = finish.winners[0]
-    if field.is_level or winner == 0:
-        return ""
-    error, luck = finish.error[winner] - finish.error[0], finish.luck[0] - finish.luck[winner]
-    return (
-        f"At the finish, the best rival's errors cost {score(abs(error), 2)} {'more' if error >= 0 else 'less'} than "
-        f"the most accurate one's, and their luck was {score(abs(luck), 2)} {'better' if luck >= 0 else 'worse'}."
-    )
-
-
 def rivals_chart(now: OneTournament, finish: OneTournament) -> Figure:
     """Everyone's lead over a perfect forecaster, on the scale that the `finish` needs."""
-    error, lead, leader = 100 * now.rms_error, (now.perfect_score - now.score).round(2), now.winners[0]
+    error, lead, leader = (100 * now.rms_error).round(2), (now.perfect_score - now.score).round(2), now.winners[0]
     hover: Spec = {"hovertemplate": "%{x:.0f} points off: %{y:+.2f}<extra></extra>", "cliponaxis": False}
-    evenly: Spec = {"x0": error[0], "dx": error[1] - error[0]}
     traces = [
-        style.points(None, lead, "Rivals", style.faded(NEUTRAL, 0.7), size=6, **evenly, **hover),
+        style.points(error, lead, "Rivals", style.faded(NEUTRAL, 0.7), size=6, **hover),
         style.points(error[now.winners], lead[now.winners], "Best rival", WINNER, symbol="star", size=18, **hover),
     ]
     leads = np.concatenate([lead, finish.perfect_score - finish.score, [0]])
@@ -159,11 +150,36 @@ def with_you(rivals: Figure, you: Place, place: int) -> Figure:
     return style.changed(rivals, labels=[label | style.chip(SUBJECTIVE)])
 
 
+@cached
+def exaggerating(field: Field, seed: int) -> list[Part]:
+    field, fewer = within(field, MOST_EXAGGERATED)
+    with slow("Playing the tournaments…") as progress:
+        results = exaggeration(field, seed=seed, progress=progress)
+    honest, *bolder = results.to_dict("records")
+    best = max(bolder, key=lambda row: row["win_share"])
+    before, after = (percent(row["win_share"], 1) for row in (honest, best))
+    verdict = "pays" if best["low"] > honest["high"] else "makes no clear difference"
+    if best["high"] < honest["low"]:
+        verdict = "hurts"
+    said = Finding(
+        f"Exaggerating {verdict}: they win {before} of tournaments when honest, and {after} at {best['factor']:g}×.",
+        f"Their average total Brier score goes from {honest['expected_score']:,.2f} to {best['expected_score']:,.2f}, "
+        "where lower is better.",
+    )
+    factor, wins, low, high = results[["factor", "win_share", "low", "high"]].to_numpy().T
+    chart = style.figure(
+        [style.line(factor, wins, "", WINNER, mode="lines+markers", error_y=style.whiskers(wins, low, high, WINNER))],
+        style.axis("Boldness (1× is honest)", ticksuffix="×", dtick=1),
+        style.axis("Their share of wins", tickformat=".2~%", range=[0, 1.1 * high.max() or 1]),
+    )
+    who = "one" if field.is_level else "the most accurate"
+    caption = f"Simulated, with 95% intervals: {who} of the rivals exaggerates, and the rest stay honest.{fewer}"
+    return [said, Picture(chart, said.headline), caption]
+
+
 def _table(now: OneTournament) -> pd.DataFrame:
     columns = ("rms_error", "place", "score", "irreducible", "error", "luck")
     return pd.DataFrame({"ability_rank": range(1, len(now.score) + 1)} | {name: getattr(now, name) for name in columns})
 
 
-VIEW = View(
-    "One tournament", "Can you win one?", scene, field_controls(TO_TRY | MORE_QUESTIONS), holds=[exaggerating.TITLE]
-)
+VIEW = View("One tournament", "Can you win one?", scene, field_controls(TO_TRY | MORE_QUESTIONS), holds=[EXAGGERATING])

@@ -13,10 +13,11 @@ from forecastlab.scenes.handles import Handle
 from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
 from forecastlab.scenes.settings import SEED, Number, Values
 from forecastlab.scenes.style import ACTUAL, NEUTRAL, SUBJECTIVE, WINNER, Figure, Spec
-from forecastlab.scenes.tournament import fifty, luck
+from forecastlab.scenes.tournament import totals
 from forecastlab.scenes.tournament.field import QUESTIONS
 from forecastlab.scenes.work import cached
 
+FLIPS, LUCK = "Coin flips", "Luck"
 SHOOTERS = PAPER.contestants
 DRIFT = Number("drift", "How far the blue target is from the red", 0.7, None, 0.0, 1.5, 0.05, "%.2f")
 TARGETS = Number("targets", "Targets shot at", 1, None, 1, 100, 1)
@@ -31,10 +32,7 @@ targets, each dot is placed so that its distances from the red and the blue are 
 In a tournament of $m$ questions, an error of $\\sigma$ likewise costs $m\\sigma^2$ on average, but moves the score by
 about $0.82\\,\\sigma\\sqrt{{m}}$ either way. For small errors the second is the larger: `fl.tournament.prospects()`.
 
-{fifty.METHOD}
-
-{luck.METHOD}
-"""
+{totals.METHOD}"""
 
 
 @cached
@@ -69,7 +67,10 @@ print(miss.argmin() + 1, (miss < miss[0]).sum())"""
             Handle.of(DRIFT, given, place=lambda stop: (stop, 0), colour=ACTUAL),
             Handle.of(TARGETS, given, TARGET_STOPS, seconds=8),
         ],
-        lambda: [fifty.fold(given), luck.fold(given)],
+        lambda: [
+            Fold(lambda: totals.coin_flips(given), "Can a guesser win on coin flips?", FLIPS),
+            Fold(lambda: totals.luck(given), "How much of a score is luck?", LUCK),
+        ],
     )
 
 
@@ -110,6 +111,4 @@ def targets_chart(toward: Floats, aside: Floats, drift: float, winner: int) -> F
     return style.figure(traces, across, up, showlegend=False, shapes=circles, annotations=labels, margin=margin)
 
 
-VIEW = View(
-    "Why", "Why do the middling win?", scene, [ToTry(TO_TRY), Fold([QUESTIONS, SEED])], holds=[fifty.TITLE, luck.TITLE]
-)
+VIEW = View("Why", "Why do the middling win?", scene, [ToTry(TO_TRY), Fold([QUESTIONS, SEED])], holds=[FLIPS, LUCK])

@@ -33,10 +33,10 @@ from forecastlab.scenes.tournament.field import (
     field_of,
     slow_if_large,
 )
-from forecastlab.scenes.tournament.marks import ABILITY, CONTESTANT
 from forecastlab.scenes.work import cached
 
 TITLE = "Who wins?"
+ABILITY = "Rank in real ability (1 is the best)"
 PLAYED = Number("played", "Played", TOURNAMENTS, None, 1, TOURNAMENTS, 1)
 STOPS = (*range(1, 21), *range(25, 51, 5), *range(60, 101, 10), 150, 200, 300, 500, 700, 1000, 2000, 5000, TOURNAMENTS)
 BEST_ERRORS = (0, 2, 4, 6, 8, 10, 15, 20, 30)
@@ -170,7 +170,7 @@ def rank_chart(
     best = style.points([1] if ranked else [], [0], "The best", IDEAL, symbol="diamond", size=13, cliponaxis=False)
     return style.figure(
         [bars, star, best | {"hoverinfo": "name"}],
-        style.axis(ABILITY if ranked else CONTESTANT, range=[0.5, last[-1] + 0.5]),
+        style.axis(ABILITY if ranked else "Contestant", range=[0.5, last[-1] + 0.5]),
         style.axis(prize, range=[0, top], tickformat=",d"),
         showlegend=False,
         shapes=shapes,

@@ -10,20 +10,10 @@ from forecastlab.core.wording import percent
 from forecastlab.records.analysis.likeness import Likeness, likeness
 from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
-from forecastlab.scenes.scene import Details, Fold, Offer, Scene, ToTry, View
-from forecastlab.scenes.settings import SEED, Values
+from forecastlab.scenes.scene import Details, Fold, Scene, ToTry, View
+from forecastlab.scenes.settings import SEED
 from forecastlab.scenes.tournament import planner, winners
-from forecastlab.scenes.tournament.field import (
-    BEST_ERROR,
-    CONTESTANTS,
-    ERROR_RANGE,
-    MODEL,
-    MOST_FORECASTS,
-    QUESTIONS,
-    abilities,
-    arguments,
-    contest,
-)
+from forecastlab.scenes.tournament.field import CONTESTANTS, MODEL, MOST_FORECASTS, QUESTIONS, arguments, contest
 
 METHOD = f"""{MODEL}
 **A field like yours** has as many people as your largest ranked group, and as many questions as they typically
@@ -50,18 +40,11 @@ def scene(given: Given) -> Scene:
         f"We made up a field like that of “{dataset.title}”, and let it play over and over.",
         how_often_the_best_wins(like, seed),
         winners.rank_chart(ranks, TOURNAMENTS, ranked=not field.is_level),
-        f"Simulated, so only as good as the likeness: {contest(field)}, and {abilities(field)}.{smaller} Whiskers "
+        f"Simulated, so only as good as the likeness: {contest(field)}.{smaller} Whiskers "
         "show only the simulation's own noise.",
         Details(METHOD, lambda: winners.by_rank(ranks), code),
-        more=lambda: [] if field.is_level else [questions_needed(like, goal, seed), *_offer_to_explore(field)],
+        more=lambda: [] if field.is_level else [questions_needed(like, goal, seed)],
     )
-
-
-def _offer_to_explore(field: Field) -> list[Offer]:
-    best, spread = round(100 * field.min_error), round(100 * field.max_error) - round(100 * field.min_error)
-    values: Values = {CONTESTANTS: field.contestants, QUESTIONS: field.questions, BEST_ERROR: best, ERROR_RANGE: spread}
-    fits = best <= BEST_ERROR.high and spread <= ERROR_RANGE.high
-    return [Offer("Would another rule help this field?", values, "Ways out")] if fits else []
 
 
 def how_often_the_best_wins(like: Likeness, seed: int) -> Finding:

@@ -13,9 +13,8 @@ from forecastlab.scenes.aggregators.charts import crowd_chart
 from forecastlab.scenes.calibration.charts import calibration_chart
 from forecastlab.scenes.style import Figure, thumbnail
 from forecastlab.scenes.subjective.one_forecast import FORECASTS, sweep_chart
-from forecastlab.scenes.tournament.winners import rank_chart
+from forecastlab.scenes.tournament.winners import rank_chart, simulated
 from forecastlab.scenes.tours.scores import BOLD, BRIER
-from forecastlab.scenes.tours.tournament import winners
 
 Preview = tuple[str, Figure]
 
@@ -54,7 +53,7 @@ def _crowd() -> Preview:
 
 
 def _winners() -> Preview:
-    ranks = winners(PAPER)
+    ranks = simulated(PAPER, 0, "wins").ranks
     return (
         f"Of {PAPER.contestants} made-up forecasters, the winner is typically only the {ordinal(ranks.median)} best.",
         thumbnail(rank_chart(ranks, TOURNAMENTS_SHOWN), "From best forecaster to worst", "Wins"),

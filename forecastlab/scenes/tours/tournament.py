@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from forecastlab.core.tournament.field import PAPER, Field
-from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN, RankSummary, simulate_prizes
+from forecastlab.core.tournament.winners import TOURNAMENTS_SHOWN
 from forecastlab.scenes import style
 from forecastlab.scenes.style import IDEAL, NEUTRAL, Figure
-from forecastlab.scenes.tournament.marks import ABILITY
 from forecastlab.scenes.tournament.rules import rules_chart, simulated_rules
-from forecastlab.scenes.tournament.winners import rank_chart, who_wins
+from forecastlab.scenes.tournament.winners import ABILITY, rank_chart, simulated, who_wins
 from forecastlab.scenes.tours.step import Scale, Step, Tour
 
 RANK = Scale(1, PAPER.contestants, 1, "rank %d")
@@ -31,12 +30,8 @@ def abilities_chart(field: Field) -> Figure:
     )
 
 
-def winners(field: Field) -> RankSummary:
-    return RankSummary.of(simulate_prizes(field, ["wins"], TOURNAMENTS_SHOWN, 0)[0], field)
-
-
 def _about_the_winner(field: Field, question: str, background: str, reason: str, moral: str) -> Step:
-    ranks = winners(field)
+    ranks, at_first = (simulated(each, 0, "wins").ranks for each in (field, PAPER))
     return Step(
         question,
         background,
@@ -44,7 +39,7 @@ def _about_the_winner(field: Field, question: str, background: str, reason: str,
         ranks.median,
         f"{who_wins(ranks, field, TOURNAMENTS_SHOWN).explanation} {reason}",
         moral,
-        abilities_chart(field) if field == PAPER else rank_chart(winners(PAPER), TOURNAMENTS_SHOWN, "Won in step 1"),
+        abilities_chart(field) if field == PAPER else rank_chart(at_first, TOURNAMENTS_SHOWN, "Won in step 1"),
         rank_chart(ranks, TOURNAMENTS_SHOWN),
         "x",
         {"view": "Who wins?", "questions": str(field.questions), "shared_error": f"{100 * field.shared_error:.0f}"},
