@@ -341,9 +341,6 @@ class UnstatedError(Exception):
 class CellError(InputError):
     """One `cell`, such as C7, must be retyped."""
 
-    def __init__(self, message: str, cell: str | None) -> None:
-        super().__init__(message, cell)
+    def __init__(self, message: str, cell: str | None = None) -> None:
+        super().__init__(message)
         self.cell = cell
-
-    def __str__(self) -> str:
-        return self.args[0]

@@ -123,8 +123,9 @@ def test_a_mistyped_address_is_taken_back_alone():
     page = upload(control(), LONG.replace("0.55", "~55"))
     page.text_input[0].set_value("0.55").run()
     choose(page, "Something else", "cell")
-    page.text_input("retyped_cell").set_value("4C")
-    assert 'got "4C"' in words(press(page, "Retype", reading=True))
+    page.session_state["reading"] = True
+    next(menu for menu in page.multiselect if menu.label == "Retyped cells").set_value(["C3=0.55", "4C=1"])
+    assert 'got "4C"' in words(checked(page.run()))
     assert scored(shown(press(page, "4C")).table) == EXPECTED
 
 

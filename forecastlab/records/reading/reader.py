@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from forecastlab.core import checks
 from forecastlab.core.checks import InputError
-from forecastlab.core.wording import all_quoted
 from forecastlab.records.corrections import (
     ABOUT,
     COLUMN_ROLES,
@@ -21,7 +20,6 @@ from forecastlab.records.corrections import (
     Corrections,
     Doubt,
     UnstatedError,
-    as_answer,
     changed,
     forecast_names,
     given,
@@ -123,10 +121,9 @@ def attempt(source: Source, outcomes: Any, said: Corrections) -> Attempt:
         stated = replace(known, **given(said))
         stated = _with_exact_names(sheets, changed(stated, {"sheet": doubts[0].options[0]}) if doubts else stated)
         with _converting_ahead(sheets.forecasts) as pool:
-            draft, found, refusal = suggest(sheets, stated)
-            tried = tried._replace(reading=draft.reading, doubts=[*doubts, *found])
-            if refusal:
-                raise refusal
+            for draft in suggest(sheets, stated):
+                tried = tried._replace(reading=draft.reading)  # what there is to show, if the next step refuses
+            tried = tried._replace(doubts=[*doubts, *draft.doubts])
             search = pool.submit(copy_context().run, result_checks.slips, draft)  # on another core, meanwhile
             tried, mistyped = _built(sheets, tried), search.result()
         if mistyped and not is_whole(stated):
@@ -164,14 +161,12 @@ def _checked(tried: Attempt, table: ForecastTable, draft: Draft, stated: Correct
     if (odd := odd + lost) and not is_settled:
         role = "outcome" if stated.outcome is None and draft.of("outcome") else "probability"
         doubts.append(Doubt(" ".join(odd), role, (getattr(reading, role) or names[0],)))
-    if averages := result_checks.averages(draft, table):
-        odd.append(f"The numbers of {all_quoted(averages)} are the others' average, which suits a benchmark.")
-        if not is_whole(stated):
-            doubts.append(Doubt(odd.pop(), "benchmark", (as_answer(averages), "")))
-            reading, table = (
-                changed(reading, {"benchmark": averages}),
-                table.with_benchmarks([*table.benchmarks, *averages]),
-            )
+    if aside := result_checks.benchmarks(draft, table):
+        if is_whole(stated):
+            odd.append(aside.question)
+        else:
+            reading, doubts = changed(reading, {"benchmark": aside.options[0]}), [*doubts, aside]
+            table = table.with_benchmarks([*table.benchmarks, *named(reading, "benchmark")])
     table = table.described(understood=replace(reading, as_of=table.understood.as_of), warnings=(*warnings, *odd))
     notes = (*read_back.notes(draft.sheet, table), *table.warnings)
     return tried._replace(reading=reading, doubts=doubts, result=table.described(notes=notes))

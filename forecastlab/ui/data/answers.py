@@ -1,10 +1,11 @@
-"""Asking the visitor about their file, and letting them see, change and take back each answer."""
+"""What the visitor says about their file, its outcomes included. They can see, change and take back each answer."""
 
 from typing import Any
 
 import streamlit as st
 
 from forecastlab.core.wording import counted, shortened
+from forecastlab.records.analysis.course import options_of
 from forecastlab.records.corrections import (
     ABOUT,
     COLUMN_ROLES,
@@ -16,7 +17,9 @@ from forecastlab.records.corrections import (
     given,
     pairs,
 )
-from forecastlab.ui.data.upload import Upload, answer
+from forecastlab.records.reading.read_back import open_questions
+from forecastlab.records.table import ForecastTable
+from forecastlab.ui.data.upload import File, Upload, amend, answer, file_input
 from forecastlab.ui.text import literal, note
 
 MOST_CHOICES = 8
@@ -27,7 +30,8 @@ _WORDS = {
     "none_happened": {"void": "it was voided", "other": "something else happened"},
 }
 _ON_THE_SHEET = (*COLUMN_ROLES, *ROLES_APART)
-_OTHERS = [name for name in ABOUT if name not in (*_ON_THE_SHEET, "layout", "scale", "cell", "mark")]
+_OTHERS = {name: ABOUT[name]["label"] for name in ABOUT if name not in (*_ON_THE_SHEET, "layout", "scale", "mark")}
+MOST_MARKS = 100
 
 
 def doubt_with_choices(upload: Upload, doubt: Doubt, number: int) -> None:
@@ -45,8 +49,10 @@ def doubt_with_choices(upload: Upload, doubt: Doubt, number: int) -> None:
 
 
 def retype(upload: Upload, cell: str) -> None:
+    def take() -> None:
+        answer(upload, cell=pairs(upload.corrections.cell, "retyped cell") | {cell: st.session_state[key]})
+
     label, key = f"The value meant in {cell}", f"meant_{upload.key}"
-    take = lambda: _retype(upload, cell, st.session_state[key])  # noqa: E731
     st.text_input(label, key=key, on_change=take, max_chars=200, placeholder="Type it, then Enter", width=212)
 
 
@@ -54,18 +60,10 @@ def other_corrections(upload: Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for name in ("layout", "scale"):
             _input(upload, name)
-        other = st.selectbox(
-            "Something else",
-            ["cell", *_OTHERS],
-            None,
-            lambda name: "Retype a cell" if name == "cell" else ABOUT[name]["label"],
-            key=f"other_{upload.file_key}",
-            placeholder="A cell, the header row…",
-            width=212,
-        )
-        if other == "cell":
-            _any_cell(upload)
-        elif other:
+        key, hint = f"other_{upload.file_key}", "A cell, the header row…"
+        if other := st.selectbox(
+            "Something else", [*_OTHERS], None, _OTHERS.__getitem__, key, placeholder=hint, width=212
+        ):
             _input(upload, other)
 
 
@@ -105,6 +103,7 @@ def _input(upload: Upload, name: str, place: str = "correct") -> None:
         index = choices.index(understood) if understood else None
         st.selectbox(options=choices, index=index, format_func=lambda each: _worded(name, each), width=260, **shared)
     elif about["multiple"]:
+        shared["placeholder"] = "Such as C7=95, then Enter" if name == "cell" else "Type one, then Enter"
         st.multiselect(options=understood or (), default=understood, accept_new_options=True, width=260, **shared)
     elif about["type"] is int:
         st.number_input(min_value=0, max_value=10**7, value=understood, step=1, width=164, **shared)
@@ -112,20 +111,36 @@ def _input(upload: Upload, name: str, place: str = "correct") -> None:
         st.text_input(value=told, placeholder=understood, max_chars=200, width=212, **shared)
 
 
-def _any_cell(upload: Upload) -> None:
-    def take() -> None:
-        if cell := st.session_state["retyped_cell"].strip():
-            _retype(upload, cell, st.session_state["retyped_value"])
-
-    with (
-        st.form("retype", clear_on_submit=True, border=False, width="content"),
-        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
-    ):
-        st.text_input("Cell", key="retyped_cell", placeholder="C7", max_chars=12, width=100)
-        st.text_input("The value meant", key="retyped_value", max_chars=200, width=164)
-        st.form_submit_button("Retype", on_click=take)
-    note("Your own copy of the file is not changed.")
+def outcomes_file(upload: Upload) -> None:
+    label = "A file of outcomes: a column of questions and a column of yes or no"
+    file_input(label, "outcomes_file", lambda file: amend(upload, outcomes=file))
+    if isinstance(upload.outcomes, File):
+        name = literal(f"Remove {upload.outcomes.name}")
+        st.button(name, "remove_outcomes", on_click=lambda: amend(upload, outcomes=None), icon=":material/delete:")
 
 
-def _retype(upload: Upload, cell: str, value: str) -> None:
-    answer(upload, cell=pairs(upload.corrections.cell, "retyped cell") | {cell.upper().replace("=", ""): value})
+def add_outcomes(upload: Upload, table: ForecastTable) -> None:
+    """In a second file, marked on the page, or both."""
+    outcomes_file(upload)
+    marked = pairs(upload.corrections.mark, "marked outcome", last=True)
+    questions = open_questions(table, list(marked))
+    if not questions:
+        return
+    keys = {question: f"outcome_{index}_{upload.key}" for index, question in enumerate(questions[:MOST_MARKS])}
+
+    def apply() -> None:
+        said = marked | {question: st.session_state.get(key) for question, key in keys.items()}
+        answer(upload, mark={question: outcome for question, outcome in said.items() if outcome})
+
+    with st.form("typed_outcomes", border=False):
+        rest = f" These are the first {MOST_MARKS} of {len(questions):,}." if len(questions) > MOST_MARKS else ""
+        note(f"Or mark what happened. A void question is not scored, and an unmarked one stays open.{rest}")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for question, key in keys.items():
+                label, said = literal(shortened(question, 300)), marked.get(question)
+                if options := options_of(table, question):
+                    options = list(dict.fromkeys([*options, "void", *filter(None, [said])]))
+                    st.selectbox(label, options, options.index(said) if said else None, key=key, width=250)
+                else:
+                    st.segmented_control(label, ["yes", "no", "void"], default=said, key=key, width=250)
+        st.form_submit_button("Use these outcomes", on_click=apply, type="primary")

@@ -53,27 +53,20 @@ def data_control(
         dataset = None
         if key == GONE:
             (stage or st).info(NOT_HERE, icon=":material/history:")
+        elif key == UPLOAD:
+            dataset = _own_file(st.session_state[UPLOAD], line, stage)
         else:
-            dataset = _own_file(st.session_state[UPLOAD], line, stage) if key == UPLOAD else _ready_made(key, line)
+            dataset = example(key) if key in DATA.options else st.session_state[key]
+            line.caption(f"{dataset.description} {dataset.compute(accounts)}")
     if dataset:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
             if more:
                 more(dataset)
-            dataset = _on_terms(dataset, prominent)
+            dataset = terms.on_chosen_terms(dataset)
         if key == UPLOAD:
             with box:
                 review.reading(st.session_state[UPLOAD], dataset)
     st.session_state[ON_SCREEN] = dataset
-    return dataset
-
-
-def _on_terms(dataset: Dataset, prominent: bool) -> Dataset:
-    dataset = terms.on_chosen_terms(dataset)
-    if dataset.table.changes_through_time and not prominent:
-        fold = st.popover("Through time", icon=":material/timeline:", type="tertiary", key="course", on_change="rerun")
-        if fold.open:
-            with fold, st.container(width=620):
-                terms.through_time(dataset)
     return dataset
 
 
@@ -157,14 +150,6 @@ def _template() -> None:
     st.download_button(
         "Template", TEMPLATE, "forecastlab-template.csv", "text/csv", on_click="ignore", icon=":material/download:"
     )
-
-
-def _ready_made(key: str, line: DeltaGenerator) -> Dataset:
-    dataset = example(key) if key in DATA.options else st.session_state[key]
-    line.caption(f"{dataset.description} {dataset.compute(accounts)}")
-    if len(dataset.table.set_aside):
-        review.set_aside_fold(dataset.table)
-    return dataset
 
 
 def _own_file(upload: Upload, line: DeltaGenerator, stage: DeltaGenerator | None) -> Dataset | None:

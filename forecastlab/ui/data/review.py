@@ -14,7 +14,7 @@ from forecastlab.scenes.settings import SEED, Setting
 from forecastlab.scenes.your_forecasts.common import MIN_QUESTIONS, SKIPS
 from forecastlab.ui import sections
 from forecastlab.ui.copying import copyable
-from forecastlab.ui.data import answers, marks
+from forecastlab.ui.data import answers
 from forecastlab.ui.data.sheet import sheets_with_roles
 from forecastlab.ui.data.upload import Upload, amend, forget
 from forecastlab.ui.settings import visitor
@@ -29,14 +29,14 @@ def reading(upload: Upload, dataset: Dataset) -> None:
     waiting = not table.updates.resolved.any() and table.set_aside["reason"].isin([UNRESOLVED, NOT_DUE]).any()
     if waiting:
         st.info("No question has an outcome yet. Add the outcomes to see scores.", icon=":material/fact_check:")
-        _outcomes(upload, table)
+        answers.add_outcomes(upload, table)
     fold = st.expander("Check or correct how it was read", key="reading", on_change="rerun", type="compact")
     if not fold.open:
         return
     parts = {
         "Your sheet": lambda: _understood(upload, table),
         "Set aside": lambda: _set_aside(table),
-        **({} if waiting else {"Add outcomes": lambda: _outcomes(upload, table)}),
+        **({} if waiting else {"Add outcomes": lambda: answers.add_outcomes(upload, table)}),
         "Repeat in code": lambda: _in_code(upload, dataset),
     }
     with fold:
@@ -66,15 +66,8 @@ def confirmation(upload: Upload) -> None:
     answers.in_force(upload)
     with st.container(horizontal=True):
         with st.popover("Outcomes file", icon=":material/fact_check:"):
-            marks.outcomes_file(upload)
+            answers.outcomes_file(upload)
         _forget_button()
-
-
-def set_aside_fold(table: ForecastTable) -> None:
-    fold = st.expander("What was set aside", key="set_aside", on_change="rerun", type="compact")
-    if fold.open:
-        with fold:
-            _set_aside(table)
 
 
 def _understood(upload: Upload, table: ForecastTable) -> None:
@@ -91,11 +84,6 @@ def _in_sentences(table: ForecastTable) -> None:
 
 def _forget_button() -> None:
     st.button("Forget this file", on_click=forget, icon=":material/delete:")
-
-
-def _outcomes(upload: Upload, table: ForecastTable) -> None:
-    marks.outcomes_file(upload)
-    marks.marks_form(upload, table)
 
 
 def _set_aside(table: ForecastTable) -> None:

@@ -6,11 +6,8 @@ import streamlit as st
 
 from forecastlab.records.analysis.track_records import by_activity
 from forecastlab.scenes.dataset import Dataset
-from forecastlab.scenes.scene import Picture
 from forecastlab.scenes.settings import Choice, Number
-from forecastlab.scenes.your_forecasts import course
-from forecastlab.ui.parts import draw
-from forecastlab.ui.settings import control, visitor
+from forecastlab.ui.settings import control
 
 MOST_LISTED = 2_000
 MOST_BENCHMARKS = 20
@@ -44,11 +41,3 @@ def on_chosen_terms(dataset: Dataset) -> Dataset:
             listed = list(dict.fromkeys([*given, *names[:MOST_LISTED]]))
             given = control(dataset.several(label, "benchmarks", listed, given, max(MOST_BENCHMARKS, len(given))))
     return dataset.on_terms(at, frozenset(given))
-
-
-def through_time(dataset: Dataset) -> None:
-    given = visitor(dataset)
-    with st.container(horizontal=True):
-        draw(course.menus(given), given)
-    scene = course.scene(given)
-    draw([scene.finding, Picture(scene.figure or {}, scene.alt)], given)

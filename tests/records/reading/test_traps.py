@@ -297,6 +297,22 @@ def test_a_mean_may_stand_before_the_forecasters():
     assert confirmed(text).benchmarks == {"Pooled"}
 
 
+@pytest.mark.parametrize(("name", "benchmarks"), [("Middle", {"Middle"}), ("Di", set())])
+def test_the_others_median_is_asked_about_under_any_name(name, benchmarks):
+    forecasts = {"Ann": P, "Bo": P - 0.1, "Cy": P - [0.02, 0.15] * 4}
+    text = csv(question=TITLES, **forecasts, **{name: np.median([*forecasts.values()], axis=0)}, outcome=Y)
+    assert (confirmed(text).benchmarks, read(text, benchmark=name).benchmarks) == (benchmarks, {name})
+
+
+def test_a_filled_in_example_is_not_ranked_unasked():
+    assert confirmed("Name,Rain,Snow\nExample,70,30\nAnn,80,20\nBo,50,45\nAnswers,yes,no").benchmarks == {"Example"}
+
+
+def test_a_revised_forecast_beside_the_first_is_asked_about():
+    text = csv(name="Ann", question=TITLES, Probability=P, Revised=P - 0.1, outcome=Y)
+    assert asked(text) == ("probability", ("Probability", "Revised"))
+
+
 def test_max_is_a_person_except_beside_min():
     text = "Name,Rain,Snow\nAnn,80,20\nBo,60,40\nAnswers,yes,no\nMax,80,40\n"
     assert read(text).forecasters == ["Ann", "Bo", "Max"]

@@ -22,7 +22,7 @@ Labels: TypeAlias = "pd.Categorical[Any]"
 VOID = 0.5
 """The outcome of a question that is not scored. That of an unresolved one is NaN."""
 PERCENT_SIGN = r"(?i:%|％|per ?cent)$"
-PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
+_PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _FRAGILE = rf"(?is)'*(?:[=+\-@\t\r].*|[$(.]?\d[\d.,:/%e+\-) ]*|{_MONTH}[ \-]?\d+|\d+[ \-]?{_MONTH}|true|false)"
@@ -50,10 +50,10 @@ class Column:
         """End to end: as numbers if all are, and otherwise as text."""
         if all(column.is_numeric for column in columns):
             parts = [column.cells.cast(pa.float64(), safe=False) for column in columns]
-        elif any(map(_is_dictionary, parts := [column.cells for column in columns])):
-            parts = [part if _is_dictionary(part) else as_text(part).dictionary_encode() for part in parts]
         else:
-            parts = [*map(as_text, parts)]
+            parts = [column.cells if column.is_text else as_text(column.cells) for column in columns]
+        if any(map(_is_dictionary, parts)):
+            parts = [part.dictionary_encode() for part in parts]
         return cls(pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type))
 
     def __len__(self) -> int:
@@ -146,7 +146,7 @@ class Column:
         if _is_dictionary(self.cells):
             return (self.coded.values == text).to_numpy()[self.coded.codes]
         if self.is_text:
-            return np.asarray(pc.equal(self.cells, text).fill_null(not text))
+            return np.asarray(pc.equal(as_text(self.cells), text))
         return np.asarray(pc.is_null(self.cells)) & (not text)
 
     def among(self, words: Collection[str]) -> Mask:
@@ -175,20 +175,10 @@ def stored_once(codes: Any, texts: pa.Array) -> pa.ChunkedArray:
 
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """All text comes out through here, so this is where it loses its padding."""
     if pa.types.is_timestamp(cells.type):
         cells = cells.cast(pa.timestamp("s"), safe=False)
-    text = cells.cast(pa.string())
-    return text.fill_null("") if text.null_count else text
-
-
-def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    if _is_dictionary(cells):
-        codes, values = Column(cells).coded
-        return stored_once(codes, pc.utf8_trim(text_array(values).combine_chunks(), PADDING))
-    if cells.type != pa.string():
-        return cells
-    chunks = [pc.utf8_trim(chunk, PADDING) if _may_be_padded(chunk) else chunk for chunk in cells.chunks]
-    return pa.chunked_array(chunks, cells.type)
+    return pc.utf8_trim(cells.cast(pa.string()).fill_null(""), _PADDING)
 
 
 def matches(text: pd.Series, pattern: str) -> Mask:
@@ -287,17 +277,6 @@ def _is_dictionary(cells: pa.ChunkedArray) -> bool:
 
 def _cast(cells: Any) -> Floats:
     return np.asarray(cells.cast(pa.float64(), safe=False))
-
-
-def _may_be_padded(text: pa.Array) -> bool:
-    """Trimming copies the text, so first see if any cell starts or ends on a byte that is not plainly visible."""
-    _, offsets, data = text.buffers()
-    if not data:
-        return False
-    starts = np.frombuffer(offsets, np.int32, len(text) + 1, text.offset * 4)
-    signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
-    ends = (signed.take(places, mode="clip") for places in (starts, starts - 1))
-    return signed.min() <= ord(" ") and any(each.min() <= ord(" ") for each in ends)
 
 
 def _normalized(text: pd.Series, form: Any) -> pd.Series:

@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 import re
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -99,42 +98,20 @@ def _with_tabs_for_spaces(text: bytes) -> bytes | None:
 
 
 def _parse(text: bytes, separator: str, width: int) -> Grid:
-    """Arrow reads rows of one width at a time, so rows of other widths are read apart and put back in place."""
-    numbers: dict[int, list[int]] = defaultdict(list)
-    texts: dict[int, bytearray] = defaultdict(bytearray)
-    # An unclosed quotation mark swallows the rest of the file, and this last row with it.
-    new_line = "" if text.endswith(b"\n") else "\n"
-    end = (new_line + _END + separator * (width - 1)).encode() if b'"' in text else b""
-    tables, count = [], 0
-    with ThreadPoolExecutor() as pool:
-        pieces = [memoryview(text + end)] if end else _halves(text, _block_size(width))
-        # The context carries the limits to the other threads.
-        for job in [pool.submit(copy_context().run, _read_piece, piece, separator, width) for piece in pieces]:
-            table, odd, odd_texts = job.result()
-            for other, rows in odd.items():
-                numbers[other] += [count + row for row in rows]
-                texts[other] += odd_texts[other]
-            tables.append(table)
-            count += len(table) + sum(map(len, odd.values()))
-    limits.check_rows(count)
-    usual = pa.concat_tables(tables)
-    if end:
-        if usual[0][-1:].to_pylist() != [_END]:
-            raise InputError(f"Row {count} has a quotation mark that is never closed.")
-        usual, count = usual[:-1], count - 1
-    if not numbers:
-        return Grid(usual.columns)
-    limits.check_extent(count, max(width, *numbers))
-    if len(numbers) * max(width, *numbers) > 10 * limits.in_force().columns:
-        raise InputError(f"The rows have {len(numbers):,} different lengths, so this is not a table.")
-
-    widths = np.full(count, width)
-    for other, rows in numbers.items():
-        widths[rows] = other
-    parts = {width: usual} | {other: _rows_of_width(memoryview(texts[other]), separator, other) for other in numbers}
-    table = pa.concat_tables([parts[other] for other in sorted(parts)], promote_options="default")
-    order = np.argsort(np.argsort(widths, kind="stable"))
-    return Grid([column.take(order).fill_null("") for column in table.columns], widths)
+    """Without quotes every line is a row, so a long text can be read on two cores."""
+    if b'"' in text:
+        # An unclosed quotation mark swallows the rest of the file, and this last row with it.
+        last_row = "\n" * (not text.endswith(b"\n")) + _END + separator * (width - 1)
+        table, widths = _read_piece(memoryview(text + last_row.encode()), separator, width, is_marked=True)
+        return Grid(table[:-1].columns, widths[:-1])
+    view, cut = memoryview(text), text.find(b"\n", max(len(text) // 2, _block_size(width)), -1) + 1
+    with ThreadPoolExecutor() as pool:  # the context carries the limits to its threads
+        halves = filter(None, (view[:cut], view[cut:]))
+        jobs = [pool.submit(copy_context().run, _read_piece, half, separator, width) for half in halves]
+    tables, widths_of_each = zip(*(job.result() for job in jobs), strict=True)
+    limits.check_rows(sum(map(len, tables)))
+    limits.check_extent(sum(map(len, tables)), max(table.num_columns for table in tables))
+    return Grid(pa.concat_tables(tables, promote_options="default").columns, np.concatenate(widths_of_each))
 
 
 def _block_size(width: int) -> int:
@@ -142,32 +119,32 @@ def _block_size(width: int) -> int:
     return max(_BLOCK, 4096 * width)
 
 
-def _halves(text: bytes, block_size: int) -> list[memoryview]:
-    """Without quotes every line is a row, so a long text can be read on two cores."""
-    view, cut = memoryview(text), text.find(b"\n", max(len(text) // 2, block_size), -1) + 1
-    return [view[:cut], view[cut:]] if cut else [view]
-
-
 def _read_piece(
-    text: memoryview, separator: str, width: int
-) -> tuple[pa.Table, dict[int, list[int]], dict[int, bytearray]]:
-    """The rows of the usual width, and for each other width its rows' numbers and their text."""
-    numbers: dict[int, list[int]] = defaultdict(list)
-    texts: dict[int, bytearray] = defaultdict(bytearray)
-    most_rows = limits.in_force().forecasts + limits.TOP_ROWS
+    text: memoryview, separator: str, width: int, *, is_marked: bool = False
+) -> tuple[pa.Table, np.ndarray]:
+    """With each row's width. Arrow reads one width at a time, so other rows are padded, read apart and put back."""
+    places, odd, most_rows = [], [], limits.in_force().forecasts + limits.TOP_ROWS
 
     def put_aside(row: pa.csv.InvalidRow) -> str:
-        if row.number > most_rows:
-            numbers[0].append(row.number)
-            return "error"
-        numbers[row.actual_columns].append(row.number - 1)
-        texts[row.actual_columns] += row.text.encode() + b"\n"
-        return "skip"
+        places.append(row.number - 1)
+        odd.append((row.text.encode(), row.actual_columns))
+        return "skip" if row.number <= most_rows else "error"
 
     try:
-        return _rows_of_width(text, separator, width, put_aside), numbers, texts
+        usual = _rows_of_width(text, separator, width, put_aside)
     finally:
-        limits.check_rows(max(numbers.pop(0, [0])))
+        limits.check_rows(max(places, default=0) + 1)
+    widths = np.full(len(usual) + len(odd), width, np.int32)
+    if is_marked and usual[0][-1:].to_pylist() != [_END]:
+        raise InputError(f"Row {widths.size} has a quotation mark that is never closed.")
+    widths[places] = [own for _, own in odd]
+    limits.check_rows(widths.size)
+    limits.check_extent(widths.size - is_marked, widest := int(widths.max()))
+    if not odd:
+        return usual, widths
+    padded = b"".join(row + separator.encode() * (widest - own) + b"\n" for row, own in odd)
+    table = pa.concat_tables([usual, _rows_of_width(memoryview(padded), separator, widest)], promote_options="default")
+    return table.take(np.argsort(np.argsort(widths != width, kind="stable"))), widths
 
 
 def _rows_of_width(text: memoryview, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import all_quoted
 from forecastlab.records.reading import limits
-from forecastlab.records.reading.sheets.cells import as_text, stored_once, text_array
+from forecastlab.records.reading.sheets.cells import stored_once, text_array
 from forecastlab.records.reading.sheets.delimited import as_utf8, read_delimited
 from forecastlab.records.reading.sheets.sheet import Grid
 from forecastlab.records.reading.sheets.workbook import read_packed_workbook, read_xls
@@ -208,6 +208,6 @@ def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if kind == pa.float64() or pa.types.is_integer(kind) or pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return cells
     try:
-        return as_text(cells)
+        return cells.cast(pa.string())
     except pa.ArrowException:  # lists and the like
         return text_array(["" if cell is None else str(cell) for cell in cells.to_pylist()])

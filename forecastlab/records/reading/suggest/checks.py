@@ -12,15 +12,15 @@ from forecastlab.core.wording import all_quoted, percent, quoted, score
 from forecastlab.records.corrections import Doubt, forecast_names, named, pairs
 from forecastlab.records.reading.build.timeline import TIME_ROLES
 from forecastlab.records.reading.sheets import cells
-from forecastlab.records.reading.suggest.draft import FEWEST_TO_TELL, Draft, hinted
+from forecastlab.records.reading.suggest.draft import FEWEST_TO_TELL, Draft, agreement, hinted, proposed
 from forecastlab.records.reading.suggest.forecasts import HALF_A_POINT, OTHER_NUMBERS, could_be_forecasts, heading_rank
-from forecastlab.records.reading.suggest.looks import agreement
 from forecastlab.records.table import ForecastTable
 
 _WORST_PLAUSIBLE = 0.36
 """A Brier score. Even pure guesses, spread evenly from 0 to 1, score a third."""
-_FEWEST_PERFECT, _ROWS_SCORED, _MOST_AVERAGES = 10, 20_000, 3
+_FEWEST_PERFECT, _ROWS_SCORED, _MOST_AVERAGES, _MOST_COMPARED = 10, 20_000, 3, 1000
 _FAULTS = ("made after the close", "made after resolution", "options do not sum to 1", "no forecaster", "no question")
+_NOBODYS = "(?i)avg|average|mean|median|middle|crowd|consensus|community|ensemble|example|sample"
 _MOST_SLIPS, _MOST_TRIED, _ALIKE = 5, 100, 0.75
 Slips = Iterator[tuple[str, int, str]]
 """A column, a position in it, and what was probably meant."""
@@ -66,23 +66,26 @@ def unused_columns(draft: Draft) -> list[str]:
     ]
 
 
-def averages(draft: Draft, table: ForecastTable) -> list[str]:
-    """The forecasters whose numbers are the others' mean, or their median under a name that says so."""
-    history, people, found = table.history, table.history["forecaster"].cat.categories, []
-    suspects = people[
-        cells.matches(pd.Series(people), "(?i)avg|average|mean|median|crowd|consensus|community|ensemble")
-    ]
-    columns = draft.of("forecast_columns")
-    names = {*hinted("average", suspects[:100])[:_MOST_AVERAGES], *columns[:1], *columns[-1:]}
-    for name in sorted(names) if len(people) > 2 and draft.is_open("benchmark") else ():
+def benchmarks(draft: Draft, table: ForecastTable) -> Doubt | None:
+    """Forecasters who are nobody: an example, or the others' mean. Under any other name, a median may be a person."""
+    people, question = table.history["forecaster"].cat.categories, table.history["question"].cat.codes
+    if len(people) <= 2 or not draft.is_open("benchmark"):
+        return None
+    suspects = people[cells.matches(pd.Series(people), _NOBODYS)][:100]
+    columns, found = draft.of("forecast_columns"), dict.fromkeys(hinted("example", suspects), True)
+    for name in sorted({*hinted("average", suspects)[:_MOST_AVERAGES], *columns[:1], *columns[-1:]} & {*people}):
+        history = table.history[question.isin(question[table.history["forecaster"] == name][:_MOST_COMPARED])]
         keys, is_own = history.filter(["question", "option"]), (history["forecaster"] == name).to_numpy()
         by_event = history["probability"].set_axis(keys.groupby(list(keys), observed=True, dropna=False).ngroup())
         others = by_event[~is_own & ~history["forecaster"].isin(suspects).to_numpy()].groupby(level=0)
-        own, ways = by_event[is_own].groupby(level=0).last(), ["mean", "median"] if name in suspects else ["mean"]
-        misses = others.agg([*ways]).sub(own, axis=0).abs().max()
-        if own.nunique() >= (2 if name in suspects else 2 * FEWEST_TO_TELL) and (misses < HALF_A_POINT).any():
-            found.append(name)
-    return found
+        own = by_event[is_own].groupby(level=0).last()
+        fits = others.agg(["mean", "median"]).sub(own, axis=0).abs().max() < HALF_A_POINT
+        if own.nunique() >= (2 if name in suspects else 2 * FEWEST_TO_TELL) and fits.any():
+            found[name] = fits["mean"] or name in suspects
+    doubt = (
+        f"The numbers of {all_quoted([*found])} look like an example or the others' average, which suits a benchmark."
+    )
+    return proposed("benchmark", [[name for name in found if found[name]], [*found], ""], doubt) if found else None
 
 
 def slips(draft: Draft) -> list[Doubt]:

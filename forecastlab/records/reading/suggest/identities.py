@@ -76,6 +76,20 @@ def forecaster(draft: Draft) -> Guesses:
     yield proposed("forecaster", [*([*people, name] for name in found), people or ""], doubt, unless=not found)
 
 
+def namesakes(draft: Draft) -> Guesses:
+    """Two spellings of a name are one person, but if both answered one question they may be two."""
+    people, question = draft.of("forecaster"), draft.of("question")
+    if len(people) == 1 and (question or draft.reading.layout == "question-columns"):
+        column = draft.sheet[people[0]]
+        if len(column.identities.categories) < len(column.labels.categories):
+            spelling = column.labels[draft.sample.usable]
+            _, first, pair = np.unique(draft.groups([*people, *question]), return_index=True, return_inverse=True)
+            for row in np.flatnonzero(spelling.codes[first[pair]] != spelling.codes)[:1]:
+                both = all_quoted([str(spelling[first[pair[row]]]), str(spelling[row])])
+                doubt = f"Both of {both} answered a question. They are taken for one person, unless kept apart."
+                yield proposed("repeats", ["last", "apart"], doubt)
+
+
 def descriptions(draft: Draft) -> Guesses:
     """These change no score."""
     yield settled("group", _fitting(draft, "group"))

@@ -8,8 +8,7 @@ from forecastlab.records.reading import vocabulary
 from forecastlab.records.reading.build.entries import question_labels
 from forecastlab.records.reading.sheets import cells
 from forecastlab.records.reading.sheets.opening import LISTED_QUESTION
-from forecastlab.records.reading.suggest.draft import Draft, Guesses, hinted, proposed, settled
-from forecastlab.records.reading.suggest.looks import agreement
+from forecastlab.records.reading.suggest.draft import Draft, Guesses, agreement, hinted, proposed, settled
 
 _MOST_TRIED = 30
 _BEYOND_CHANCE = 2.5
@@ -37,6 +36,13 @@ def outcome(draft: Draft) -> Guesses:
     is_sure = found and (not found[1:] if found[0] in plain else found[:1] == flags and _is_telling(draft, found[0]))
     doubt = f"No heading settles the outcome. {all_quoted(found[:1])} fits best."
     yield proposed("outcome", [*found, ""] if found else [], doubt, unless=is_sure)
+
+
+def outcome_of(draft: Draft) -> Guesses:
+    """Under a heading such as Correct, people who answered one question may each have their own outcome."""
+    outcome, question = hinted("was right", draft.of("outcome")), draft.of("question")
+    if outcome and question and not draft.of("option", "option_columns", "side") and draft.varies(outcome[0], question):
+        yield settled("outcome_of", ["forecast"])
 
 
 def _is_telling(draft: Draft, name: str) -> bool:

@@ -63,22 +63,17 @@ def side(draft: Draft) -> Guesses:
 def count(draft: Draft) -> Guesses:
     """A table of tallies has no titles."""
     if draft.of("probability") and all(draft[name].kind == "number" for name in draft.of("question")):
-        for name in hinted(
-            "count",
-            [
-                name
-                for name in [*draft.free, *draft.of("question")]
-                if draft[name].is_whole and draft[name].kind == "number"
-            ],
-        ):
-            yield _to_confirm("count", [name], f"{quoted(name)} as the number of forecasts in a row", is_likely=True)
+        for name in hinted("count", [*draft.of_kind("number"), *draft.of("question")]):
+            if draft[name].is_whole:
+                yield _to_confirm(
+                    "count", [name], f"{quoted(name)} as the number of forecasts in a row", is_likely=True
+                )
 
 
 def status(draft: Draft) -> Guesses:
     """Where a column calls a question open or void beside a filled outcome, that outcome may be only a default."""
-    for name in [
-        name for name in draft.of_kind("yes/no", "text")[:_MOST_TRIED] if draft[name].distinct <= _MOST_STATES
-    ]:
+    names = [name for name in draft.of_kind("yes/no", "text")[:_MOST_TRIED] if draft[name].distinct <= _MOST_STATES]
+    for name in names:
         column, y = draft.sheet[name].sample(draft.sample.positions), draft.outcomes
         of_open, of_void = y[column.among(_open_values(column, name))], y[column.among(_CALLED_OFF)]
         if (0 in of_open and 1 not in of_open) or 0 in of_void or 1 in of_void:
