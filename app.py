@@ -15,7 +15,7 @@ from forecastlab.ui.start_up import start_up
 
 work.host = ServerHost()
 LOGO = asset("logo.svg")
-STYLE = f"<style>{asset('scene.css', 'scenes')}{asset('style.css')}</style>"
+STYLE = f"<style>{asset('../scenes/scene.css', 'style.css')}</style>"
 
 
 def main() -> None:

@@ -1,10 +1,11 @@
-"""What a browser fetches before any script runs: the page's shell, and Streamlit's scripts and styles.
+"""What a browser fetches beside the page's messages: its shell, and Streamlit's and our own scripts and styles.
 
 Streamlit sends those uncompressed, under the title "Streamlit", and asks for Plotly only once it has a chart to draw.
 """
 
 import asyncio
 import gzip
+import hashlib
 import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,31 +29,39 @@ from forecastlab.server.turns import quick_turn
 ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=9),
     "gzip": gzip.compress,
+    "identity": bytes,
 }
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
+_files: dict[str, Callable[[], bytes]] = {path: file.read_bytes for path, file in SCRIPTS_AND_STYLES.items()}
 _compressor = ThreadPoolExecutor(1)
 
 
 @cache
 def _compressed(path: str, encoding: str) -> Future[bytes]:
     """Made once, however many visitors ask at the same moment."""
-    return _compressor.submit(lambda: ENCODINGS[encoding](SCRIPTS_AND_STYLES[path].read_bytes()))
+    return _compressor.submit(lambda: ENCODINGS[encoding](_files[path]()))
+
+
+def serve(script: str) -> str:
+    """Gives the path at which it can now be fetched."""
+    path = f"static/js/forecastlab.{hashlib.sha256(script.encode()).hexdigest()[:12]}.js"
+    _files[path] = script.encode
+    return path
 
 
 def compress_ahead() -> None:
     """What every first visit asks for."""
     for path in SCRIPTS_AND_STYLES:
         if path == CHART_SCRIPT or f'src="./{path}"' in SHELL:
-            for encoding in ENCODINGS:
+            for encoding in ("br", "gzip"):
                 _compressed(path, encoding)
 
 
-def best_encoding(accept_encoding: str) -> str | None:
+def best_encoding(accept_encoding: str) -> str:
     """The smallest that a browser offers. An offer can carry a weight, and a weight of 0 refuses."""
     offers = (offer.partition(";") for offer in accept_encoding.lower().replace(" ", "").split(","))
     accepted = {name for name, _, weight in offers if not re.fullmatch(r"q=0\.?0*", weight)}
-    return next((name for name in ENCODINGS if name in accepted), None)
+    return next((name for name in ENCODINGS if name in accepted), "identity")
 
 
 def shell(page: str, query: str, base: str) -> str:
@@ -91,11 +100,11 @@ class FirstVisit:
             return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
         if path.endswith(".jpg") and path[:-4] in PAGES:
             return Response(await asyncio.to_thread(_picture, path[:-4], request.url.query), media_type="image/jpeg")
-        encoding = best_encoding(request.headers.get("accept-encoding", ""))
-        if not (encoding and path in SCRIPTS_AND_STYLES):
+        if path not in _files:
             return None
+        encoding = best_encoding(request.headers.get("accept-encoding", ""))
         # A file's name holds a hash of its content, so it can be kept for good.
         headers = {"Cache-Control": "public, immutable, max-age=31536000", "Vary": "Accept-Encoding"}
         body = await asyncio.shield(asyncio.wrap_future(_compressed(path, encoding)))
-        media_type = MEDIA_TYPES[SCRIPTS_AND_STYLES[path].suffix]
-        return Response(body, headers=headers | {"Content-Encoding": encoding}, media_type=media_type)
+        headers |= {} if encoding == "identity" else {"Content-Encoding": encoding}
+        return Response(body, headers=headers, media_type="text/css" if path.endswith(".css") else "text/javascript")

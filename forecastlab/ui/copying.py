@@ -2,15 +2,9 @@
 
 import streamlit as st
 
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 
-_ON_PAGE = """export default function ({ data, parentElement: parent }) {
-  parent.copied = data.text;
-  if (!parent.querySelector("button")) copyButton(parent, data.label, () => parent.copied);
-}"""
-_button = st.components.v2.component(
-    "forecastlab_copy", js=asset("copy.js", "scenes") + _ON_PAGE, css=asset("buttons.css")
-)
+_button = component("copy", "../scenes/copy.js", "copying.js", "buttons.css")
 
 
 def copyable(text: str, what: str, language: str | None = None) -> None:

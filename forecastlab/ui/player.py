@@ -13,7 +13,7 @@ from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.settings import Values
 from forecastlab.server.turns import quick_turn
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.ui.sections import chart
 from forecastlab.ui.settings import assign
 
@@ -22,11 +22,8 @@ SLIDER_HEIGHT = 44
 MOST_SECONDS = 2
 """A reel that would take longer is not made, and its handle works on release."""
 
-_component = st.components.v2.component(
-    "forecastlab_player",
-    js=asset("player.js", "scenes") + asset("player_on_page.js"),
-    css=asset("player.css", "scenes"),
-    isolate_styles=False,
+_component = component(
+    "player", "../scenes/player.js", "player_on_page.js", "../scenes/player.css", isolate_styles=False
 )
 
 
@@ -56,7 +53,7 @@ def _player(scene: Scene, make: Callable[[Given], Scene], given: Given) -> None:
     data["heard"] = st.session_state.get(_HEARD)
     # Room is kept for sliders, or the chart would be drawn again once they had loaded.
     height: Any = "content" if all(each.place for each in scene.handles) else SLIDER_HEIGHT
-    _component(key=KEY, data=frames.as_json(data), height=height, on_act_change=take, on_wanted_change=lambda: None)
+    _component(key=KEY, data=frames.packed(data), height=height, on_act_change=take, on_wanted_change=lambda: None)
 
 
 def _asked_for(scene: Scene, act: dict[str, Any]) -> Values:

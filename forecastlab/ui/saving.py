@@ -20,7 +20,7 @@ from forecastlab.scenes.provenance import each_chart, small_print
 from forecastlab.scenes.scene import Scene
 from forecastlab.scenes.style import Figure
 from forecastlab.server.cache import slow
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.ui.download import download
 from forecastlab.ui.sections import chart
 from forecastlab.ui.text import literal
@@ -28,11 +28,7 @@ from forecastlab.ui.text import literal
 MOST_SECONDS, GIF_SECONDS = 2, 5
 """To spend on the frames of a web page, and on those of a GIF."""
 SWEEP_SECONDS = 6
-_pictures = st.components.v2.component(
-    "forecastlab_pictures",
-    js=asset("player.js", "scenes") + asset("pictures.js", "scenes") + asset("saving.js"),
-    css=asset("buttons.css"),
-)
+_pictures = component("pictures", "../scenes/player.js", "../scenes/pictures.js", "saving.js", "buttons.css")
 
 
 def save_control(make: Callable[[Given], Scene], given: Given, key: str = "save") -> None:

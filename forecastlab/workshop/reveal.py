@@ -17,7 +17,7 @@ from forecastlab.records.analysis.crowd import crowd_forecasts, score_aggregator
 from forecastlab.records.analysis.leaderboard import board_of
 from forecastlab.records.analysis.scoring import what_if
 from forecastlab.records.table import ForecastTable
-from forecastlab.workshop.ranges import crowd_ranges, held, range_points
+from forecastlab.workshop.ranges import Hits, crowd_ranges, held, range_points
 from forecastlab.workshop.second_thoughts import FIRST, SecondThoughts, second_thoughts
 from forecastlab.workshop.sureness import Totals, picks, tally
 
@@ -66,12 +66,18 @@ class RangeReveal:
         self.results, sheet = results, results.sheet
         rows = sheet.assign(question=sheet["text"], unit=[form["unit"] for form in sheet["form"]], held=held(sheet))
         self.ranges = rows.assign(points=range_points(rows["low"], rows["high"], rows["truth"]))
-        by_name = self.ranges.groupby("forecaster")
+        sides = {"below": sheet["truth"] < sheet["low"], "above": sheet["truth"] > sheet["high"]}
+        by_name = self.ranges.assign(**sides).groupby("forecaster")
         board = by_name.agg(questions=("held", "size"), held=("held", "sum"), points=("points", "mean"))
+        tallies = board.join(by_name[["below", "above"]].sum())
+        self.hits = {name: Hits(*tally) for name, *tally in tallies.itertuples()}
+        self.rows_of: dict[Any, Any] = by_name.indices
         contending = board["points"][board["questions"] >= board["questions"].median() / 2]
         self.board = board.assign(rank=contending.round(9).rank(method="min").astype("Int64")).sort_values("rank")
         self.ranked, self.people = self.board.dropna(subset="rank"), self.board.to_dict("index")
-        self.own: dict[Any, pd.DataFrame] = dict(iter(by_name))
+
+    def own(self, name: str) -> pd.DataFrame:
+        return self.ranges.take(self.rows_of.get(name, []))
 
     @cached_property
     def questions(self) -> pd.DataFrame:

@@ -1,10 +1,12 @@
 """Visitors without browsers: they speak Streamlit's websocket protocol to a server on loopback."""
 
 import asyncio
+import base64
 import json
 import random
 import statistics
 import time
+import zlib
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -74,7 +76,8 @@ class Visitor:
         return await self.rerun(change)
 
     def handles(self):
-        return [handle for player in self._players() for handle in json.loads(json.loads(player.json))["handles"]]
+        drawn = (zlib.decompress(base64.b64decode(json.loads(player.json))) for player in self._players())
+        return [handle for each in drawn for handle in json.loads(each)["handles"]]
 
     async def reach_for(self, handle):
         """Ask for its frames, as the player does when the pointer comes near."""

@@ -26,8 +26,7 @@ FACTORS = (1.1, 1.25, 1.5, 2, 4, 10, 100, 1000)
 """For ticks on an axis of multiples of the truth."""
 
 
-def own_hits(ranges: pd.DataFrame) -> Finding:
-    tally = hits(ranges)
+def own_hits(tally: Hits) -> Finding:
     return Finding(
         f"{tally.held:,} of your {counted(tally.ranges, 'range')} held the truth, against the "
         f"{amount(round(LEVEL * tally.ranges, 1))} expected.",
@@ -83,10 +82,10 @@ def ranges_in_review(ranges: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     marks = held(ranges).map({True: "✓", False: "✗"})
     points = [f"{each:.1f}" for each in range_points(ranges["low"], ranges["high"], ranges["truth"])]
     remarks = [
-        f"You said {amount(row['low'])} to {amount(row['high'])}. It is {amount(row['truth'], row.get('unit', ''))}."
-        for row in ranges.to_dict("records")
+        f"You said {amount(low)} to {amount(high)}. It is {amount(truth, unit)}."
+        for low, high, truth, unit in ranges.reindex(columns=["low", "high", "truth", "unit"], fill_value="").to_numpy()
     ]
-    return pd.DataFrame({"Question": ranges["question"], "Held": marks, "Points": points}), remarks
+    return pd.DataFrame({"Question": ranges["question"], "Held": marks, "Points": points}, dtype=object), remarks
 
 
 def ranges_chart(ranges: pd.DataFrame, height: int = 380, type_size: int = 13) -> Figure:

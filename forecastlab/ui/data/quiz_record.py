@@ -7,7 +7,7 @@ import streamlit as st
 from forecastlab.core.checks import InputError
 from forecastlab.core.wording import counted
 from forecastlab.scenes.dataset import Dataset
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.workshop.record import STORAGE_ITEM, read_record
 
 QUIZ_RECORD = "quiz_record"
@@ -17,7 +17,7 @@ _TEXT, _FETCHER = "quiz_record_text", "quiz_record_fetcher"
 HEAD = 60
 """This much of a record holds its round. Within a round it only grows, so that and its length tell it apart."""
 
-_fetcher = st.components.v2.component("forecastlab_quiz_record", js=asset("data/quiz_record.js"))
+_fetcher = component("quiz_record", "data/quiz_record.js")
 
 
 def fetch_record() -> None:

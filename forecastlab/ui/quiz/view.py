@@ -12,12 +12,12 @@ import streamlit as st
 from forecastlab.core.checks import InputError
 from forecastlab.scenes.settings import Choice, Number, query
 from forecastlab.scenes.workshop import quiz_choices, quiz_ranges
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.ui.copying import copyable
 from forecastlab.ui.data.choice import choose
 from forecastlab.ui.data.quiz_record import QUIZ_RECORD, keep_record
 from forecastlab.ui.plain_table import plain_table
-from forecastlab.ui.quiz import TITLE
+from forecastlab.ui.quiz import ANSWERING, TITLE
 from forecastlab.ui.quiz.standing import range_standing, standing
 from forecastlab.ui.sections import details, download_csv
 from forecastlab.ui.settings import assign, control, value_of
@@ -51,12 +51,7 @@ The **verdict** speaks while your results are 20 times likelier for someone less
 happens to a calibrated player at most 1 time in 20, however often they look. The lesson's ranges do not count.
 """
 
-_card = st.components.v2.component(
-    "forecastlab_quiz",
-    html=asset("quiz/game.html"),
-    css=asset("quiz/sides.css") + asset("quiz/range.css") + asset("quiz/game.css"),
-    js=asset("quiz/sides.js") + asset("quiz/range.js") + asset("quiz/game.js"),
-)
+_card = component("quiz", *ANSWERING, "quiz/game.html", "quiz/game.css", "quiz/game.js")
 
 
 def view() -> None:
@@ -143,7 +138,7 @@ def _round_result(game: str, own: pd.DataFrame, seen: set[str], to_beat: float, 
         finding(*quiz_choices.expected_and_right(tally(p, y)))
     else:
         score, review, remarks = hits(own).points, *quiz_ranges.ranges_in_review(own)
-        finding(*quiz_ranges.own_hits(own))
+        finding(*quiz_ranges.own_hits(hits(own)))
     if to_beat >= 0:
         takeaway(quiz_choices.challenge(score, to_beat))
     with st.container(horizontal=True):

@@ -8,13 +8,13 @@ import streamlit as st
 
 from forecastlab.scenes.tours import TOURS
 from forecastlab.scenes.tours.in_class import positions
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.ui.room.live import store
 from forecastlab.workshop.views import Room
 
 LAST_COPY = "last_copy"
 
-_component = st.components.v2.component("forecastlab_keeper", js=asset("room/copies.js") + asset("room/keeper.js"))
+_component = component("keeper", "room/copies.js", "room/keeper.js")
 
 
 def keep_copy(room: Room, key: str) -> None:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
 from forecastlab.ui.text import note
 
 MOST_KEYS = 50
 CHANGES = "keyring_changes"
 
-_component = st.components.v2.component("forecastlab_keyring", js=asset("room/copies.js") + asset("room/keyring.js"))
+_component = component("keyring", "room/copies.js", "room/keyring.js")
 
 
 class Keyring(NamedTuple):

@@ -43,7 +43,7 @@ def _scores(room: Room, reveal: Reveal | RangeReveal, entry: Entry) -> None:
 
 def _calibration(reveal: Reveal | RangeReveal, name: str) -> None:
     if isinstance(reveal, RangeReveal):
-        range_standing(reveal.own[name], lesson=math.nan)
+        range_standing(reveal.own(name), lesson=math.nan)
     else:
         own = reveal.table.forecasts[reveal.table.forecasts["forecaster"] == name]
         standing(own["probability"], own["outcome"])

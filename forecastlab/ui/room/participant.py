@@ -7,7 +7,8 @@ import streamlit as st
 
 from forecastlab.core.checks import InputError
 from forecastlab.server.internals import fragment_waker
-from forecastlab.ui.assets import asset
+from forecastlab.ui.assets import component
+from forecastlab.ui.quiz import ANSWERING
 from forecastlab.ui.room import lesson, news, own_results
 from forecastlab.ui.room.live import questions, store
 from forecastlab.ui.text import finding, note, problem
@@ -17,12 +18,7 @@ from forecastlab.workshop.queries import LIFETIME_DAYS, NoSuchRoom
 from forecastlab.workshop.rooms import Rooms
 from forecastlab.workshop.views import OF_RANGES, Answer, Entry, Room, Round
 
-_card = st.components.v2.component(
-    "forecastlab_answer_card",
-    html=asset("room/card.html"),
-    css="".join(map(asset, ["quiz/sides.css", "quiz/range.css", "room/card.css"])),
-    js="".join(map(asset, ["quiz/sides.js", "quiz/range.js", "room/outbox.js", "room/card.js"])),
-)
+_card = component("answer_card", *ANSWERING, "room/outbox.js", "room/card.html", "room/card.css", "room/card.js")
 
 
 @st.fragment(run_every=news.RENEW_SECONDS)

@@ -162,7 +162,7 @@ def _before_and_after(before: Any, reveal: RangeReveal) -> Slide:
 
 
 def _own_change(before: Any, reveal: RangeReveal, name: str) -> Finding:
-    return quiz_ranges.own_change((before.own if before else {}).get(name, pd.DataFrame()), reveal.own[name])
+    return quiz_ranges.own_change(before.own(name) if before else pd.DataFrame(), reveal.own(name))
 
 
 def _second_thoughts(reveal: Reveal | RangeReveal) -> Slide:
@@ -182,7 +182,7 @@ CROWD = RevealStep("The crowd", _crowd, findings.own_crowd)
 SURENESS = RevealStep(
     "How sure, how right", _sureness, lambda reveal, name: quiz_choices.expected_and_right(reveal.tallies[name])
 )
-HITS = RevealStep("Ranges and the truth", _hits, lambda reveal, name: quiz_ranges.own_hits(reveal.own[name]))
+HITS = RevealStep("Ranges and the truth", _hits, lambda reveal, name: quiz_ranges.own_hits(reveal.hits[name]))
 POINTS = RevealStep("The leaderboard", _points, findings.own_points, ("points", "held", "questions"))
 SECOND_THOUGHTS = RevealStep(
     "Second thoughts",
@@ -245,7 +245,7 @@ def question_table(room: Room, reveal: Reveal | RangeReveal, entry: Entry | None
         if "Room" in table:
             note("“Room” is the average of everyone's forecasts. A percentage by itself is the chance of yes.")
     elif entry:
-        (table, remarks), own = in_review(reveal), reveal.own[entry.name].index.tolist()
+        (table, remarks), own = in_review(reveal), reveal.rows_of[entry.name]
         plain_table(table.take(own), "questions", [remarks[row] for row in own])
     else:
         rows = reveal.questions.head(MAX_QUESTIONS)

@@ -1,0 +1,4 @@
+export default function ({ data, parentElement: parent }) {
+  parent.copied = data.text;
+  if (!parent.querySelector("button")) copyButton(parent, data.label, () => parent.copied);
+}
