@@ -48,6 +48,15 @@ window.forecastlab ??= (() => {
     true,
   );
 
+  // Each of a room's ways forward is a new button, which takes over the keyboard's focus.
+  const handOver = new MutationObserver(() => {
+    if (document.activeElement === document.body) document.querySelector(".st-key-forward button")?.focus({ preventScroll: true });
+  });
+  addEventListener("focusin", ({ target }) => {
+    const holder = target.closest(".st-key-forward");
+    holder ? handOver.observe(holder, { childList: true, subtree: true }) : handOver.disconnect();
+  });
+
   // Streamlit ignores its link to the page that is open, even from inside a room or a tour.
   addEventListener("click", (event) => {
     const link = event.target.closest("[data-testid$=NavLink][aria-current=page]");

@@ -177,6 +177,7 @@ def test_enter_twice_only_closes_and_an_error_leaves_the_blue_button_clear(serve
     host.page.evaluate("void Object.defineProperty(Event.prototype, 'timeStamp', { value: 1e9, configurable: true })")
     forward.press("Enter")
     expect(forward).to_have_text("Start the reveal")
+    expect(forward).to_be_focused()
     forward.press("Enter")  # by the stopped clock, at once
     host.page.wait_for_timeout(1500)
     assert "at least one answer" not in host.text()
@@ -184,6 +185,28 @@ def test_enter_twice_only_closes_and_an_error_leaves_the_blue_button_clear(serve
     forward.press("Enter")
     button, error = forward.bounding_box(), host.page.get_by_text("at least one answer").bounding_box()
     assert error["y"] >= button["y"] + button["height"]
+
+
+def test_a_press_that_reaches_the_server_twice_takes_one_step(server, visit):
+    """Streamlit sends a press again if its timer for the attendance fires at that moment."""
+    host = visit(f"{server.url}/workshop")
+    join(host, f"{open_room(host, server.url, 2)}&as=Participant", "Red")
+    answer(host, {1: 70})
+    host.click("Facilitator", "radio")
+    host.page.evaluate("""() => {
+      const send = WebSocket.prototype.send;
+      WebSocket.prototype.send = function (bytes) {
+        const copy = bytes.slice();
+        if (new TextDecoder().decode(copy).includes("forward")) window.again ??= () => send.call(this, copy);
+        send.call(this, bytes);
+      };
+    }""")
+    press(host, "Close the round")
+    shows(host, "The round is closed.")
+    with host.rerun() as page:
+        page.evaluate("again()")
+    host.page.wait_for_timeout(1200)
+    expect(host.page.locator(".st-key-forward button")).to_have_text("Start the reveal")
 
 
 def test_a_damaged_keyring_keeps_what_is_whole_and_rooms_can_be_entered_again_after_leaving(server, visit):

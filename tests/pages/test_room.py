@@ -325,8 +325,12 @@ def test_every_lesson_can_be_taken_with_nobody_guessing_and_phones_get_the_proje
             answer = step_of(lesson, position).reveal().headline
             assert answer in words(page)
             assert answer in words(checked(phone.run()))
-        page.button(key="forward").click().run()
+        forward(page).click().run()
     assert "Leave the room" in [button.label for button in page.button]
+
+
+def forward(page):
+    return next(button for button in page.button if str(button.key).startswith("forward"))
 
 
 @pytest.mark.parametrize("plan", ["90 minutes", REHEARSAL])
@@ -336,7 +340,7 @@ def test_one_button_leads_through_a_whole_plan(rooms, plan):
     rooms.add_simulated(code, key, 5)
     page = visit(code, key=key)
     for _ in range(80):
-        if (label := page.button(key="forward").label).startswith("Finish"):
+        if (label := forward(page).label).startswith("Finish"):
             break
         assert not (page.error or page.toast)
         assert (f"Then press “{label}”" in words(page)) == (plan == REHEARSAL)

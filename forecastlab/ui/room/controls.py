@@ -43,8 +43,10 @@ def control_bar(room: Room, key: str) -> Place:
         back = place.back or Move("Back", lambda: None)
         st.button(back.label, key="back", disabled=place.back is None, on_click=attempt, args=[back.action])
         st.button("Go to…", key="go_to", on_click=_open_menu)
-        # One button for every way forward, so that it keeps the keyboard's focus.
-        st.button(place.forward.label, key="forward", type="primary", on_click=attempt, args=[place.forward.action])
+        # A browser can send one press twice. With a key for each place, the second cannot take the next step.
+        with st.container(key="forward", width="content"):
+            here = f"forward_{room.current}_{room.round.step}_{room.round.is_open}"
+            st.button(place.forward.label, key=here, type="primary", on_click=attempt, args=[place.forward.action])
     with st.container(key="refusal"):
         if refusal := st.session_state.pop(REFUSAL, None):
             problem(refusal)
