@@ -54,7 +54,7 @@ def frame(scene: Scene, given: Given) -> dict[str, Any]:
     return {"words": markup.opening(scene), "figure": scene.figure, "places": places, "query": given.query}
 
 
-def packed(content: Any, level: int = 3) -> str:
+def packed(content: Any, level: int = 4) -> str:
     """As deflated JSON in base 64, for the player's `unpack`."""
     return base64.b64encode(zlib.compress(as_json(content).encode(), level)).decode()
 

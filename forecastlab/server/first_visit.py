@@ -4,7 +4,6 @@ Streamlit sends those uncompressed, under the title "Streamlit", and asks for Pl
 """
 
 import asyncio
-import gzip
 import hashlib
 import re
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from functools import cache, partial
 from urllib.parse import parse_qs
 
 import brotli
+import deflate
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -28,7 +28,7 @@ from forecastlab.server.turns import quick_turn
 # The smallest first. Browsers offer Brotli only over https and on localhost, so a classroom's phones get gzip.
 ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=9),
-    "gzip": gzip.compress,
+    "gzip": lambda data: bytes(deflate.gzip_compress(data, 11)),
     "identity": bytes,
 }
 
@@ -94,17 +94,17 @@ class FirstVisit:
 
     async def _answer(self, request: Request) -> Response | None:
         path = request.scope["path"].removeprefix(self.base) or "home"
+        encoding = best_encoding(request.headers.get("accept-encoding", ""))
+        headers = {"Vary": "Accept-Encoding"} | ({} if encoding == "identity" else {"Content-Encoding": encoding})
         if SHELL and path in PAGES:
             base = f"{request.headers.get('x-forwarded-proto', request.url.scheme)}://{request.url.netloc}{self.base}"
-            page = await asyncio.to_thread(shell, path, request.url.query, base)
-            return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+            page = await asyncio.to_thread(lambda: ENCODINGS[encoding](shell(path, request.url.query, base).encode()))
+            return HTMLResponse(page, headers=headers | {"Cache-Control": "no-cache"})
         if path.endswith(".jpg") and path[:-4] in PAGES:
             return Response(await asyncio.to_thread(_picture, path[:-4], request.url.query), media_type="image/jpeg")
         if path not in _files:
             return None
-        encoding = best_encoding(request.headers.get("accept-encoding", ""))
         # A file's name holds a hash of its content, so it can be kept for good.
-        headers = {"Cache-Control": "public, immutable, max-age=31536000", "Vary": "Accept-Encoding"}
+        headers["Cache-Control"] = "public, immutable, max-age=31536000"
         body = await asyncio.shield(asyncio.wrap_future(_compressed(path, encoding)))
-        headers |= {} if encoding == "identity" else {"Content-Encoding": encoding}
         return Response(body, headers=headers, media_type="text/css" if path.endswith(".css") else "text/javascript")

@@ -77,7 +77,10 @@ def savable_chart(said: Finding, figure: Figure, alt: str, key: str) -> None:
 
 
 def worksheet_buttons() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    fold = st.expander("Worksheets", icon=":material/print:", key="worksheets", on_change="rerun")
+    if not fold.open:
+        return
+    with fold, st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Print a lesson", LESSONS, format_func=LESSONS.__getitem__, width=320)
         for label, is_key in (("Worksheet", False), ("Teacher's key", True)):
             file = download(partial(worksheet, name, is_key=is_key), is_slow=True)

@@ -12,7 +12,8 @@ from tests.browser.harness import Server, Tab, chromium
 
 BYTES_A_SECOND = 10e6 / 8
 ROUND_TRIP_SECONDS = 0.02
-HAS_CHART = "() => document.querySelector('.js-plotly-plot .cartesianlayer .trace')"
+CHART = ".js-plotly-plot .cartesianlayer .trace"
+WITHOUT_CHART = {"workshop": "h1", "your_forecasts": "[data-testid=stDataFrame] canvas"}
 OFFERS = {"https or localhost": "gzip, deflate, br, zstd", "plain http": "gzip, deflate"}
 
 
@@ -47,7 +48,7 @@ def visit(browser, page, encodings, **server):
     with Server(**server) as running:
         line, start = Line(running), time.perf_counter()
         tab.page.goto(f"{line.url}/{page}", wait_until="commit")
-        tab.page.wait_for_function(HAS_CHART if page != "workshop" else "() => document.querySelector('h1')")
+        tab.page.wait_for_function("part => document.querySelector(part)", arg=WITHOUT_CHART.get(page, CHART))
         seconds = time.perf_counter() - start
         moved = None
         while moved != line.moved:

@@ -13,11 +13,12 @@ from urllib.parse import quote
 import psutil
 
 from forecastlab.scenes.stories import STORIES, views_of
-from tests.benchmarks.first_visit import BASELINES, HAS_CHART, OFFERS, Line, visit
+from tests.benchmarks.first_visit import BASELINES, CHART, OFFERS, Line, visit
 from tests.benchmarks.timing import report
 from tests.browser.harness import Server, Tab, chromium, fetch
 from tests.extremes import extremes
 
+HAS_CHART = f"() => document.querySelector('{CHART}')"
 HAS_SKETCH = "() => document.querySelector('.chart > img')?.naturalWidth || window.Plotly"
 PAGES = ["index.html", "subjective-scores-one-forecast.html", "tournament-who-wins.html"]
 

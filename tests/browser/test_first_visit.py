@@ -55,6 +55,13 @@ def test_a_script_arrives_whole_in_an_encoding_that_was_offered(server, offered,
     assert unpack(answer.body) == SCRIPTS_AND_STYLES[CHART_SCRIPT].read_bytes()
 
 
+def test_the_player_is_fetched_once_and_not_sent_with_each_rerun(server, visit):
+    tab = visit(f"{server.url}/aggregators")
+    tab.page.locator(".knob[data-placed]").first.wait_for()
+    assert not any(b"class Player" in message for message in tab.received)
+    assert sum(map(len, tab.received)) < 35_000
+
+
 def test_a_first_visit_moves_under_2_7_megabytes_and_a_second_next_to_nothing(server, browser):
     tab = Tab(browser, extra_http_headers={"Accept-Encoding": "gzip, deflate"})
     moved = "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"

@@ -97,6 +97,7 @@ def test_names_from_an_upload_stay_text_in_every_file(server, visit, offline, tm
 
 def test_the_workshop_gives_a_key_that_needs_no_network(server, visit, offline, tmp_path):
     tab = visit(f"{server.url}/workshop")
+    tab.click("Worksheets", role=None)
     tab.page.get_by_role("combobox", name="Print a lesson").click()
     tab.click(TOURS["tournament"].title, "option")
     offline.goto(saved(tab.page, "Teacher's key", tmp_path / "a.html").as_uri())

@@ -15,7 +15,7 @@ from forecastlab.ui.text import problem
 from forecastlab.workshop.database import default_path
 from forecastlab.workshop.reveal import RangeReveal, Reveal, work_out
 from forecastlab.workshop.rooms import Rooms
-from forecastlab.workshop.views import OF_RANGES, Asked, Guesses, Room, Round
+from forecastlab.workshop.views import OF_RANGES, QUIZ, Asked, Guesses, Room, Round
 
 Shared = TypeVar("Shared", bound=Callable[..., Any])
 REFUSAL = "room_refusal"
@@ -40,7 +40,7 @@ def questions(room: Room) -> list[Asked]:
 
 
 def revealed(room: Room, which: Round) -> Reveal | RangeReveal | None:
-    return _revealed(room.code, which.number, which.revision, which.activity in OF_RANGES) if which.step else None
+    return _revealed(room.code, which.number, which.revision, which.activity) if which.step else None
 
 
 def guesses(room: Room) -> Guesses:
@@ -53,14 +53,14 @@ def _questions(code: str, number: int, revision: int) -> list[Asked]:
 
 
 @_shared
-def _revealed(code: str, number: int, revision: int, of_ranges: bool) -> Reveal | RangeReveal | None:
+def _revealed(code: str, number: int, revision: int, activity: str) -> Reveal | RangeReveal | None:
     if (results := store().results(code, number)) is None:
         return None
     _ = results.second_thoughts  # once, here, where the other phones wait their turn
-    if of_ranges:
+    if activity in OF_RANGES:
         return RangeReveal(results)
     reveal = work_out(results)
-    _ = reveal.people, reveal.tallies
+    _ = reveal.people, activity == QUIZ and reveal.tallies
     return reveal
 
 
