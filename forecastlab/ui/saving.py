@@ -80,8 +80,8 @@ def worksheet_buttons() -> None:
     fold = st.expander("Worksheets", icon=":material/print:", key="worksheets", on_change="rerun")
     if not fold.open:
         return
-    with fold, st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Print a lesson", LESSONS, format_func=LESSONS.__getitem__, width=320)
+    name = fold.radio("Print a lesson", LESSONS, format_func=LESSONS.__getitem__, horizontal=True)
+    with fold, st.container(horizontal=True):
         for label, is_key in (("Worksheet", False), ("Teacher's key", True)):
             file = download(partial(worksheet, name, is_key=is_key), is_slow=True)
             st.download_button(

@@ -32,9 +32,10 @@ def offline(browser):
 
 def test_a_picture_has_the_finding_the_settings_and_the_credit(server, visit, tmp_path):
     tab = visit(f"{server.url}/subjective_scores?forecast=60&rule=Log")
-    assert not any(b"function saveButton" in message for message in tab.received)
-    tab.click("Save this view", None)
-    assert any(b"function saveButton" in message for message in tab.received)
+    tab.page.locator(".knob[data-placed]").first.wait_for()
+    with tab.page.expect_response("**/forecastlab.*.js") as script:  # only now, and not on a first visit
+        tab.click("Save this view", None)
+    assert "function saveButton" in script.value.text()
     words = "".join(ElementTree.parse(saved(tab.page, "SVG", tmp_path / "a.svg")).getroot().itertext())
     lowest = -0.8 * np.log(0.8) - 0.2 * np.log(0.2)
     for part in ("Saying 60% when", f"{lowest:.3f}", "Your forecast: 60%", "Scoring rule: Log", "Metaculus Journal"):
@@ -98,8 +99,8 @@ def test_names_from_an_upload_stay_text_in_every_file(server, visit, offline, tm
 def test_the_workshop_gives_a_key_that_needs_no_network(server, visit, offline, tmp_path):
     tab = visit(f"{server.url}/workshop")
     tab.click("Worksheets", role=None)
-    tab.page.get_by_role("combobox", name="Print a lesson").click()
-    tab.click(TOURS["tournament"].title, "option")
+    with tab.rerun() as page:
+        page.get_by_test_id("stRadio").get_by_text(TOURS["tournament"].title).click()
     offline.goto(saved(tab.page, "Teacher's key", tmp_path / "a.html").as_uri())
     expect(offline.locator(".chart .cartesianlayer")).to_have_count(len(TOURS["tournament"].steps))
     expect(offline.locator("main")).to_contain_text("rank 116")
