@@ -23,9 +23,10 @@ from forecastlab.core.calibration.gap import gap_test
 from forecastlab.core.calibration.recalibration import recalibrate
 from forecastlab.core.calibration.verdict import calibration_test, calibration_tests, confidence_factor
 from forecastlab.core.checks import InputError
-from forecastlab.core.experiments import equally_easy_questions, first_forecasts, rain_forecasts
+from forecastlab.core.experiments import equally_easy_questions, first_forecasts
 from forecastlab.core.forecaster import Forecaster, gamed_scores, simulate_forecaster
 from forecastlab.core.options import from_decimal_odds, options_score
+from forecastlab.core.rain import rain_forecasts
 from forecastlab.core.scores import (
     brier_score,
     expected_brier,

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from forecastlab.core.calibration.curves import Decomposition, decompose
 from forecastlab.core.calibration.verdict import NO_EVIDENCE, Verdict
-from forecastlab.core.experiments import BASE_RATE, rain_forecasts
+from forecastlab.core.rain import BASE_RATE, rain_forecasts
 from forecastlab.core.wording import counted, score, sentence_case, short
 from forecastlab.records.analysis.track_records import TrackRecord, score_parts
 from forecastlab.records.findings import Finding
