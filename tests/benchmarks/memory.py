@@ -37,7 +37,7 @@ from tests.pages.harness import story_views
 CLASS = 30
 OWN_VIEWS = [("your_forecasts", view.title) for view in VIEWS]
 VIEWS_OF_DATA = OWN_VIEWS + [(page, title) for page, title in story_views() if page in DATA_VIEWS]
-COSTLIEST_QUICK_VIEWS = ("Fix my calibration", "Is the gap just luck?", "One tournament")
+COSTLIEST_QUICK_VIEWS = ("The curve", "Score map", "One tournament")
 """A whole class can be on one of these within seconds, beside a slow job."""
 REFUSALS = {"busy": "server is busy", "full": "as it has room for", "past a limit": "limit"}
 
@@ -143,6 +143,8 @@ def files_at_the_limits(budget):
     wordy["question"] += " 🌧" + "?" * (budget.text_megabytes * 10**6 // limits.forecasts - 29)
     yield "the most words", csv(wordy)
     yield "the most words, as Parquet", parquet(wordy)
+    again = pd.Categorical(["?" * 10**4]).repeat(50_000)
+    yield "one long text, as Parquet", parquet(pd.DataFrame({"p": 0.5, "y": 1, "question": again}))
     yield "the most bytes, packed", filling(FORMATS["zip"], SHAPES["long questions"], limits, unzipped_size)
     rows = min(limits.cells // limits.columns, limits.megabytes * 10**6 // (2 * limits.columns))
     wide = long_frame(limits.forecasts, limits.columns - 2, rows - 1)
@@ -169,7 +171,7 @@ def files_past_the_limits(budget):
     for name, write, cells in (("a full sheet", csv, limits.cells), ("a full workbook", xlsx, most // 16)):
         sheet = pd.DataFrame(55, range(cells // 1002 - 1), map("Person {}".format, range(1000)))
         yield name, write(sheet.reset_index(names="question").assign(outcome="yes"))
-    yield "Parquet", parquet(pd.DataFrame({"p": 0.5, "y": 1, "question": pd.Categorical(["?" * 10**4] * 50_000)}))
+    yield "Parquet", parquet(pd.DataFrame({"p": 0.5, "y": 1}, range(10**7)))
 
 
 class Watch:

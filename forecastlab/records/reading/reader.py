@@ -187,10 +187,13 @@ def _with_exact_names(sheets: Sheets, said: Corrections) -> Corrections:
 
 @contextmanager
 def _converting_ahead(sheet: Sheet) -> Iterator[ThreadPoolExecutor]:
-    """Arrow lets other threads run, so long columns under plain headings are converted while the rest goes on."""
-    needs = dict.fromkeys(("question", "forecaster", "outcome", "option"), "coded") | {"probability": "plain_numbers"}
-    needs |= {"time": "iso_times"} | dict.fromkeys(("deadline", "resolved", "opens"), "coded")
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+    """Arrow lets other threads run, so long columns under plain headings are converted while the rest goes on.
+
+    They come in the order of need, on the cores that this thread leaves free. It takes the forecasters itself, first.
+    """
+    needs = {"probability": "plain_numbers"} | dict.fromkeys(("question", "option", "outcome"), "coded")
+    needs |= {"time": "iso_times"} | dict.fromkeys(("opens", "deadline", "resolved"), "coded")
+    with ThreadPoolExecutor(max(pa.cpu_count() - 1, 1)) as pool:
         for role, need in needs.items() if len(sheet.rows) > _LONG else ():
             for name in sheet.names:
                 if vocabulary.plain(name) in vocabulary.PLAIN_HEADINGS[role] and sheet[name].is_text:

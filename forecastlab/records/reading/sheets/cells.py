@@ -178,7 +178,10 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """All text comes out through here, so this is where it loses its padding."""
     if pa.types.is_timestamp(cells.type):
         cells = cells.cast(pa.timestamp("s"), safe=False)
-    return pc.utf8_trim(cells.cast(pa.string()).fill_null(""), _PADDING)
+    chunks = (chunk.fill_null("") if chunk.null_count else chunk for chunk in cells.cast(pa.string()).chunks)
+    return pa.chunked_array(
+        [pc.utf8_trim(own, _PADDING) if _may_be_padded(own) else own for own in chunks], pa.string()
+    )
 
 
 def matches(text: pd.Series, pattern: str) -> Mask:
@@ -279,11 +282,23 @@ def _cast(cells: Any) -> Floats:
     return np.asarray(cells.cast(pa.float64(), safe=False))
 
 
+def _may_be_padded(text: pa.Array) -> bool:
+    """Trimming copies the text, so first see if any cell starts or ends on a byte that is not plainly visible."""
+    _, offsets, data = text.buffers()
+    if not data:
+        return False
+    starts = np.frombuffer(offsets, np.int32, len(text) + 1, text.offset * 4)
+    signed = np.frombuffer(data, np.int8)  # bytes beyond ASCII come out negative
+    ends = (signed.take(places, mode="clip") for places in (starts, starts - 1))
+    return signed[starts[0] : starts[-1]].min(initial=127) <= ord(" ") and any(each.min() <= ord(" ") for each in ends)
+
+
 def _normalized(text: pd.Series, form: Any) -> pd.Series:
     """In that Unicode form, with plain spaces, and without the marks that would turn a sentence round it backwards."""
     if (is_plain := text.str.isascii()).all():
         return text
-    # A block at a time, as the texts pass through Python, where each takes several times the room.
-    foreign = replaced(text[~is_plain], TEXT_DIRECTION, "")
-    blocks = (foreign.iloc[start : start + _BLOCK] for start in range(0, len(foreign), _BLOCK))
-    return text.where(is_plain, pd.concat(block.str.normalize(form).str.replace("\xa0", " ") for block in blocks))
+    if len(text) > _BLOCK:  # the texts pass through Python, where each takes several times the room
+        return pd.concat(_normalized(text.iloc[start : start + _BLOCK], form) for start in range(0, len(text), _BLOCK))
+    return text.where(
+        is_plain, replaced(text[~is_plain], TEXT_DIRECTION, "").str.normalize(form).str.replace("\xa0", " ")
+    )

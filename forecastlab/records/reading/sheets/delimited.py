@@ -102,7 +102,7 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
     if b'"' in text:
         # An unclosed quotation mark swallows the rest of the file, and this last row with it.
         last_row = "\n" * (not text.endswith(b"\n")) + _END + separator * (width - 1)
-        table, widths = _read_piece(memoryview(text + last_row.encode()), separator, width, is_marked=True)
+        table, widths = _read_piece(memoryview(text + last_row.encode()), separator, width, has_quotes=True)
         return Grid(table[:-1].columns, widths[:-1])
     view, cut = memoryview(text), text.find(b"\n", max(len(text) // 2, _block_size(width)), -1) + 1
     with ThreadPoolExecutor() as pool:  # the context carries the limits to its threads
@@ -120,7 +120,7 @@ def _block_size(width: int) -> int:
 
 
 def _read_piece(
-    text: memoryview, separator: str, width: int, *, is_marked: bool = False
+    text: memoryview, separator: str, width: int, *, has_quotes: bool = False
 ) -> tuple[pa.Table, np.ndarray]:
     """With each row's width. Arrow reads one width at a time, so other rows are padded, read apart and put back."""
     places, odd, most_rows = [], [], limits.in_force().forecasts + limits.TOP_ROWS
@@ -131,29 +131,32 @@ def _read_piece(
         return "skip" if row.number <= most_rows else "error"
 
     try:
-        usual = _rows_of_width(text, separator, width, put_aside)
+        usual = _rows_of_width(text, separator, width, has_quotes, put_aside)
     finally:
         limits.check_rows(max(places, default=0) + 1)
     widths = np.full(len(usual) + len(odd), width, np.int32)
-    if is_marked and usual[0][-1:].to_pylist() != [_END]:
+    if has_quotes and usual[0][-1:].to_pylist() != [_END]:
         raise InputError(f"Row {widths.size} has a quotation mark that is never closed.")
     widths[places] = [own for _, own in odd]
     limits.check_rows(widths.size)
-    limits.check_extent(widths.size - is_marked, widest := int(widths.max()))
+    limits.check_extent(widths.size - has_quotes, widest := int(widths.max()))
     if not odd:
         return usual, widths
     padded = b"".join(row + separator.encode() * (widest - own) + b"\n" for row, own in odd)
-    table = pa.concat_tables([usual, _rows_of_width(memoryview(padded), separator, widest)], promote_options="default")
+    others = _rows_of_width(memoryview(padded), separator, widest, has_quotes)
+    table = pa.concat_tables([usual, others], promote_options="default")
     return table.take(np.argsort(np.argsort(widths != width, kind="stable"))), widths
 
 
-def _rows_of_width(text: memoryview, separator: str, width: int, otherwise: Callable | None = None) -> pa.Table:
+def _rows_of_width(
+    text: memoryview, separator: str, width: int, has_quotes: bool, otherwise: Callable | None = None
+) -> pa.Table:
     names = list(map(str, range(width)))
     reader = pa.csv.open_csv(
         pa.BufferReader(text),
         pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=_block_size(width)),
         pa.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=otherwise
+            delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False, invalid_row_handler=otherwise
         ),
         pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False, null_values=[]),
     )

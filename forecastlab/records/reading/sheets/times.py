@@ -65,6 +65,8 @@ def utc_offset(column: Column) -> np.timedelta64 | None:
     if pa.types.is_timestamp(sample.cells.type) and sample.cells.type.tz:
         return np.fmin.reduce(_numpy(pc.local_timestamp(sample.cells)) - _numpy(sample.cells))
     zoned = sample.text[cells.matches(sample.text, r":\d\d.*[Z+-]")]
+    if zoned.empty:
+        return None
     zones = _tidied(zoned, None).str.replace("Z", "+00").str.extract(r":\d\d.*([+-])(\d\d):?(\d\d)?$").dropna(how="all")
     minutes = [int(f"{sign}1") * (60 * int(hours) + int(rest)) for sign, hours, rest in zones.fillna("0").to_numpy()]
     return np.timedelta64(min(minutes), "m") if minutes else None

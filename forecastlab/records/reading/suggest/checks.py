@@ -39,8 +39,8 @@ def oddities(table: ForecastTable, *, is_settled: bool) -> list[str]:
         said.append(f"The forecasts score a perfect 0. {check}")
     elif not is_settled and agreement(p, y) < 0:
         said.append(f"Higher forecasts came true less often than lower ones. {check}")
-    is_shared = (changes(table.updates.forecaster) & ~changes(table.updates.question)).any()
-    if len(table.history["forecaster"].cat.categories) > 1 and not is_shared:
+    who, asked = (table.history[name].cat for name in ("forecaster", "question"))
+    if len(who.categories) > 1 and not (changes(who.codes.to_numpy()) & ~changes(asked.codes.to_numpy())).any():
         said.append("No two forecasters share a question, so they cannot be compared.")
     return said
 
@@ -73,7 +73,7 @@ def benchmarks(draft: Draft, table: ForecastTable) -> Doubt | None:
         return None
     suspects = people[cells.matches(pd.Series(people), _NOBODYS)][:100]
     columns, found = draft.of("forecast_columns"), dict.fromkeys(hinted("example", suspects), True)
-    for name in sorted({*hinted("average", suspects)[:_MOST_AVERAGES], *columns[:1], *columns[-1:]} & {*people}):
+    for name in people[people.isin([*hinted("average", suspects)[:_MOST_AVERAGES], *columns[:1], *columns[-1:]])]:
         history = table.history[question.isin(question[table.history["forecaster"] == name][:_MOST_COMPARED])]
         keys, is_own = history.filter(["question", "option"]), (history["forecaster"] == name).to_numpy()
         by_event = history["probability"].set_axis(keys.groupby(list(keys), observed=True, dropna=False).ngroup())

@@ -138,7 +138,7 @@ class Sample:
     def _of(self, column: Column) -> Column:
         """A column that is seldom filled is shown by cells that are."""
         sample = column if self.positions.size == len(column) else column.sample(self.positions)
-        if self.positions.size < self.usable.sum() and sample.equals("").all():
+        if self.positions.size < np.count_nonzero(self.usable) and sample.equals("").all():
             filled = np.flatnonzero(~column.equals("") & self.usable)
             sample = column.take(np.resize(filled, self.positions.size)) if filled.size else sample
         return sample if sample.is_text else Column(cells.as_text(sample.cells))
