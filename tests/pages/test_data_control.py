@@ -2,6 +2,7 @@ import asyncio
 import gc
 import json
 import shlex
+import weakref
 
 import pytest
 from click.testing import CliRunner
@@ -89,6 +90,19 @@ def test_an_upload_is_private_accounted_for_and_can_be_forgotten():
     assert 'probability from "probability"' in words(page.run())
     assert UPLOAD not in press(page, "Forget", reading=True).session_state
     assert shown(page).public
+
+
+def test_a_file_that_is_replaced_or_forgotten_leaves_the_memory():
+    page, held = control(), []
+    for text in ("question,p,result\nRain,80,2\nSnow,30,1", "nothing,to\nscore,here", LONG):
+        page = upload(page, text)
+        held.append(weakref.ref(page.session_state[UPLOAD].forecasts))
+    kept = page.session_state[UPLOAD]  # as Streamlit does, in the callbacks of controls that are long gone
+    page.session_state["reading"] = True
+    press(page.run(), "Forget", reading=True)
+    gc.collect()
+    assert [file() for file in held] == [None] * 3
+    assert not kept.attempts
 
 
 def test_an_offer_is_taken_once():

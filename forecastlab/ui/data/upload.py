@@ -49,7 +49,7 @@ def _token() -> str:
     return secrets.token_hex(4)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Upload:
     forecasts: File
     outcomes: File | None = None
@@ -111,18 +111,23 @@ def keep(upload: Upload) -> None:
     except NoRoomError as error:
         st.session_state[REFUSAL] = str(error)
         return
+    _let_go()
     st.session_state[UPLOAD] = upload
     choose(UPLOAD)
-    if previous and any(isinstance(result, Dataset) and slow_bytes(result.table) for result, *_ in previous.attempts):
-        _let_go(previous)
 
 
-def _let_go(upload: Upload) -> None:
-    """The last run's controls and download buttons would keep a large table until the next one has been read."""
+def _let_go() -> None:
+    """Streamlit keeps the callback of every control that a visitor was ever shown, so their old upload is emptied."""
+    if (upload := st.session_state.pop(UPLOAD, None)) is None:
+        return
+    is_large = any(isinstance(read.result, Dataset) and slow_bytes(read.result.table) for read in upload.attempts)
+    upload.forecasts, upload.outcomes = File(upload.title, b""), None
     upload.attempts.clear()
-    st.session_state.pop(ON_SCREEN, None)
-    drop_old_downloads()
-    gc.collect()
+    reserve(upload, 0)
+    if is_large:  # the last run's download buttons would keep its table until the next one has been read
+        st.session_state.pop(ON_SCREEN, None)
+        drop_old_downloads()
+        gc.collect()
 
 
 def amend(upload: Upload, **changes: Any) -> None:
@@ -136,7 +141,7 @@ def answer(upload: Upload, **answers: Any) -> None:
 
 
 def forget() -> None:
-    st.session_state.pop(UPLOAD, None)
+    _let_go()
     choose(DATA.default)
 
 
