@@ -120,8 +120,9 @@ class Corrections:
     yes: str | None = _setting("Value for yes", "The outcome that means yes, where outcomes are coded such as 1 and 2.")
     outcome_of: str | None = _setting(
         "An outcome is that of",
-        "Whether an outcome belongs to the question, or says if each forecast's own answer was right, as in a quiz.",
-        choices=("question", "forecast"),
+        "Whether an outcome belongs to the question; or says if each forecast's own answer was right, as in a quiz; or "
+        "if its favourite was, which is no at 50% and below.",
+        choices=("question", "forecast", "favourite"),
     )
     still_open: tuple[str, ...] | None = _setting(
         "Status of an open question", "The values of the status column that mark an open question.", multiple=True

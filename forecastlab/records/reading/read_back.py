@@ -47,10 +47,15 @@ def size(table: ForecastTable) -> str:
 def question(doubts: Sequence[Doubt], result: ForecastTable | InputError, call: str) -> str:
     lines = ["Please confirm how to read this.", wrapped(*map(_with_its_choices, doubts), indent="  ")]
     if isinstance(result, InputError):
-        lines += ["As proposed, it cannot be read yet:", wrapped(str(result), indent="  ")]
+        lines += [
+            "As proposed, it cannot be read yet:",
+            wrapped(str(result), indent="  "),
+            "Change what is wrong here:",
+        ]
     else:
         lines += [f"As proposed, it has {size(result)}:", wrapped(*sentences(result), indent="  ")]
-    return "\n".join([*lines, "This accepts the proposal; change any part of it:", f"  {call}"])
+        lines += ["This accepts the proposal; change any part of it:"]
+    return "\n".join([*lines, f"  {call}"])
 
 
 def _with_its_choices(doubt: Doubt) -> str:
@@ -83,6 +88,8 @@ def notes(sheet: Sheet, table: ForecastTable) -> list[str]:
         said.append(f"Columns not used: {all_quoted(unused)}.")
     if reading.date_order:
         said.append(f"Dates are read {reading.date_order}.")
+    if reading.outcome_of == "favourite":
+        said.append("Each outcome says whether the forecast's favourite won, so it is turned round at 50% and below.")
     if reading.outcome_of == "forecast":
         said.append("Each outcome says whether that person's own answer was right.")
     elif loose := int((~table.asked["exclusive"]).sum()):

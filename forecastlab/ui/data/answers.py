@@ -27,6 +27,7 @@ _WORDS = {
     "layout": LAYOUTS,
     "scale": SCALES,
     "repeats": {"last": "the last", "first": "the first", "apart": "they are different people"},
+    "outcome_of": {"question": "the question", "forecast": "each own answer", "favourite": "each forecast's favourite"},
     "none_happened": {"void": "it was voided", "other": "something else happened"},
 }
 _ON_THE_SHEET = (*COLUMN_ROLES, *ROLES_APART)

@@ -338,3 +338,30 @@ def test_names_given_only_on_their_first_row_are_asked_about():
 def test_a_second_table_is_not_read_under_the_first_ones_headings(header):
     with pytest.raises(fl.InputError, match="Row 4 heads another table"):
         read(f"question,Ann,Bo,outcome\nRain,80,60,yes\n\n{header}\nSnow,20,30,no")
+
+
+def test_a_mark_of_whether_the_favourite_won_is_asked_about_and_turned_round():
+    text = csv(question=TITLES, probability=P, hit=(P > 0.5) == Y)
+    assert question_about(text).proposal.outcome_of == "favourite"
+    assert mean_score(confirmed(text)) == BRIER
+    assert mean_score(read(csv(question=TITLES, probability=P, hit=Y))) == BRIER
+
+
+def test_a_result_comes_before_a_mark_of_the_forecast():
+    assert mean_score(confirmed(csv(question=TITLES, p=P, market_result=Y, correct=(P > 0.5) == Y))) == BRIER
+
+
+def test_columns_headed_like_other_numbers_are_proposed_if_they_foretell_the_outcome():
+    columns = {"1 week ahead": np.tile(0.2 + 0.6 * Y, 3), "2 week ahead": np.tile(P, 3), "outcome": np.tile(Y, 3)}
+    assert confirmed(csv(**columns)).forecasters == ["1 week ahead", "2 week ahead"]
+    with pytest.raises(fl.InputError, match="No column holds probabilities"):
+        read(csv(weight=P, outcome=Y))
+
+
+def test_a_winner_given_by_name_is_told_the_way_to_read_it():
+    columns = {"home": [*"ABCDEFGH"], "away": [*"STUVWXYZ"], "p": P}
+    text = csv(**columns, winner=np.where(Y, columns["home"], columns["away"]))
+    reading = {"layout": "long", "forecaster": "", "question": ["home", "away"], "probability": "p"}
+    with pytest.raises(fl.InputError, match="set side to the column"):
+        read(text, **reading)
+    assert mean_score(read(text, **reading, side="home")) == BRIER

@@ -26,6 +26,8 @@ def read_outcomes(entries: Entries, apart: list[Lookup], probability: Floats) ->
     if picks_are_labels(entries) and named(reading, "forecaster", "time"):
         entries.option = entries.sheet[str(reading.side)].identities[entries.position]  # they forecast different things
     outcome = stated = _stated(entries, own, probability) if own else np.full(len(entries), np.nan)
+    if reading.outcome_of == "favourite":
+        stated = np.where(probability > 0.5, stated, 1 - stated)  # which leaves a void one as it is
     if own and reading.outcome_of == "forecast" and entries.option is None:
         answers = np.select([stated == 1, stated == 0, stated == VOID], [0, 1, 2], 3)
         entries.option = Column.of(["right answer", "wrong answer", "void answer", "unmarked answer"]).labels[answers]
@@ -197,7 +199,9 @@ def _not_an_outcome(entries: Entries, source: Lookup, wrong: Mask, words: list[s
         allowed = f"It must name one of the options, {all_quoted(list(own))}, or be yes or no, void or empty."
     message = f"Row {source.row(entry)}: {quoted(source.text(entry))} is not an outcome. {allowed}"
     if len(words) > MOST_MISSING or 2 * wrong.sum() > entries.ledger.counted.sum():
-        return InputError(message)
+        how = "side to the column that says whose chance each forecast is"
+        how = how if entries.option is None else "question to include the columns that name the teams"
+        return InputError(f"{message} If it names a winning team, set {how}.")
     cell = source.sheet.address(source.name, source.row(entry)) if source.sheet is entries.sheet else None
     if np.isin(Column.of(words).numbers, entries.written.numbers).any():
         return CellError(message, cell)  # to call that number missing would drop forecasts too

@@ -46,8 +46,15 @@ def forecasts(draft: Draft) -> Guesses:
     graded = [name for name in rank if draft[name].kind != "yes/no"] or [*rank]
     against = {name for name in graded[:_MOST_COMPARED] if not _speaks_of_yes(draft, name)}
     graded.sort(key=lambda name: (rank[name], draft[name].scale == "ten", name in against))
-    if not graded or (rank[graded[0]] == OTHER_NUMBERS and not draft.reading.layout):
+    if not graded:
         raise no_probabilities(draft)
+    if rank[graded[0]] == OTHER_NUMBERS and not draft.reading.layout:  # against their headings, only if they foretell
+        tried = graded[:_MOST_COMPARED]
+        if not any(agreement(draft[name].chances, draft.outcomes) > _BEYOND_CHANCE for name in tried):
+            raise no_probabilities(draft)
+        yield settled("layout", ["forecaster-columns"])
+        yield proposed("forecast_columns", [tried], f"By their values alone, {all_quoted(tried)} could be forecasts.")
+        return
     best, top = graded[0], rank[graded[0]]
     people = [name for name in [*draft.of("forecaster"), *draft.headed("forecaster")] if name not in rank]
     peers = [name for name in graded if rank[name] == top or (top == FORECAST and rank[name] == UNNAMED)]
@@ -118,7 +125,8 @@ def no_probabilities(draft: Draft) -> InputError:
         for pattern, what in _OUTSIDE.items():
             if cells.matches(draft.values(name), pattern).mean() > 0.4:
                 return InputError(f"{quoted(name)} holds {what}.")
-    return InputError(f"No column holds probabilities. The columns are {all_quoted(draft.sheet.names, 20)}.")
+    columns = all_quoted(draft.sheet.names, 20)
+    return InputError(f"No column holds probabilities, as far as can be told. Name one if it does: {columns}.")
 
 
 def could_be_forecasts(draft: Draft, name: str) -> bool:
@@ -133,7 +141,9 @@ def could_be_forecasts(draft: Draft, name: str) -> bool:
 def _a_column_each(draft: Draft, rank: dict[str, int], names: list[str]) -> Guesses:
     """No question is needed if they stand side by side, are alike, and have a title and a plain outcome."""
     names = sorted(names, key=draft.sheet.places.__getitem__)
-    scale = mode([draft[name].scale for name in names if draft[name].scale != "ten"] or ["ten"])
+    scale = mode(
+        sorted((draft[name].scale for name in names if draft[name].scale != "ten"), key="odds".__eq__) or ["ten"]
+    )
     unlike = {name for name in names if rank[name] == OTHER_NUMBERS or _is_unlike(draft, name, scale, names)}
     unlike |= _worked_out(draft, names[:_MOST_COMPARED]) | _summaries(draft, names)
     chosen = [name for name in names if name not in unlike] or names

@@ -21,6 +21,7 @@ def option_columns(draft: Draft) -> Guesses:
     has_no_outcomes = not draft.of_kind("yes/no") and all(draft[name].kind == "empty" for name in outcomes)
     for names in sorted(sets, key=lambda names: draft[names[0]].scale == "odds"):
         naming = [name for name in dict.fromkeys(outcomes) if _names_an_option(draft, name, names)]
+        naming.sort(key=lambda name: vocabulary.hints_at("picked", name))
         own = _own_outcomes(draft, names) if draft.is_open("outcome") and not naming else []
         if len(own) == 2 and not stated:  # one side says it all
             yield from (settled("probability", names), settled("outcome", own), settled("ignore", [[names[1], own[1]]]))

@@ -23,6 +23,9 @@ def outcome(draft: Draft) -> Guesses:
     # Beside another column of yes and no, "Answer" may be the forecaster's own.
     plain = [name for name in draft.headed("outcome") if not (flags[1:] and hinted("picked", [name]))]
     found = [name for name in plain if name in flags or draft[name].kind == "empty"] or (plain if not flags else [])
+    if found and found == hinted("was right", found):  # "Correct" may mark the forecast, beside the result itself
+        marked = [*found, *hinted("picked", flags), *(name for name in flags if "answer" in name.lower())]
+        found[:0] = [name for name in hinted("outcome", flags) if name not in marked]
     if not (found or draft.apart):
         found = [name for name in hinted("outcome", draft.free) if name in flags or not hinted("probability", [name])]
         codes = [
@@ -36,6 +39,16 @@ def outcome(draft: Draft) -> Guesses:
     is_sure = found and (not found[1:] if found[0] in plain else found[:1] == flags and _is_telling(draft, found[0]))
     doubt = f"No heading settles the outcome. {all_quoted(found[:1])} fits best."
     yield proposed("outcome", [*found, ""] if found else [], doubt, unless=is_sure)
+
+
+def favourite(draft: Draft) -> Guesses:
+    """Under a heading such as Hit, yeses beside low forecasts may mean that those were right to expect a no."""
+    marks, chance = hinted("was right", draft.of("outcome")), draft.of("probability")
+    if marks and chance and not draft.of("option", "side"):
+        low = draft.outcomes[draft[chance[0]].chances < 0.5]
+        if (low == 1).sum() > (low == 0).sum():
+            doubt = f"{quoted(marks[0])} is mostly yes beside forecasts below 50%, so it may say if the favourite won."
+            yield proposed("outcome_of", ["favourite", "question", "forecast"], doubt)
 
 
 def outcome_of(draft: Draft) -> Guesses:

@@ -12,7 +12,14 @@ from forecastlab.records.reading.suggest.draft import Draft, Guesses, Sample
 _OF_A_FORM = (forms.answer_row, dates.plain_dates, dates.time, forms.forecaster, forms.questions)
 _OF_A_TABLE = (dates.plain_dates, options.option_columns, outcomes.outcome, forecasts.forecasts)
 _OF_ITS_ROWS = (identities.question, identities.option, identities.forecaster, dates.time)
-_OF_EITHER = (outcomes.columns_apart, dates.other_dates, rewrites.side, rewrites.count, rewrites.status)
+_OF_EITHER = (
+    outcomes.columns_apart,
+    dates.other_dates,
+    rewrites.side,
+    outcomes.favourite,
+    rewrites.count,
+    rewrites.status,
+)
 _OF_THE_VALUES = (outcomes.outcome_of, identities.namesakes, rewrites.still_open, dates.date_order, forecasts.scale)
 """These look at no column but those that the reading names."""
 
