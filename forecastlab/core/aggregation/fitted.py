@@ -65,8 +65,10 @@ class _Pool:
 
     @classmethod
     def of(cls, panels: Panels) -> Self:
-        author = panels.member[panels.members_options.forecast]
-        said = csr_array((panels.p, (panels.crowd, author)), (panels.options.forecast.size, panels.members))
+        author = np.repeat(panels.member.astype(np.int32), panels.options.sizes[panels.panel])  # half the room
+        said = csr_array(
+            (panels.p, (panels.crowd.astype(np.int32), author)), (panels.options.forecast.size, panels.members)
+        )
         doubt = np.minimum(panels.p, 1 - panels.p)
         return cls(said, max(doubt.min(initial=1 - SURE, where=doubt > 0), 1e-12))
 

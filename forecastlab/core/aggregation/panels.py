@@ -32,10 +32,6 @@ class Panels:
     """The settings of the standard methods, already checked."""
 
     @cached_property
-    def members_options(self) -> Options:
-        return Options(self.options.sizes[self.panel])
-
-    @cached_property
     def crowd(self) -> Ints:
         """For each entry of `p`, the entry of the aggregates that it goes into."""
         return self.options.entries_of(self.panel)
@@ -59,7 +55,7 @@ class Panels:
         return logit(self.combined(geo_mean_of_odds, trim=self.trim)[0])
 
     def members_scores(self, scoring: Rule, y: Floats) -> Floats:
-        return self.members_options.actual(scoring, self.p, y[self.crowd])
+        return Options(self.options.sizes[self.panel]).actual(scoring, self.p, y[self.crowd])
 
     def average(self, of_members: Floats) -> Floats:
         return sums(self.panel, of_members) / np.bincount(self.panel)
