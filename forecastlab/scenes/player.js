@@ -166,12 +166,13 @@ class Player {
     this.controls[index].focus({ preventScroll: true });
     this.want(index);
     target.setPointerCapture(down.pointerId);
-    target.onpointermove = (event) => {
+    // Where a browser has raw updates, they come a frame before it gets round to telling of a move.
+    target.onpointermove = target.onpointerrawupdate = (event) => {
       dragged ||= away([event.clientX, event.clientY]) > TAP_PIXELS;
       if (dragged) this.move(index, nearest(path.map((place) => Math.abs(place[along] + grip - event[pointer]))));
     };
     target.onpointerup = target.onpointercancel = (event) => {
-      target.onpointermove = target.onpointerup = target.onpointercancel = null;
+      target.onpointermove = target.onpointerrawupdate = target.onpointerup = target.onpointercancel = null;
       this.held = false;
       if (dragged) this.settle();
       else if (event.type === "pointerup" && this.handles[index].tapped) this.act(index, { tapped: true });

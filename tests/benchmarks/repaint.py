@@ -67,7 +67,7 @@ def drag(tab, by):
         live = page.evaluate("window.repainted")
     runs = tab.runs
     for pixels in [40, -40] * 12:
-        watch(tab, "pointermove")
+        watch(tab, "pointerrawupdate")  # the first that a page hears of a move
         hand.move(pixels)
         waits.append(page.evaluate("window.repainted"))
         unheard.append(page.evaluate("window.toldAfter"))
