@@ -33,7 +33,7 @@ ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
 }
 
 _files: dict[str, Callable[[], bytes]] = {path: file.read_bytes for path, file in SCRIPTS_AND_STYLES.items()}
-_compressor = ThreadPoolExecutor(1)
+_compressor = ThreadPoolExecutor(2)  # so that small files need not wait for Plotly
 
 
 @cache
