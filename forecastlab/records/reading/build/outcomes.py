@@ -18,6 +18,7 @@ from forecastlab.records.reading.sheets.sheet import Sheet
 _WORDS = {1.0: "yes", 0.0: "no", VOID: "void"}
 _MOST_PARTIAL = 0.25
 """With more outcomes than this share between 0 and 1, the column is likely to hold something else."""
+_LONGEST_NAME = 40
 
 
 def read_outcomes(entries: Entries, apart: list[Lookup], probability: Floats) -> Floats:
@@ -201,7 +202,8 @@ def _not_an_outcome(entries: Entries, source: Lookup, wrong: Mask, words: list[s
     if len(words) > MOST_MISSING or 2 * wrong.sum() > entries.ledger.counted.sum():
         how = "side to the column that says whose chance each forecast is"
         how = how if entries.option is None else "question to include the columns that name the teams"
-        return InputError(f"{message} If it names a winning team, set {how}.")
+        could_be_name = np.isnan(Column.of(words).numbers).all() and max(map(len, words)) <= _LONGEST_NAME
+        return InputError(message + f" If it names a winning team, set {how}." * bool(could_be_name))
     cell = source.sheet.address(source.name, source.row(entry)) if source.sheet is entries.sheet else None
     if np.isin(Column.of(words).numbers, entries.written.numbers).any():
         return CellError(message, cell)  # to call that number missing would drop forecasts too

@@ -35,6 +35,7 @@ def time(draft: Draft) -> Guesses:
     if found := varying or names:
         is_sure = found[0] in names and not varying[1:] and (not has_ends or plain == found[:1])
         doubt = f"{quoted(found[0])} is taken for the time of each forecast."
+        doubt += " Higher numbers count as later, which is wrong for a countdown." * (found[0] not in names)
         yield proposed("time", [*found, ""], doubt, unless=is_sure)
     # In a diary the date is all that names a question, and it is the forecast's time as well.
     yield settled("time", [name for name in draft.of("question") if draft[name].kind == "date" and not has_ends])

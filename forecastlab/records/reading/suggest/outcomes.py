@@ -70,8 +70,8 @@ def _refuse_other_results(draft: Draft, outcome: list[str]) -> None:
     for name in outcome:
         if draft[name].kind == "number" and not (draft[name].is_whole or draft[name].scale == "fraction"):
             raise InputError(
-                f"{quoted(name)} holds measurements, so these look like forecasts of numbers, not probabilities. Give "
-                "the chance of an event, such as “above 20”, and whether it happened."
+                f"{quoted(name)} holds measurements, and forecasts of numbers are not scored. Give the chance of an "
+                "event, such as “above 20”, and a column that says whether it happened."
             )
     goals = [name for name in hinted("goals", draft.of_kind("number")) if draft[name].is_whole]
     if goals[1:] and not (outcome or draft.apart):
