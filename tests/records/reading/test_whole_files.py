@@ -21,7 +21,7 @@ REFUSALS = {
     "american_odds.csv": "American odds.* Convert them",
     "fractional_odds.csv": "fractional odds.* Convert them",
     "nested_forecasts.json": "lists of records. Flatten",
-    "numbers_not_chances.csv": "forecasts of numbers, not probabilities",
+    "numbers_not_chances.csv": "holds measurements, and forecasts of numbers are not scored",
     "outcome_from_scores.csv": "only as the scores.* Add a column",
     "pairs_and_game_results.xlsx": r"winners\s+and\s+losers",
     "weight_as_probability.csv": "No column holds probabilities",
