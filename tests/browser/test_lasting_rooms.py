@@ -173,7 +173,7 @@ def test_enter_twice_only_closes_and_an_error_leaves_the_blue_button_clear(serve
     join(host, f"{open_room(host, server.url, ['Rain?'])}&as=Participant", "Red")
     answer(host, {1: 70})
     host.click("Facilitator", "radio")
-    forward = host.page.locator(".st-key-forward button")
+    forward = host.page.locator(".st-key-forward button:visible")
     host.page.evaluate("void Object.defineProperty(Event.prototype, 'timeStamp', { value: 1e9, configurable: true })")
     forward.press("Enter")
     expect(forward).to_have_text("Start the reveal")
@@ -206,7 +206,7 @@ def test_a_press_that_reaches_the_server_twice_takes_one_step(server, visit):
     with host.rerun() as page:
         page.evaluate("again()")
     host.page.wait_for_timeout(1200)
-    expect(host.page.locator(".st-key-forward button")).to_have_text("Start the reveal")
+    expect(host.page.locator(".st-key-forward button:visible")).to_have_text("Start the reveal")
 
 
 def test_a_damaged_keyring_keeps_what_is_whole_and_rooms_can_be_entered_again_after_leaving(server, visit):

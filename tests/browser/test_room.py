@@ -273,7 +273,7 @@ def test_a_rehearsal_leads_one_person_who_double_clicks_from_start_to_finish(vis
         learner.page.get_by_role("tab", name="Live room").click()
         press(learner, "· Rehearsal")
         shows(learner, "Ranges, 2 of 2")
-        forward = learner.page.locator(".st-key-forward button")
+        forward = learner.page.locator(".st-key-forward button:visible")
         while (label := forward.inner_text()) != "Finish the rehearsal":
             forward.click()
             expect(forward).not_to_have_text(label)
