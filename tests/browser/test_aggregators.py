@@ -68,7 +68,9 @@ def assert_crowd(tab, text, mean):
     expect(tab.page.locator(".opening").first).to_contain_text(f"says {mean} by the mean")
     wait_until_settled(tab)
     assert tab.parameters() == {"crowd": text}
-    assert [int(knob.get_attribute("aria-valuenow")) for knob in tab.page.locator(".knob").all()] == percents
+    expect(tab.page.locator(".knob[data-placed]")).to_have_count(len(percents))  # they come just after the words
+    for number, percent in enumerate(percents, 1):
+        expect(member(tab, number)).to_have_attribute("aria-valuenow", str(percent))
     expect(tab.page.locator(".st-key-numbers code")).to_contain_text(str([each / 100 for each in percents]))
 
 
