@@ -148,7 +148,7 @@ def _quantile(crowd: Floats, start: Ints | int, stop: Ints | int, q: float) -> F
 
 def blocks_of_rows(matrix: Floats) -> Iterator[Block]:
     """From a row a crowd, with NaN for a skipped forecast."""
-    for size, places in _by_size(np.count_nonzero(~np.isnan(matrix), axis=1)):
+    for size, places in _by_size(np.einsum("ij->i", ~np.isnan(matrix), dtype=np.intp)):  # quick on short rows too
         yield places, _for_summing(np.sort(matrix[places])[:, :size])
 
 
@@ -166,6 +166,6 @@ def _for_summing(block: Floats) -> Floats:
 
 
 def _by_size(sizes: Ints) -> Iterator[tuple[int, Ints]]:
-    for size in np.unique(sizes[sizes > 0]).tolist():
+    for size in np.flatnonzero(np.bincount(sizes[sizes > 0])).tolist():
         places, step = np.flatnonzero(sizes == size), BLOCK // size + 1
         yield from ((size, places[first : first + step]) for first in range(0, places.size, step))
