@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
+from itertools import permutations, product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -98,16 +99,17 @@ class Folds:
     scoring: Rule
     part: Ints
     """Of each panel."""
-    _fits: dict[frozenset[int], Fit] = field(default_factory=dict)
+    _fits: dict[tuple[int, ...], Fit] = field(default_factory=dict)
+    _inner_totals: dict[tuple[str, int, int], float] = field(default_factory=dict)
 
     def totals(self, forecasts: Floats) -> Floats:
         """The total score in each part."""
         return sums(self.part, self.panels.weight * self.panels.options.actual(self.scoring, forecasts, self.y))
 
     def fit(self, *without: int) -> Fit:
-        if (key := frozenset(without)) not in self._fits:
-            self._fits[key] = self._fit(*without)
-        return self._fits[key]
+        if without not in self._fits:
+            self._fits[without] = self._fit(*without)
+        return self._fits[without]
 
     def held_out(self, method: str) -> Floats:
         """Each panel's forecast, by the fit that left out its part."""
@@ -122,17 +124,21 @@ class Folds:
 
     def members_differ(self, *without: int) -> bool:
         """Whether the same members do well in one part and in another, by more than luck would explain."""
-        behind = self._results[0][_kept(*without)].round(12)
-        agreement = (behind @ behind.T)[np.triu_indices(len(behind), 1)]
+        kept = _kept(*without)
+        agreement = self._agreement[np.ix_(kept, kept)]
         # Among equals each pair of parts is as likely to disagree as to agree.
         return bool(agreement.sum() > Z_95 * np.linalg.norm(agreement))
 
     def _total(self, method: str, inner: int, outer: int) -> float:
         if method in GRIDS:
             return float(self._grid_totals[method][self._best_setting(method, inner, outer), inner])
-        pool, options, weight, y = self._parts[inner]
-        forecasts = self.fit(inner, outer).by_record(method, pool, options)
-        return float(options.actual(self.scoring, forecasts, y) @ weight)
+        if (method, inner, outer) not in self._inner_totals:
+            fit = self._fit(inner, outer)  # used up at once: there are 45, each with a figure for every member
+            for each, (scored, other) in product(BY_RECORD, permutations((inner, outer))):
+                pool, options, weight, y = self._parts[scored]
+                scores = options.actual(self.scoring, fit.by_record(each, pool, options), y)
+                self._inner_totals[each, scored, other] = float(scores @ weight)
+        return self._inner_totals[method, inner, outer]
 
     def _best_setting(self, method: str, *without: int) -> int:
         return int(self._grid_totals[method][:, _kept(*without)].sum(axis=1).argmin())
@@ -164,6 +170,12 @@ class Folds:
         behind = (scores - panels.average(scores)[panels.panel]) * weight
         totals, answered = (sums(cell, each, FOLDS * panels.members).reshape(FOLDS, -1) for each in (behind, weight))
         return totals, answered
+
+    @cached_property
+    def _agreement(self) -> Floats:
+        """For each pair of parts, once: how far the same members did well in both."""
+        behind = self._results[0].round(12)
+        return np.triu(behind @ behind.T, 1)
 
     @cached_property
     def _row_part(self) -> Ints:
