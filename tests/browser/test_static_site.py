@@ -137,10 +137,11 @@ def test_under_a_hosts_path_a_copied_link_and_an_embed_keep_the_frame(site, brow
     page = browser.new_context(viewport=SMALL_PHONE, permissions=["clipboard-read"]).new_page()
     page.goto(f"http://127.0.0.1:{host.server_port}/{site.name}/")
     expect(page.locator(".chart .cartesianlayer")).to_have_count(4)
-    assert not Axe().run(page).violations_count
-    page.get_by_role("link", name="Subjective Score Explorer").last.click()
+    assert not Axe().run(page).response["violations"]
+    expect(page.get_by_role("link", name="Subjective Score Explorer →")).to_have_count(1)
+    page.locator(".chart").first.click()
     drag(page, page.locator(".knob[data-placed]").first)
-    assert not Axe().run(page).violations_count
+    assert not Axe().run(page).response["violations"]
     assert page.evaluate("document.documentElement.scrollWidth") <= SMALL_PHONE["width"]
     words = page.locator("#words").text_content()
     page.get_by_role("button", name="Copy the embed").click()
