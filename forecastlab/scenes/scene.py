@@ -21,10 +21,9 @@ class Picture(NamedTuple):
 
 
 class Table(NamedTuple):
-    """With an `alt`, a grid that scrolls and can hold users' text. Without, a few rows of our own Markdown."""
+    """A few rows of our own Markdown, named by the index. Never users' text."""
 
     frame: pd.DataFrame
-    alt: str = ""
 
 
 class Download(NamedTuple):

@@ -8,7 +8,7 @@ from forecastlab.records.findings import Finding
 from forecastlab.scenes.given import Given
 from forecastlab.scenes.scene import Download, Fold, Offer, Part, Picture, Presets, Row, Table, ToTry
 from forecastlab.scenes.settings import Setting
-from forecastlab.ui.sections import VIEW, chart, download_csv, open_view, table
+from forecastlab.ui.sections import VIEW, chart, download_csv, open_view
 from forecastlab.ui.settings import assign, widget
 from forecastlab.ui.text import finding, note
 
@@ -24,10 +24,8 @@ def draw(parts: Iterable[Part], given: Given) -> None:
                 widget(part, given[part])
             case Picture():
                 chart(*part)
-            case Table(frame, ""):
+            case Table(frame):
                 st.table(frame, border="horizontal")
-            case Table():
-                table(*part)
             case Download():
                 download_csv(*part)
             case ToTry():
