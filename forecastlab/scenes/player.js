@@ -328,7 +328,9 @@ class Player {
     control.querySelector("span").textContent = label;
     control.querySelector("b").textContent = words[stop];
     const button = control.querySelector("button");
-    if (button) button.textContent = this.playing ? "Pause" : again && stop === last ? "Play again" : "Play";
+    const action = this.playing ? "Pause" : again && stop === last ? "Play again" : "Play";
+    // WebKit drops a click if the text under the pointer is replaced during the press, even by the same words.
+    if (button && button.textContent !== action) button.textContent = action;
     button?.toggleAttribute("data-playing", Boolean(this.playing));
   }
 

@@ -105,6 +105,7 @@ def test_play_drag_and_change_page(server, engine, tmp_path):
         box = eventually(at_rest)
         x, y = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
         start, *path = ({"type": "pointerMove", "x": x + move, "y": y, "duration": 20} for move in (0, *moves))
+        path = path or [{"type": "pause", "duration": 1500}]  # a slow press, during which the frames arrive
         actions = [start, {"type": "pointerDown", "button": 0}, *path, {"type": "pointerUp", "button": 0}]
         send("actions", actions=[{"type": "pointer", "id": "mouse", "actions": actions}])
 
